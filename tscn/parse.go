@@ -1,0 +1,130 @@
+package tscn
+
+import "strings"
+
+const byteOrderMark = "\uFEFF"
+
+type parser struct {
+	source string
+	pos    int
+	depth  int
+	err    *Error
+
+	sections   arena[Section]
+	properties arena[Property]
+	values     arena[Value]
+	decoded    []byte // reused by every string with escapes
+}
+
+// Parse reads a scene or a resource.
+func Parse(source string) *File {
+	p := parser{source: source}
+	file := p.file(p.tag)
+	if file.Err == nil && len(file.Sections) == 0 {
+		file.Err = &Error{Message: "expected a header such as `[gd_scene]`"}
+	}
+	return file
+}
+
+// ParseConfig reads project.godot or a .cfg file, where all the text between a
+// header's brackets is its name.
+func ParseConfig(source string) *File {
+	p := parser{source: source}
+	return p.file(p.configHeader)
+}
+
+func (p *parser) file(header func() Section) *File {
+	if strings.HasPrefix(p.source, byteOrderMark) {
+		p.pos = len(byteOrderMark)
+	}
+	file := &File{}
+	add := func(section Section) {
+		p.sections.push(section)
+		file.Sections = append(file.Sections, &p.sections.finish(0)[0])
+	}
+	if props := p.body(); props != nil {
+		add(Section{Props: props})
+	}
+	for p.peek() == '[' {
+		section := header()
+		if p.err != nil {
+			break
+		}
+		section.Props = p.body()
+		add(section)
+	}
+	file.Err = p.err
+	return file
+}
+
+// tag reads a header such as [node name="A"].
+func (p *parser) tag() Section {
+	start := p.pos
+	p.pos++
+	if !isLetter(p.peek()) {
+		p.expected("a section name")
+	}
+	name := p.take(isTagByte)
+	mark := p.properties.begin()
+	for isLetter(p.peek()) {
+		keyStart := p.pos
+		key := p.take(isWordByte)
+		p.expect('=')
+		p.property(keyStart, key)
+	}
+	p.expect(']')
+	return Section{Span: Span{start, p.pos}, Name: name, Attrs: p.properties.finish(mark)}
+}
+
+func (p *parser) configHeader() Section {
+	start := p.pos
+	end := closing(p.source, start+1, ']')
+	if end < 0 {
+		p.fail(Span{start, start + 1}, "this header has no closing `]`")
+		return Section{}
+	}
+	p.pos = end + 1
+	name := strings.ReplaceAll(strings.TrimSpace(p.source[start+1:end]), `\]`, "]")
+	return Section{Span: Span{start, p.pos}, Name: name}
+}
+
+// body reads keys and values up to the next header.
+func (p *parser) body() []Property {
+	mark := p.properties.begin()
+	for c := p.peek(); c != 0 && c != '['; c = p.peek() {
+		start := p.pos
+		// Godot ignores text at the end of a file that no `=` follows.
+		if key := p.key(); p.accept('=') {
+			p.property(start, key)
+		}
+	}
+	return p.properties.finish(mark)
+}
+
+// key reads up to the next `=`. Like Godot, it drops blanks and line breaks
+// inside a key, and lets a quoted part replace what came before it.
+func (p *parser) key() string {
+	var key string
+	var joined []byte
+	for c := p.peek(); c != 0 && !p.failAtConflict() && c != '='; c = p.peek() {
+		switch {
+		case c == '"':
+			key, joined = p.quoted(), nil
+		case key == "":
+			key = p.take(isKeyByte)
+		default:
+			joined = append(joined, p.take(isKeyByte)...)
+		}
+	}
+	if joined != nil {
+		return key + string(joined)
+	}
+	return key
+}
+
+// property reads the value of a key, and keeps the pair if it is whole.
+func (p *parser) property(start int, key string) {
+	if value := p.value(); p.err == nil {
+		p.properties.push(Property{Span{start, value.End}, key, value})
+	}
+}
