@@ -33,8 +33,9 @@ func (p *parser) quoted() string {
 		rest = rest[escape+width:]
 		escape = strings.IndexByte(rest, '\\')
 	}
-	p.decoded = append(text, rest...)
-	return string(p.decoded)
+	text = append(text, rest...)
+	p.decoded = text
+	return string(text)
 }
 
 // closing finds the first delimiter at or after start that no backslash

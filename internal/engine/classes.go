@@ -20,7 +20,7 @@
 // In this folder, with the editor of Godot 4.4 or later:
 //
 //	godot --headless --path dump --script dump.gd -- "$PWD/classes.json"
-//	go run generate.go classes.json classes.txt
+//	go run -tags generate ./generate classes.json classes.txt
 //	rm classes.json
 package engine
 
@@ -43,6 +43,11 @@ type classEntry struct {
 	parent     *classEntry
 	singleton  bool
 	members    string // rows of classTable, without the last line break
+
+	// The first lookup in a class indexes it. A project uses few classes.
+	indexOnce sync.Once
+	rows      []string
+	keys      []uint64 // the sortKey of each row's name
 }
 
 var classIndex = sync.OnceValue(func() map[string]*classEntry {

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"encoding/binary"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,7 +48,7 @@ func (m Member) Args() []string {
 // Lookup finds a member in the class or the nearest parent that declares it.
 func Lookup(class, name string) (Member, bool) {
 	for entry := classIndex()[class]; entry != nil; entry = entry.parent {
-		if row := findRow(entry.members, name); row != "" {
+		if row := entry.findRow(name); row != "" {
 			return parseMember(entry.name, row), true
 		}
 	}
@@ -67,24 +69,33 @@ func Members(class string) iter.Seq[Member] {
 	}
 }
 
-// findRow searches sorted rows by bisecting their bytes, so it needs no index.
-func findRow(rows, name string) string {
-	for rows != "" {
-		start := strings.LastIndexByte(rows[:len(rows)/2], '\n') + 1
-		row, after := rows[start:], ""
-		if end := strings.IndexByte(row, '\n'); end >= 0 {
-			row, after = row[:end], row[end+1:]
-		}
-		switch order := strings.Compare(name, row[:strings.IndexByte(row, '\t')]); {
-		case order == 0:
-			return row
-		case order < 0:
-			rows = rows[:max(start-1, 0)]
-		default:
-			rows = after
+// findRow returns the row of a member that the class itself declares, or "".
+func (c *classEntry) findRow(name string) string {
+	c.indexOnce.Do(c.indexRows)
+	key := sortKey(name)
+	i, _ := slices.BinarySearch(c.keys, key)
+	for ; i < len(c.keys) && c.keys[i] == key; i++ {
+		if row := c.rows[i]; nextField(&row) == name {
+			return c.rows[i]
 		}
 	}
 	return ""
+}
+
+func (c *classEntry) indexRows() {
+	c.rows = strings.Split(c.members, "\n")
+	c.keys = make([]uint64, len(c.rows))
+	for i, row := range c.rows {
+		c.keys[i] = sortKey(nextField(&row))
+	}
+}
+
+// sortKey packs the start of a name into a number that sorts as the name does,
+// because numbers compare several times faster.
+func sortKey(name string) uint64 {
+	var start [8]byte
+	copy(start[:], name)
+	return binary.BigEndian.Uint64(start[:])
 }
 
 // parseMember reads a row: name, kind, type, argument types, count of defaults.
