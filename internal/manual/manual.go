@@ -1,0 +1,46 @@
+// Package manual turns the rules' records into documentation: Markdown for
+// docs/rules.md, and plain text for the terminal.
+package manual
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+
+	"gdnetlint/rules"
+)
+
+// section is one part of a rule's page. It has prose, messages or files.
+type section struct {
+	title    string
+	prose    string
+	messages []string
+	files    []txtar.File
+}
+
+// sections returns the parts of a rule's page that have something to say.
+func sections(rule *rules.Rule) []section {
+	files := func(archive string) []txtar.File { return txtar.Parse([]byte(archive)).Files }
+	return slices.DeleteFunc([]section{
+		{title: "What goes wrong", prose: strings.TrimSpace(rule.Harm)},
+		{title: "When it stays quiet", prose: strings.TrimSpace(rule.Quiet)},
+		{title: "What Godot prints", messages: rule.GodotPrints},
+		{title: "Files in both examples", files: files(rule.Example.Shared)},
+		{title: "Bad", files: files(rule.Example.Bad)},
+		{title: "Good", files: files(rule.Example.Good)},
+	}, func(s section) bool { return s.prose == "" && len(s.messages) == 0 && len(s.files) == 0 })
+}
+
+// byTopic groups rules, with the topics in order of their first rule.
+func byTopic(all []*rules.Rule) [][]*rules.Rule {
+	var groups [][]*rules.Rule
+	for _, rule := range all {
+		index := slices.IndexFunc(groups, func(group []*rules.Rule) bool { return group[0].Topic == rule.Topic })
+		if index < 0 {
+			index, groups = len(groups), append(groups, nil)
+		}
+		groups[index] = append(groups[index], rule)
+	}
+	return groups
+}

@@ -1,0 +1,95 @@
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"gdnetlint/internal/project"
+)
+
+// jsonVersion changes only when a field is removed or changes its meaning.
+const jsonVersion = 1
+
+type jsonReport struct {
+	Version  int           `json:"version"`
+	Findings []jsonFinding `json:"findings"`
+	Summary  jsonSummary   `json:"summary"`
+}
+
+type jsonFinding struct {
+	Rule     string        `json:"rule"`
+	Severity string        `json:"severity"`
+	Message  string        `json:"message"`
+	Help     string        `json:"help"`
+	Location jsonLocation  `json:"location"`
+	Node     string        `json:"node,omitempty"`
+	Related  []jsonRelated `json:"related"`
+}
+
+type jsonRelated struct {
+	Message  string       `json:"message"`
+	Location jsonLocation `json:"location"`
+}
+
+type jsonLocation struct {
+	Path      string `json:"path"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"end_line"`
+	EndColumn int    `json:"end_column"`
+}
+
+type jsonSummary struct {
+	Projects int `json:"projects"`
+	Scripts  int `json:"scripts"`
+	Scenes   int `json:"scenes"`
+}
+
+func writeJSON(w io.Writer, r *Report) error {
+	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes}}
+	for _, f := range r.shown() {
+		related := make([]jsonRelated, len(f.Related))
+		for i, evidence := range f.Related {
+			related[i] = jsonRelated{evidence.Message, r.jsonLocation(evidence.At)}
+		}
+		document.Findings = append(document.Findings, jsonFinding{
+			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
+			Location: r.jsonLocation(f.At), Node: f.Node, Related: related,
+		})
+	}
+	return encodeASCII(w, document)
+}
+
+func (r *Report) jsonLocation(at project.Location) jsonLocation {
+	location := jsonLocation{Path: r.Display(at.File.Path)}
+	location.Line, location.Column = at.File.Position(at.Start)
+	location.EndLine, location.EndColumn = at.File.Position(at.End)
+	return location
+}
+
+// encodeASCII writes JSON that survives any console's code page and cannot steer a terminal.
+func encodeASCII(w io.Writer, document any) error {
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	for _, char := range encoded.String() {
+		if char < unicode.MaxASCII {
+			_ = out.WriteByte(byte(char)) // Flush reports the error.
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, char) {
+			fmt.Fprintf(out, `\u%04x`, unit)
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,55 @@
+// Package report writes findings in each output format.
+package report
+
+import (
+	"io"
+
+	"gdnetlint/internal/finding"
+)
+
+// Report is the outcome of a run, and how the user wants to see it.
+type Report struct {
+	// Findings is sorted, and includes those below MinSeverity.
+	Findings                  []finding.Finding
+	Projects, Scripts, Scenes int
+
+	MinSeverity, FailOn finding.Severity
+	// Display turns a file's path into the one that users see.
+	Display func(path string) string
+	Color   bool
+}
+
+// Format is one way to write a report.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *Report) error
+	// HasSummary is set when the output ends with [Report.Summary].
+	HasSummary bool
+}
+
+// Formats returns every format, the default first.
+func Formats() []Format {
+	return []Format{
+		{Name: "text", Write: writeText, HasSummary: true},
+		{Name: "short", Write: writeShort},
+		{Name: "json", Write: writeJSON},
+	}
+}
+
+// Fails reports whether any finding, shown or not, fails the run.
+func (r *Report) Fails() bool { return len(r.between(r.FailOn, finding.Never)) > 0 }
+
+// FailsUnseen reports whether a finding that is not shown fails the run.
+func (r *Report) FailsUnseen() bool { return len(r.between(r.FailOn, r.MinSeverity)) > 0 }
+
+func (r *Report) shown() []finding.Finding { return r.between(r.MinSeverity, finding.Never) }
+
+func (r *Report) between(lowest, limit finding.Severity) []finding.Finding {
+	var found []finding.Finding
+	for _, f := range r.Findings {
+		if lowest <= f.Severity && f.Severity < limit {
+			found = append(found, f)
+		}
+	}
+	return found
+}
