@@ -177,7 +177,7 @@ func (p *parser) enum(m modifiers) {
 	if p.kind.isName() {
 		e.Name = p.ident()
 	}
-	if p.kind != tLBrace {
+	if !p.reach(tLBrace) {
 		p.expected(`"{"`)
 		return
 	}
@@ -217,7 +217,7 @@ func (p *parser) method(m modifiers) {
 }
 
 func (p *parser) signature(f *Func) {
-	if p.kind != tLParen {
+	if !p.reach(tLParen) {
 		p.expected(`"("`)
 		return
 	}

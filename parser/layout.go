@@ -58,6 +58,14 @@ func (p *parser) enterLine() {
 	p.kind = p.tok.kind
 }
 
+// reach reports whether the next token is k, which may start a later line.
+func (p *parser) reach(k kind) bool {
+	if p.kind == tNewline && p.tok.kind == k {
+		p.enterLine()
+	}
+	return p.kind == k
+}
+
 // checkIndentChar reports the first line of a file that mixes tabs with spaces, and returns true for it.
 func (p *parser) checkIndentChar() bool {
 	if p.tok.indent == 0 || p.inLambda || p.mixedTabs {

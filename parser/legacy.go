@@ -22,8 +22,8 @@ func (p *parser) legacyModifiers() (netKeyword *Ident) {
 			p.exprList(tRParen)
 		}
 		// Godot 3 allows a line break after export.
-		if word.Name == "export" && p.kind == tNewline && p.tok.kind == tVar {
-			p.enterLine()
+		if word.Name == "export" && p.reach(tVar) {
+			break
 		}
 		if p.kind != tFunc && p.kind != tVar && p.kind != tStatic && !p.atLegacyModifier() {
 			p.legacy = p.legacy[:len(p.legacy)-1]
