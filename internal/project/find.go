@@ -1,0 +1,242 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+const settingsName = "project.godot"
+
+// nearbyDepth bounds the search for a project's partners, which may start in a home folder.
+const nearbyDepth = 3
+
+// Finder finds the projects of one file system. It returns each as the same value every time.
+type Finder struct {
+	fsys     fs.FS
+	projects map[string]*Project
+	listings map[string]listing
+}
+
+type listing struct {
+	entries []fs.DirEntry
+	err     error
+}
+
+// NewFinder returns a finder that has looked at nothing yet.
+func NewFinder(fsys fs.FS) *Finder {
+	return &Finder{fsys: fsys, projects: map[string]*Project{}, listings: map[string]listing{}}
+}
+
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+// Find returns the projects that hold the files at or below dir, not yet loaded.
+// Files that belong to no project form a loose one.
+func (f *Finder) Find(dir string) []*Project {
+	root := dir
+	for folder := dir; ; folder = path.Dir(folder) {
+		if f.exists(path.Join(folder, settingsName)) {
+			root = folder
+			break
+		}
+		if folder == "." {
+			break
+		}
+	}
+	var found []*Project
+	for queue := []*Project{f.project(root)}; len(queue) > 0; queue = queue[1:] {
+		project := queue[0]
+		if !project.Loose || slices.ContainsFunc(project.paths, isSource) {
+			found = append(found, project)
+		}
+		for _, nested := range project.nested {
+			if Within(nested, dir) {
+				queue = append(queue, f.project(nested))
+			}
+		}
+	}
+	return found
+}
+
+// Repository returns the root of the git repository around dir, or "".
+func (f *Finder) Repository(dir string) string {
+	for ; ; dir = path.Dir(dir) {
+		if f.exists(path.Join(dir, ".git")) {
+			return dir
+		}
+		if dir == "." {
+			return ""
+		}
+	}
+}
+
+// Nearby returns what lies around a project, in the folders that enclose it up to
+// boundary: the other projects, and the launch scripts that belong to none.
+func (f *Finder) Nearby(project *Project, boundary string) (projects []*Project, launchers []string) {
+	var visit func(dir string, depth int, owned bool)
+	visit = func(dir string, depth int, owned bool) {
+		entries := f.list(dir).entries
+		if depth > 0 && (has(entries, ".gdignore") && !has(entries, settingsName) || has(entries, ".git")) {
+			return
+		}
+		if has(entries, settingsName) {
+			owned = true
+			if other := f.project(dir); other != project && !slices.Contains(projects, other) {
+				projects = append(projects, other)
+			}
+		}
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			switch {
+			case !entry.IsDir():
+				if !owned && entry.Type().IsRegular() && isLauncher(name) && !slices.Contains(launchers, name) {
+					launchers = append(launchers, name)
+				}
+			case depth < nearbyDepth && !skippedFolder(entry.Name()):
+				visit(name, depth+1, owned)
+			}
+		}
+	}
+	for dir := project.Root; Within(dir, boundary); dir = path.Dir(dir) {
+		visit(dir, 0, false)
+		if dir == boundary {
+			break
+		}
+	}
+	return projects, launchers
+}
+
+func (f *Finder) project(root string) *Project {
+	if project := f.projects[root]; project != nil {
+		return project
+	}
+	project := &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys}
+	f.projects[root] = project
+	(&walker{Finder: f, project: project}).run()
+	return project
+}
+
+func (f *Finder) exists(name string) bool {
+	_, err := fs.Stat(f.fsys, name)
+	return err == nil
+}
+
+func (f *Finder) list(dir string) listing {
+	result, ok := f.listings[dir]
+	if !ok {
+		result.entries, result.err = fs.ReadDir(f.fsys, dir)
+		f.listings[dir] = result
+	}
+	return result
+}
+
+func has(entries []fs.DirEntry, name string) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+}
+
+func skippedFolder(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+// walker lists the files of one project as Godot sees them.
+type walker struct {
+	*Finder
+	project *Project
+	folders []string
+	links   []string
+	// visited is filled only once a linked folder turns up, since it costs a stat for each folder.
+	visited []fs.FileInfo
+}
+
+func (w *walker) run() {
+	w.walk(w.project.Root)
+	if len(w.links) > 0 {
+		for dir := w.project.Root; dir != "."; {
+			dir = path.Dir(dir)
+			w.folders = append(w.folders, dir)
+		}
+		for _, dir := range w.folders {
+			w.firstVisit(dir)
+		}
+	}
+	// Links come last, so that a folder is known by its real name when it has one here.
+	for i := 0; i < len(w.links); i++ {
+		w.walk(w.links[i])
+	}
+	slices.Sort(w.project.paths)
+}
+
+func (w *walker) firstVisit(dir string) bool {
+	info, err := fs.Stat(w.fsys, dir)
+	if err != nil || slices.ContainsFunc(w.visited, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+		return false
+	}
+	w.visited = append(w.visited, info)
+	return true
+}
+
+func (w *walker) walk(dir string) {
+	if w.visited != nil && !w.firstVisit(dir) {
+		return
+	}
+	w.folders = append(w.folders, dir)
+	listed := w.list(dir)
+	if listed.err != nil {
+		w.project.Problems = append(w.project.Problems, Problem{
+			Location{File: &File{Path: dir}}, "this folder cannot be read", "make it readable, or move it out of the project",
+		})
+	}
+	if dir != w.project.Root {
+		if has(listed.entries, settingsName) {
+			w.project.nested = append(w.project.nested, dir)
+			return
+		}
+		if has(listed.entries, ".gdignore") {
+			return
+		}
+	}
+	for _, entry := range listed.entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			w.add(path.Join(dir, entry.Name()), entry.Type())
+		}
+	}
+}
+
+func (w *walker) add(name string, mode fs.FileMode) {
+	if mode&fs.ModeSymlink != 0 {
+		info, err := fs.Stat(w.fsys, name)
+		switch {
+		case err != nil:
+			mode = 0 // Reading a dangling link says what is wrong with it.
+		case info.IsDir():
+			w.links = append(w.links, name)
+			return
+		default:
+			mode = info.Mode()
+		}
+	}
+	switch {
+	case mode.IsDir() && !skippedFolder(path.Base(name)):
+		w.walk(name)
+	case mode.IsRegular():
+		w.project.paths = append(w.project.paths, name)
+	}
+}
+
+func isSource(name string) bool {
+	extension := path.Ext(name)
+	return extension == ".gd" || extension == ".tscn" || extension == ".tres"
+}
+
+func isLauncher(name string) bool {
+	switch path.Ext(name) {
+	case ".sh", ".bat", ".cmd", ".ps1", ".service", ".yml", ".yaml":
+		return true
+	}
+	base := path.Base(name)
+	return strings.HasPrefix(base, "Dockerfile") || base == "Procfile" || base == "Makefile"
+}

@@ -1,0 +1,179 @@
+package project
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/parallel"
+)
+
+// Project is a folder with a project.godot. It has its own res://, class names and uids.
+type Project struct {
+	Root string
+	// Loose is set for files that lie in no project, and are checked as if they were one.
+	Loose bool
+
+	Settings *Settings
+	Presets  []*Preset
+	Scripts  []*Script
+	// Scenes holds the .tscn files, in order of their paths.
+	Scenes    []*Scene
+	Autoloads []*Autoload
+	Problems  []Problem
+
+	fsys      fs.FS
+	paths     []string
+	nested    []string
+	loaded    bool
+	launchers []string
+
+	scripts   map[string]*Script
+	resources map[string]*Scene
+	uids      uidTable
+	// root stands for /root. Its children are the autoloads.
+	root *Node
+}
+
+// Name is what messages call the project.
+func (p *Project) Name() string { return path.Base(p.Root) }
+
+// ReadSettings reads project.godot alone, which is enough to tell the project's version.
+func (p *Project) ReadSettings() {
+	if p.Settings != nil {
+		return
+	}
+	p.Settings = &Settings{}
+	if !p.Loose {
+		doc := readDocument(p.fsys, path.Join(p.Root, settingsName))
+		p.noteProblem(doc)
+		p.Settings = &Settings{doc.file, doc.sections}
+	}
+}
+
+// Load reads and parses every file of the project, once.
+func (p *Project) Load() {
+	if p.loaded {
+		return
+	}
+	p.loaded = true
+	p.ReadSettings()
+	p.scripts, p.resources = map[string]*Script{}, map[string]*Scene{}
+	presets := path.Join(p.Root, "export_presets.cfg")
+	var names []string
+	for _, name := range p.paths {
+		if isSource(name) || name == presets {
+			names = append(names, name)
+		}
+	}
+	for _, doc := range parallel.Map(names, func(name string) *document { return readDocument(p.fsys, name) }) {
+		p.noteProblem(doc)
+		res := p.Res(doc.file.Path)
+		switch {
+		case doc.script != nil:
+			p.addScript(&Script{Res: res, File: doc.file, Source: doc.file.Text, Syntax: doc.script})
+		case doc.sections == nil:
+		case doc.file.Path == presets:
+			p.Presets = readPresets(doc)
+		default:
+			p.addResource(res, doc)
+		}
+	}
+	for _, scene := range p.Scenes {
+		scene.declareNodes()
+	}
+	p.addAutoloads()
+}
+
+func (p *Project) noteProblem(doc *document) {
+	if doc.problem != nil {
+		p.Problems = append(p.Problems, *doc.problem)
+	}
+}
+
+func (p *Project) addScript(script *Script) {
+	p.Scripts = append(p.Scripts, script)
+	p.scripts[script.Res] = script
+}
+
+func (p *Project) addResource(res string, doc *document) {
+	scene := &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
+	p.resources[res] = scene
+	if path.Ext(res) == ".tscn" {
+		p.Scenes = append(p.Scenes, scene)
+	}
+	for _, script := range doc.builtIns {
+		p.addScript(&Script{Res: res + "::" + script.id, File: doc.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets})
+	}
+}
+
+// Res returns the res:// path of one of the project's files.
+func (p *Project) Res(name string) string {
+	if p.Root == "." {
+		return "res://" + name
+	}
+	return "res://" + strings.TrimPrefix(name, p.Root+"/")
+}
+
+// Resolve returns the res:// path that a reference in the file at from names:
+// a res:// path, a uid:// or a relative path. It returns "" for an unknown uid.
+func (p *Project) Resolve(reference, from string) string {
+	if strings.HasPrefix(reference, "uid://") {
+		return p.resolveUID(reference)
+	}
+	rest, absolute := strings.CutPrefix(reference, "res://")
+	if !absolute {
+		from, _, _ = strings.Cut(strings.TrimPrefix(from, "res://"), "::")
+		rest = path.Join(path.Dir(from), reference)
+	}
+	return "res://" + strings.TrimPrefix(path.Clean(rest), "/")
+}
+
+// Exists reports whether the project has a file at a res:// path.
+func (p *Project) Exists(res string) bool {
+	_, found := slices.BinarySearch(p.paths, path.Join(p.Root, strings.TrimPrefix(res, "res://")))
+	return found
+}
+
+// Script returns the script at a resolved path, or nil.
+func (p *Project) Script(res string) *Script { return p.scripts[res] }
+
+// Scene returns the text scene at a resolved path, or nil.
+func (p *Project) Scene(res string) *Scene {
+	if scene := p.resources[res]; scene != nil && scene.root != nil {
+		return scene
+	}
+	return nil
+}
+
+// Resource returns the .tres or .tscn file at a resolved path, or nil.
+func (p *Project) Resource(res string) *Scene { return p.resources[res] }
+
+// FilesEnding returns the res:// paths of the project's files with an extension.
+func (p *Project) FilesEnding(extension string) []string {
+	var found []string
+	for _, name := range p.paths {
+		if strings.HasSuffix(name, extension) {
+			found = append(found, p.Res(name))
+		}
+	}
+	return found
+}
+
+// AddLaunchers tells the project of launch scripts that lie beside it, outside any project.
+func (p *Project) AddLaunchers(names []string) { p.launchers = names }
+
+// Launchers reads the shell scripts, Dockerfiles and service files in and beside the project.
+func (p *Project) Launchers() []*File {
+	var files []*File
+	for _, name := range slices.Concat(p.paths, p.launchers) {
+		if !isLauncher(name) {
+			continue
+		}
+		if text, err := readText(p.fsys, name); err == nil && encodingFault(text) == "" {
+			files = append(files, &File{Path: name, Text: text})
+		}
+	}
+	return files
+}

@@ -1,0 +1,170 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"gdnetlint/parser"
+	"gdnetlint/tscn"
+)
+
+// Limits on the size of a file, far above those of real projects.
+const (
+	maxScriptBytes = 16 << 20
+	maxSceneBytes  = 256 << 20
+)
+
+// Problem is the reason why a file could not be read in full.
+type Problem struct {
+	At      Location
+	Message string
+	Help    string
+}
+
+// document is all that follows from a file's text alone.
+type document struct {
+	file     *File
+	problem  *Problem
+	script   *parser.File
+	sections *tscn.File
+	builtIns []builtIn
+}
+
+// builtIn is a script that is saved inside a scene or a resource.
+type builtIn struct {
+	id      string
+	source  string
+	offsets []int
+	syntax  *parser.File
+}
+
+func readDocument(fsys fs.FS, name string) *document {
+	text, err := readText(fsys, name)
+	doc := &document{file: &File{Path: name, Text: text}}
+	if err != nil {
+		doc.fail(0, 0, "this file cannot be read: "+err.Error(), "make it readable, or move it out of the project")
+		return doc
+	}
+	if message := encodingFault(text); message != "" {
+		doc.file.Text = ""
+		doc.fail(0, 0, message, "save it as UTF-8 text, the only encoding that Godot loads")
+		return doc
+	}
+	if path.Ext(name) == ".gd" {
+		doc.parseScript()
+	} else {
+		doc.parseSections()
+	}
+	return doc
+}
+
+func readText(fsys fs.FS, name string) (text string, err error) {
+	defer func() {
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err // The finding's location already names the file.
+		}
+	}()
+	file, err := fsys.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	limit := int64(maxSceneBytes)
+	if path.Ext(name) == ".gd" {
+		limit = maxScriptBytes
+	}
+	if info.Size() > limit {
+		return "", fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return "", err
+	}
+	// Nothing else holds data, and a copy would double the cost of a large scene.
+	return unsafe.String(unsafe.SliceData(data), len(data)), nil
+}
+
+func encodingFault(text string) string {
+	switch {
+	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
+		return "this file is UTF-16, which Godot does not load"
+	case strings.IndexByte(text, 0) >= 0:
+		return "this file has NUL bytes: it is binary, or UTF-16 with no byte order mark"
+	case !utf8.ValidString(text):
+		valid := 0
+		for line := range strings.Lines(text) {
+			if !utf8.ValidString(line) {
+				break
+			}
+			valid++
+		}
+		return fmt.Sprintf("this file is not valid UTF-8, from line %d", valid+1)
+	}
+	return ""
+}
+
+// fail keeps the first problem only: later ones mostly follow from it.
+func (d *document) fail(start, end int, message, help string) {
+	if d.problem == nil {
+		size := len(d.file.Text)
+		d.problem = &Problem{Location{d.file, min(start, size), min(end, size)}, message, help}
+	}
+}
+
+const scriptHelp = "correct the syntax; until then, the statements around it are checked without this one"
+
+func (d *document) parseScript() {
+	d.script = parser.Parse(d.file.Text)
+	if span, message := firstSyntaxFault(d.script); message != "" {
+		d.fail(span.Start, span.End, message, scriptHelp)
+	}
+}
+
+func firstSyntaxFault(script *parser.File) (parser.Span, string) {
+	if len(script.Errors) > 0 {
+		return script.Errors[0].Span, script.Errors[0].Message
+	}
+	for _, legacy := range script.Legacy {
+		// The networking keywords have a rule of their own.
+		switch legacy.Keyword {
+		case "tool", "onready", "export":
+			return legacy.Span, fmt.Sprintf("`%s` is Godot 3 syntax; Godot 4 has `@%[1]s`", legacy.Keyword)
+		case "setget":
+			return legacy.Span, "`setget` is Godot 3 syntax; Godot 4 has `set` and `get` blocks"
+		}
+	}
+	return parser.Span{}, ""
+}
+
+func (d *document) parseSections() {
+	if extension := path.Ext(d.file.Path); extension == ".tscn" || extension == ".tres" {
+		d.sections = tscn.Parse(d.file.Text)
+	} else {
+		d.sections = tscn.ParseConfig(d.file.Text)
+	}
+	if err := d.sections.Err; err != nil {
+		d.fail(err.Start, err.End, err.Message, "repair the file, or restore it from version control; what follows this place is not checked")
+	}
+	for _, section := range d.sections.Sections {
+		if section.Name != "sub_resource" || section.Attr("type").Text != "GDScript" {
+			continue
+		}
+		if source := section.Get("script/source"); source.Kind == tscn.String {
+			script := builtIn{section.Attr("id").Text, source.Text, source.Offsets(d.file.Text), parser.Parse(source.Text)}
+			d.builtIns = append(d.builtIns, script)
+			if span, message := firstSyntaxFault(script.syntax); message != "" {
+				d.fail(script.offsets[span.Start], script.offsets[span.End], message, scriptHelp)
+			}
+		}
+	}
+}

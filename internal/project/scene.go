@@ -1,0 +1,156 @@
+package project
+
+import (
+	"strings"
+
+	"gdnetlint/tscn"
+)
+
+// Scene is a .tscn file or, with no nodes, a .tres file.
+type Scene struct {
+	Res      string
+	File     *File
+	Sections *tscn.File
+	// Decls holds the [node] sections in file order.
+	Decls []*Decl
+	// Instances holds the nodes of other scenes that instance or inherit this one.
+	Instances []*Decl
+
+	project *Project
+	root    *Decl
+	tree    *Node
+	byID    map[resourceID]*tscn.Section
+}
+
+type resourceID struct {
+	external bool
+	id       string
+}
+
+// Decl is what one scene file says about a node: it makes it, instances it or overrides it.
+type Decl struct {
+	Scene *Scene
+	// Section is nil for a node of an instanced scene that is only named on the way to another.
+	Section *tscn.Section
+	Name    string
+	// Path is relative to the scene's root, which is ".".
+	Path     string
+	Instance *Scene
+
+	children []*Decl
+	// unreadable marks an instance of a scene that is missing, binary or a placeholder.
+	unreadable bool
+}
+
+// Locate returns where a span lies in the scene's file.
+func (s *Scene) Locate(span tscn.Span) Location { return Location{s.File, span.Start, span.End} }
+
+// Root returns the root of the scene's own tree, or nil if the file has no nodes.
+func (s *Scene) Root() *Node {
+	if s.tree == nil && s.root != nil {
+		s.tree = &Node{Name: s.root.Name, Scene: s, project: s.project}
+		s.tree.addLayer(s.root)
+	}
+	return s.tree
+}
+
+// Node returns the declared node in its scene's own tree, or nil if Godot would drop it.
+func (d *Decl) Node() *Node { return d.Scene.Root().Find(d.Path) }
+
+func (s *Scene) declareNodes() {
+	byPath := map[string]*Decl{}
+	var declare func(path string) *Decl
+	declare = func(path string) *Decl {
+		if decl := byPath[path]; decl != nil {
+			return decl
+		}
+		parent, name := ".", path
+		if slash := strings.LastIndexByte(path, '/'); slash >= 0 {
+			parent, name = path[:slash], path[slash+1:]
+		}
+		decl, holder := &Decl{Scene: s, Name: name, Path: path}, declare(parent)
+		holder.children = append(holder.children, decl)
+		byPath[path] = decl
+		return decl
+	}
+	for _, section := range s.Sections.Sections {
+		if section.Name != "node" {
+			continue
+		}
+		name, parent := section.Attr("name").Text, strings.TrimPrefix(section.Attr("parent").Text, "./")
+		var decl *Decl
+		switch {
+		case s.root == nil:
+			s.root = &Decl{Scene: s, Name: name, Path: "."}
+			decl, byPath["."] = s.root, s.root
+		case parent == "." || parent == "":
+			decl = declare(name)
+		default:
+			decl = declare(parent + "/" + name)
+		}
+		if decl.Section == nil {
+			decl.Section = section
+			s.Decls = append(s.Decls, decl)
+			s.linkInstance(decl)
+		}
+	}
+}
+
+func (s *Scene) linkInstance(decl *Decl) {
+	instance := decl.Section.Attr("instance")
+	if instance.Kind == tscn.None {
+		decl.unreadable = decl.Section.Attr("instance_placeholder").Kind != tscn.None
+		return
+	}
+	if decl.Instance = s.project.resources[s.Reference(instance)]; decl.Instance == nil {
+		decl.unreadable = true
+		return
+	}
+	decl.Instance.Instances = append(decl.Instance.Instances, decl)
+}
+
+// Definition returns the [ext_resource] or [sub_resource] that a value refers to, or nil.
+func (s *Scene) Definition(value tscn.Value) *tscn.Section {
+	if value.Kind != tscn.Call || value.Text != "ExtResource" && value.Text != "SubResource" {
+		return nil
+	}
+	if s.byID == nil {
+		s.byID = map[resourceID]*tscn.Section{}
+		for _, section := range s.Sections.Sections {
+			if section.Name == "ext_resource" || section.Name == "sub_resource" {
+				s.byID[resourceID{section.Name == "ext_resource", section.Attr("id").Text}] = section
+			}
+		}
+	}
+	return s.byID[resourceID{value.Text == "ExtResource", value.Arg()}]
+}
+
+// Reference returns the resolved path of the resource that a value refers to, or "".
+func (s *Scene) Reference(value tscn.Value) string {
+	section := s.Definition(value)
+	if section == nil {
+		return ""
+	}
+	if section.Name == "sub_resource" {
+		return s.Res + "::" + value.Arg()
+	}
+	res := s.project.Resolve(section.Attr("path").Text, s.Res)
+	if uid := section.Attr("uid").Text; uid != "" && s.project.scripts[res] == nil && !s.project.Exists(res) {
+		if moved := s.project.resolveUID(uid); moved != "" {
+			return moved
+		}
+	}
+	return res
+}
+
+// Resource returns the properties of the resource that a value refers to, and the
+// file that holds them: this one or a .tres. The section is nil if they cannot be read.
+func (s *Scene) Resource(value tscn.Value) (*Scene, *tscn.Section) {
+	if section := s.Definition(value); section != nil && section.Name == "sub_resource" {
+		return s, section
+	}
+	if file := s.project.resources[s.Reference(value)]; file != nil {
+		return file, file.Sections.Section("resource")
+	}
+	return nil, nil
+}
