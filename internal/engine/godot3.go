@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"sync"
 )
@@ -213,3 +214,6 @@ func oldPeerMembers() []Rename {
 		}),
 	)
 }
+
+// Godot3Names returns every name that [Godot3] knows, sorted.
+func Godot3Names() []string { return slices.Sorted(maps.Keys(renameIndex())) }

@@ -1,0 +1,54 @@
+package flow
+
+import (
+	"slices"
+
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// Suspends reports whether an await in fn is known to be able to give up control.
+func (f *Flow) Suspends(fn *resolve.Func, await *parser.Await) bool {
+	typ := fn.Eval(await.X).Name
+	syntax, isCall := await.X.(*parser.Call)
+	if !isCall || typ == "Signal" {
+		// Nobody awaits a plain value on purpose, so one of unknown type is a signal.
+		return typ == "Signal" || typ == ""
+	}
+	callees, sure := fn.CallAt(syntax).Callees()
+	if sure {
+		return slices.ContainsFunc(callees, f.suspends.Get)
+	}
+	return len(callees) > 0 && !slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return !f.suspends.Get(callee) })
+}
+
+// Coroutine reports whether a function is known to be able to give up control.
+func (f *Flow) Coroutine(fn *resolve.Func) bool { return f.suspends.Get(fn) }
+
+func (f *Flow) findSuspension(fn *resolve.Func) bool {
+	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool { return f.Suspends(fn, await) })
+}
+
+// AwaitBefore returns the nearest await that can suspend fn on the way to node, or nil.
+func (f *Flow) AwaitBefore(fn *resolve.Func, node parser.Node) *parser.Await {
+	if len(fn.Awaits) == 0 {
+		return nil
+	}
+	var found *parser.Await
+	graph := f.Graph(fn)
+	graph.Before(graph.At(node), func(step *Step) bool {
+		if await, ok := step.Node.(*parser.Await); ok && found == nil && f.Suspends(fn, await) {
+			found = await
+		}
+		return found == nil
+	})
+	return found
+}
+
+// AlwaysAwaits reports whether every path to node passes an await.
+func (f *Flow) AlwaysAwaits(fn *resolve.Func, node parser.Node) bool {
+	return len(fn.Awaits) > 0 && f.Graph(fn).Unavoidable(node, func(step *Step) bool {
+		_, ok := step.Node.(*parser.Await)
+		return ok
+	})
+}

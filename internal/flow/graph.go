@@ -1,0 +1,164 @@
+// Package flow knows in what order code runs: within a function, and from one function to another.
+package flow
+
+import (
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// Flow holds the graphs of one program, each built when first asked for.
+type Flow struct {
+	program  *resolve.Program
+	graphs   map[*resolve.Func]*Graph
+	entries  map[*resolve.Func][]*Entry
+	bySignal map[string][]*Connection
+	pending  map[string][]*resolve.Call
+	suspends *Solver[*resolve.Func, bool]
+}
+
+// New returns the flow of a program.
+func New(program *resolve.Program) *Flow {
+	f := &Flow{
+		program:  program,
+		graphs:   map[*resolve.Func]*Graph{},
+		entries:  map[*resolve.Func][]*Entry{},
+		bySignal: map[string][]*Connection{},
+	}
+	f.suspends = NewSolver(f.findSuspension)
+	return f
+}
+
+// Graph is a function's control flow. Each call, await, lambda and statement is a step, in order of evaluation.
+type Graph struct {
+	Func        *resolve.Func
+	Steps       []*Step
+	Entry, Exit *Step
+
+	at map[parser.Node]*Step
+}
+
+// Step is one thing that a function does, or one outcome of a test.
+type Step struct {
+	Index int
+	// Node is nil for a test, and for the entry and the exit.
+	Node       parser.Node
+	Test       *Test
+	Next, Prev []*Step
+	// Loop is the innermost for or while around the step, or nil.
+	Loop parser.Stmt
+}
+
+// Test is an outcome of a condition. "and", "or" and "not" are already taken apart.
+type Test struct {
+	Cond  parser.Expr
+	Holds bool
+	// Case is set when Cond is the subject of a match, and Holds says whether the case fits.
+	Case *parser.Case
+}
+
+// Graph returns a function's control flow.
+func (f *Flow) Graph(fn *resolve.Func) *Graph {
+	if f.graphs[fn] == nil {
+		f.graphs[fn] = build(fn)
+	}
+	return f.graphs[fn]
+}
+
+// At returns the step at which a node of the function is evaluated.
+func (g *Graph) At(node parser.Node) *Step {
+	if step := g.at[node]; step != nil {
+		return step
+	}
+	for _, outer := range g.Func.Enclosing(node) {
+		if step := g.at[outer]; step != nil {
+			return step
+		}
+	}
+	return g.Entry
+}
+
+// Call returns the step's call, or nil if it is something else.
+func (g *Graph) Call(step *Step) *resolve.Call {
+	if syntax, ok := step.Node.(*parser.Call); ok {
+		return g.Func.CallAt(syntax)
+	}
+	return nil
+}
+
+// After visits each step that can run after start, nearest first. It does not go past one for which visit returns false.
+func (g *Graph) After(start *Step, visit func(*Step) bool) {
+	g.search(start, func(step *Step) []*Step { return step.Next }, visit)
+}
+
+// Before is like [Graph.After], backwards.
+func (g *Graph) Before(start *Step, visit func(*Step) bool) {
+	g.search(start, func(step *Step) []*Step { return step.Prev }, visit)
+}
+
+func (g *Graph) search(start *Step, neighbours func(*Step) []*Step, visit func(*Step) bool) {
+	seen := make([]bool, len(g.Steps))
+	for queue := []*Step{start}; len(queue) > 0; queue = queue[1:] {
+		for _, step := range neighbours(queue[0]) {
+			if !seen[step.Index] {
+				if seen[step.Index] = true; visit(step) {
+					queue = append(queue, step)
+				}
+			}
+		}
+	}
+}
+
+// Reaches reports whether to can run after from.
+func (g *Graph) Reaches(from, to parser.Node) bool {
+	target, found := g.At(to), false
+	g.After(g.At(from), func(step *Step) bool {
+		found = found || step == target
+		return !found
+	})
+	return found
+}
+
+// Live reports whether any path from the entry leads to the node.
+func (g *Graph) Live(node parser.Node) bool {
+	step := g.At(node)
+	return step == g.Entry || len(step.Prev) > 0
+}
+
+// Unavoidable reports whether every path from the entry to node passes a step that matches.
+func (g *Graph) Unavoidable(node parser.Node, matches func(*Step) bool) bool {
+	avoided := g.At(node) == g.Entry
+	g.Before(g.At(node), func(step *Step) bool {
+		avoided = avoided || step == g.Entry
+		return !avoided && !matches(step)
+	})
+	return !avoided
+}
+
+// Tests returns the outcomes that lead to the node while their opposites do not.
+func (g *Graph) Tests(node parser.Node) []*Test {
+	type outcome struct {
+		cond   parser.Expr
+		branch *parser.Case
+	}
+	target := g.At(node)
+	var passed []*Test
+	count := map[outcome]int{}
+	g.Before(target, func(step *Step) bool {
+		// Later steps lead here only on a loop's next pass.
+		if step.Index > target.Index {
+			return false
+		}
+		if step.Test != nil {
+			passed = append(passed, step.Test)
+			count[outcome{step.Test.Cond, step.Test.Case}]++
+		}
+		return true
+	})
+	var deciding []*Test
+	for _, test := range passed {
+		if count[outcome{test.Cond, test.Case}] == 1 {
+			deciding = append(deciding, test)
+		}
+	}
+	return deciding
+}

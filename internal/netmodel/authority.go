@@ -1,0 +1,106 @@
+package netmodel
+
+import (
+	"slices"
+
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+)
+
+// Handover is a call of set_multiplayer_authority.
+type Handover struct {
+	*resolve.Call
+	Target *resolve.Value
+	// Recursive is set unless the call certainly leaves the children alone.
+	Recursive bool
+	// ToServer is set when the id is always 1.
+	ToServer bool
+}
+
+// Handovers returns the calls of set_multiplayer_authority.
+func (g *Game) Handovers() []*Handover {
+	return g.handovers.get(func() []*Handover {
+		var handovers []*Handover
+		for _, call := range g.Calls("set_multiplayer_authority", "set_network_master") {
+			if len(call.Args) > 0 && !Offstage(call.Func) {
+				id, _ := call.Arg(0).Int()
+				handovers = append(handovers, &Handover{call, call.On(), call.Arg(1).Const != false, id == 1})
+			}
+		}
+		return handovers
+	})
+}
+
+// Covers reports whether the handover is known to reach a node, in any of its appearances.
+func (h *Handover) Covers(node *project.Node) bool {
+	appearances, _ := node.Appearances()
+	return slices.ContainsFunc(appearances, func(node *project.Node) bool {
+		for above := node; above != nil && (h.Recursive || above == node); above = above.Parent {
+			if h.Target.Holds(above) || h.Target.Partial && h.Target.Class != nil && h.Func.Program().ClassAt(above).Derives(h.Target.Class) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Untraced reports whether the handover can reach nodes that the model does not know of.
+func (h *Handover) Untraced() bool {
+	return h.Target.Partial && h.Target.Class == nil
+}
+
+// Owner says who has authority over a node.
+type Owner uint8
+
+// The owners.
+const (
+	UnknownOwner Owner = iota
+	ServerOwned
+	// PeerOwned is for a node that is handed to a peer: a client, or the playing host.
+	PeerOwned
+)
+
+// OwnerOf returns who has authority over a node once it is set up.
+func (g *Game) OwnerOf(node *project.Node) Owner {
+	owner, handedOn, takenBack := ServerOwned, false, false
+	for _, handover := range g.Handovers() {
+		switch covers := handover.Covers(node); {
+		case covers && handover.ToServer:
+			takenBack = true
+		case covers:
+			handedOn = true
+		case handover.Untraced() && !handover.ToServer:
+			owner = UnknownOwner
+		}
+	}
+	switch {
+	case handedOn && takenBack:
+		return UnknownOwner
+	case handedOn:
+		return PeerOwned
+	case len(g.FilesEnding(".cs")) > 0:
+		return UnknownOwner
+	}
+	return owner
+}
+
+// FromName reports whether the id is made of the name of the node that the code runs on.
+func (h *Handover) FromName() bool {
+	return contains(h.Func, h.Args[0], func(part resolve.Expr) bool {
+		if call := callIn(part.Func, part.Syntax); call != nil {
+			return call.Name == "get_name" && call.On().Self
+		}
+		return lastName(part.Syntax) == "name" && part.Func.Variable(part.Syntax) == nil && ownerOfName(part).Self
+	})
+}
+
+// AuthorityFromName returns the call by which a scene's root takes an authority from its own name, or nil.
+func (g *Game) AuthorityFromName(scene *project.Scene) *Handover {
+	class := g.ClassAt(scene.Root())
+	for _, handover := range g.Handovers() {
+		if class.Derives(handover.Func.Class) && handover.FromName() {
+			return handover
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+// Package netmodel answers the questions of multiplayer: where a node lies at
+// run time, who runs a line, and what crosses the wire.
+//
+// Every answer can be unknown. Each is worked out when first asked for, so a
+// [Game] is not safe for concurrent use.
+package netmodel
+
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+)
+
+// Game is the model of one project.
+type Game struct {
+	*resolve.Program
+	Flow    *flow.Flow
+	Version project.Version
+	// Links holds the connections between this project's peers and another's, or between its own branches.
+	Links []*Link
+
+	tables     map[*resolve.Class]*Table
+	sends      cached[[]*Send]
+	sendIndex  cached[sendIndex]
+	endpoints  cached[[]*Endpoint]
+	networks   cached[[]*Network]
+	presences  cached[[]*Presence]
+	meetings   cached[[]*Meeting]
+	adds       cached[[]*Add]
+	spawners   cached[[]*Spawner]
+	syncs      cached[[]*Synchronizer]
+	handovers  cached[[]*Handover]
+	headless   cached[*Evidence]
+	placements placements
+	networked  map[*project.Scene]*Evidence
+	effects    *flow.Solver[*resolve.Func, *resolve.Call]
+	senders    *flow.Solver[*resolve.Func, SenderState]
+	repeats    map[repeatKey]*Evidence
+	roles      roles
+}
+
+// Evidence is a place in the project, and what it shows.
+type Evidence struct {
+	At   project.Location
+	Says string
+}
+
+// NewGame returns the model of a loaded project.
+func NewGame(loaded *project.Project, version project.Version) *Game {
+	program := resolve.New(loaded)
+	g := &Game{
+		Program:   program,
+		Flow:      flow.New(program),
+		Version:   version,
+		tables:    map[*resolve.Class]*Table{},
+		networked: map[*project.Scene]*Evidence{},
+		repeats:   map[repeatKey]*Evidence{},
+	}
+	g.effects = flow.NewSolver(g.findEffect)
+	g.senders = flow.NewSolver(g.senderOnEntry)
+	g.roles.init(g)
+	return g
+}
+
+// cached holds an answer that is worked out once. While it is being worked out, it is the zero value.
+type cached[T any] struct {
+	value T
+	asked bool
+}
+
+func (c *cached[T]) get(compute func() T) T {
+	if !c.asked {
+		c.asked = true
+		c.value = compute()
+	}
+	return c.value
+}
+
+// Multiplayer reports whether the project uses Godot's high-level multiplayer at all.
+func (g *Game) Multiplayer() bool {
+	return len(g.Endpoints())+len(g.Spawners())+len(g.Synchronizers()) > 0 ||
+		slices.ContainsFunc(g.Sends(), func(send *Send) bool { return !Offstage(send.Func) })
+}
+
+// Offstage reports whether a function is no part of the running game: it is a unit test, or it runs in the editor.
+func Offstage(fn *resolve.Func) bool {
+	for class := fn.Class; class != nil; class = class.Outer {
+		for base := range class.Lineage() {
+			if extends := base.Syntax.Extends; extends != nil && len(extends.Names) > 0 && offstageBase(extends.Names[0].Name) {
+				return true
+			}
+		}
+	}
+	res := strings.ToLower(fn.Class.Script.Res)
+	inTests := strings.Contains(res, "/test/") || strings.Contains(res, "/tests/")
+	return inTests && (fn.Class.Native == "SceneTree" || fn.Class.Native == "" || slices.ContainsFunc(fn.Class.Methods, isTestCase))
+}
+
+func offstageBase(name string) bool {
+	return name == "GutTest" || name == "GdUnitTestSuite" || name == "VestTest" || strings.HasPrefix(name, "Editor") && strings.HasSuffix(name, "Plugin") || name == "EditorScript"
+}
+
+func isTestCase(fn *resolve.Func) bool {
+	return strings.HasPrefix(strings.TrimPrefix(fn.Name, "_"), "test_")
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func appendNew[T comparable](items []T, item T) []T {
+	if slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}

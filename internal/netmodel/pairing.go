@@ -1,0 +1,161 @@
+package netmodel
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/project"
+)
+
+// Link is a client network that connects to a server network.
+type Link struct{ Server, Client *Network }
+
+// match is the evidence that two networks belong together, in order of weight.
+type match struct {
+	depth       int // of the nearest folder that holds both projects
+	samePort    int
+	sharedNames int
+}
+
+func (m match) compare(other match) int {
+	return cmp.Or(cmp.Compare(m.depth, other.depth), cmp.Compare(m.samePort, other.samePort), cmp.Compare(m.sharedNames, other.sharedNames))
+}
+
+// Pair links each network that connects to the one that it most plausibly connects to.
+// boundary returns the folder outside of which a game has no partner.
+func Pair(games []*Game, boundary func(*Game) string) {
+	var servers []*Network
+	for _, game := range games {
+		if len(game.Endpoints()) > 0 && (len(games) > 1 || len(game.Calls("set_multiplayer")) > 0) {
+			servers = append(servers, filter(game.Networks(), func(network *Network) bool { return len(network.Serves) > 0 && network.Root != "" })...)
+		}
+	}
+	for _, game := range games {
+		if len(servers) == 0 || len(game.Endpoints()) == 0 {
+			continue
+		}
+		nearby := filter(servers, func(server *Network) bool { return project.Within(server.Game.Root, boundary(game)) })
+		for _, client := range game.Networks() {
+			if len(client.Connects) > 0 && client.Root != "" {
+				if server := bestServer(client, nearby); server != nil {
+					Connect(server, client)
+				}
+			}
+		}
+	}
+}
+
+// Connect links two networks.
+func Connect(server, client *Network) {
+	link := &Link{server, client}
+	server.Game.Links = append(server.Game.Links, link)
+	if client.Game != server.Game {
+		client.Game.Links = append(client.Game.Links, link)
+	}
+}
+
+func bestServer(client *Network, servers []*Network) *Network {
+	var best *Network
+	var bestMatch match
+	tied := false
+	for _, server := range servers {
+		found, ok := matchNetworks(server, client)
+		if !ok {
+			continue
+		}
+		switch order := found.compare(bestMatch); {
+		case best == nil || order > 0:
+			best, bestMatch, tied = server, found, false
+		case order == 0:
+			tied = true
+		}
+	}
+	if tied {
+		return nil
+	}
+	return best
+}
+
+func matchNetworks(server, client *Network) (found match, ok bool) {
+	sameGame := server.Game == client.Game
+	if server == client || !sameGame && server.Game.Whole() && client.Game.Whole() {
+		return match{}, false
+	}
+	folder := client.Game.Root
+	for !project.Within(server.Game.Root, folder) {
+		folder = path.Dir(folder)
+	}
+	if sameGame {
+		folder = path.Dir(folder) // A gateway's own server is no nearer than its neighbour's.
+	}
+	found.depth = strings.Count(folder, "/")
+	portsKnown := false
+	for _, serves := range server.Serves {
+		for _, connects := range client.Connects {
+			portsKnown = portsKnown || serves.Port != 0 && connects.Port != 0
+			if serves.Port != 0 && serves.Port == connects.Port {
+				found.samePort = 1
+			}
+		}
+	}
+	sharedPath := false
+	theirs := server.byPath()
+	for wirePath, ours := range client.byPath() {
+		for _, our := range ours {
+			for _, their := range theirs[wirePath] {
+				sharedPath = true
+				found.sharedNames += sharedNames(our.Table, their.Table)
+			}
+		}
+	}
+	switch {
+	case sameGame:
+		return found, found.samePort > 0 && found.sharedNames > 0
+	case server.Game.Whole() || client.Game.Whole():
+		// A game that can serve itself needs no partner, and tutorials all use the same few ports.
+		return found, found.sharedNames > 0
+	case server.Root != treeRoot || client.Root != treeRoot || portsKnown:
+		// The roots of any two branches have the same path.
+		return found, found.samePort > 0 || found.sharedNames > 0
+	}
+	return found, sharedPath
+}
+
+func sharedNames(a, b *Table) int {
+	return len(filter(a.Names, func(name string) bool { return b.ByName[name] != nil }))
+}
+
+// byPath returns the network's nodes that have RPCs, by the path that an RPC to them carries.
+func (n *Network) byPath() map[string][]*Presence {
+	found := map[string][]*Presence{}
+	for _, presence := range n.Game.Presences() {
+		if networkAt(presence.Path, n.Game.Networks()) == n {
+			wirePath := strings.TrimPrefix(presence.Path, n.Root)
+			found[wirePath] = append(found[wirePath], presence)
+		}
+	}
+	return found
+}
+
+// Groups divides games into those that are linked, directly or through others. It keeps their order.
+func Groups(games []*Game) [][]*Game {
+	var groups [][]*Game
+	grouped := map[*Game]bool{}
+	for _, game := range games {
+		if grouped[game] {
+			continue
+		}
+		group := []*Game{game}
+		for i := 0; i < len(group); i++ {
+			grouped[group[i]] = true
+			for _, link := range group[i].Links {
+				group = appendNew(appendNew(group, link.Server.Game), link.Client.Game)
+			}
+		}
+		slices.SortFunc(group, func(a, b *Game) int { return cmp.Compare(a.Root, b.Root) })
+		groups = append(groups, group)
+	}
+	return groups
+}

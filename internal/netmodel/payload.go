@@ -1,0 +1,110 @@
+package netmodel
+
+import (
+	"slices"
+
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// Unsendable reports whether values of a type mean nothing on another peer: objects, callables, signals and RIDs.
+func Unsendable(typ resolve.Type) bool {
+	return typ.IsObject() || typ.Name == "Callable" || typ.Name == "Signal" || typ.Name == "RID" || slices.ContainsFunc(typ.Args, Unsendable)
+}
+
+// UnsendablePart returns the expression, or the part of the array or dictionary that it is, that cannot cross the network.
+func UnsendablePart(expr resolve.Expr) (part resolve.Expr, found bool) {
+	return unsendablePart(expr, maxAliases)
+}
+
+func unsendablePart(expr resolve.Expr, depth int) (part resolve.Expr, found bool) {
+	value := expr.Value()
+	if guessed := value.Member != nil && value.Partial; !guessed && Unsendable(value.Type) {
+		return expr, true
+	}
+	if depth == 0 || value.Name != "Array" && value.Name != "Dictionary" {
+		return resolve.Expr{}, false
+	}
+	for _, element := range elements(expr) {
+		if part, found := unsendablePart(element, depth-1); found {
+			return part, true
+		}
+	}
+	return resolve.Expr{}, false
+}
+
+// elements returns what is certainly put in a container: by its literal, or through the variable that holds it.
+func elements(container resolve.Expr) []resolve.Expr {
+	var found []resolve.Expr
+	add := func(fn *resolve.Func, exprs ...parser.Expr) {
+		for _, expr := range exprs {
+			found = append(found, resolve.Expr{Func: fn, Syntax: expr})
+		}
+	}
+	v := container.Func.Variable(container.Syntax)
+	if v != nil && !v.Member {
+		for _, call := range container.Func.Calls {
+			if call.Receiver == nil || call.Syntax.End > container.Syntax.Range().Start || call.Func.Variable(call.Receiver) != v {
+				continue
+			}
+			switch call.Name {
+			case "append", "push_back", "push_front":
+				add(call.Func, call.Args...)
+			case "erase", "clear", "remove_at", "pop_back", "pop_front":
+				return nil
+			}
+		}
+		writes, _ := v.Writes()
+		for _, write := range writes {
+			if write.Key != nil && write.Syntax.Range().End <= container.Syntax.Range().Start {
+				if !container.Func.Eval(write.Key).IsObject() && !Unsendable(write.Func.Eval(write.Value).Type) && replacesEntry(container, write) {
+					return nil
+				}
+				add(write.Func, write.Key, write.Value)
+			}
+		}
+	}
+	for _, origin := range container.Value().Origins {
+		switch literal := origin.Syntax.(type) {
+		case *parser.Array:
+			add(origin.Func, literal.Elems...)
+		case *parser.Dict:
+			for _, entry := range literal.Entries {
+				add(origin.Func, entry.Key, entry.Value)
+			}
+		}
+	}
+	return found
+}
+
+// replacesEntry reports whether a write can overwrite an entry of the container's literal.
+func replacesEntry(container resolve.Expr, write *resolve.Write) bool {
+	key := write.Func.Eval(write.Key).Const
+	return slices.ContainsFunc(container.Value().Origins, func(origin resolve.Expr) bool {
+		literal, ok := origin.Syntax.(*parser.Dict)
+		return !ok || slices.ContainsFunc(literal.Entries, func(entry parser.Entry) bool {
+			return key == nil || origin.Func.Eval(entry.Key).Const == key
+		})
+	})
+}
+
+// DecodesObjects returns the code that can turn allow_object_decoding on.
+func (g *Game) DecodesObjects() []*resolve.Write {
+	return filter(g.Writes("allow_object_decoding"), func(write *resolve.Write) bool {
+		return write.Assigned().Const != false && write.On().MayBe("MultiplayerAPI")
+	})
+}
+
+// Partners returns the other projects that this one is linked to.
+func (g *Game) Partners() []*Game {
+	var partners []*Game
+	for _, link := range g.Links {
+		partners = appendNew(appendNew(partners, link.Server.Game), link.Client.Game)
+	}
+	return filter(partners, func(partner *Game) bool { return partner != g })
+}
+
+// SpawnCalls returns the calls of MultiplayerSpawner.spawn.
+func (g *Game) SpawnCalls() []*resolve.Call {
+	return filter(g.Calls("spawn"), func(call *resolve.Call) bool { return call.Engine("MultiplayerSpawner") })
+}

@@ -1,0 +1,217 @@
+package netmodel
+
+import (
+	"cmp"
+	"slices"
+
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// Send is a place that sends an RPC, in one normal form for every way of writing it.
+type Send struct {
+	Func *resolve.Func
+	// Syntax is the call or, where "f.rpc" is handed to connect or the like, that expression.
+	Syntax parser.Expr
+	// Call is nil when the send is handed on.
+	Call *resolve.Call
+	// On is the node whose method is called.
+	On *resolve.Value
+	// Method is "" when it is unknown.
+	Method string
+	// MethodSpan is where the method is named.
+	MethodSpan parser.Span
+	// ByName is set for node.rpc("f"), as opposed to node.f.rpc().
+	ByName bool
+	// Targeted is set for rpc_id. Peer is nil if it is not, or if the id is not written here.
+	Targeted bool
+	Peer     parser.Expr
+	Args     []resolve.Expr
+	// Counted is set when Args is all of the arguments.
+	Counted bool
+	// Later is set when the send does not happen before the statement ends.
+	Later bool
+}
+
+// At returns the send's place.
+func (s *Send) At() project.Location { return s.Func.Locate(s.Syntax) }
+
+// Label names the RPC for a message.
+func (s *Send) Label() string {
+	if s.Method == "" {
+		return "this RPC"
+	}
+	return "`" + s.Method + "`"
+}
+
+// PeerID returns the constant peer id that the send goes to. A broadcast has the id 0.
+func (s *Send) PeerID() (id int64, known bool) {
+	if !s.Targeted {
+		return 0, true
+	}
+	return s.Func.Eval(s.Peer).Int()
+}
+
+// Sends returns every place that sends an RPC, in source order.
+func (g *Game) Sends() []*Send {
+	return g.sends.get(func() []*Send {
+		var sends []*Send
+		called := map[parser.Span]*resolve.Func{}
+		for _, call := range g.Calls("rpc", "rpc_id") {
+			called[call.NameSpan] = call.Func
+			send := &Send{Func: call.Func, Syntax: call.Syntax, Call: call, Targeted: call.Name == "rpc_id", Counted: !call.Spread, Later: call.Deferred}
+			if g.complete(send, call.Receiver, call.Args) {
+				sends = append(sends, send)
+			}
+		}
+		for _, mention := range slices.Concat(g.Mentions("rpc"), g.Mentions("rpc_id")) {
+			if selector, ok := mention.Syntax.(*parser.Selector); ok && called[selector.Name.Span] != mention.Func {
+				if send := g.handedOn(mention.Func, selector); send != nil {
+					sends = append(sends, send)
+				}
+			}
+		}
+		slices.SortStableFunc(sends, func(a, b *Send) int {
+			return cmp.Or(cmp.Compare(a.Func.Class.Script.Res, b.Func.Class.Script.Res), cmp.Compare(a.Syntax.Range().Start, b.Syntax.Range().Start))
+		})
+		return sends
+	})
+}
+
+// handedOn reads "f.rpc" and "f.rpc_id.bind(1)" where they are not called on the spot.
+func (g *Game) handedOn(fn *resolve.Func, selector *parser.Selector) *Send {
+	send := &Send{Func: fn, Syntax: selector, Targeted: selector.Name.Name == "rpc_id", Later: true}
+	for _, outer := range fn.Enclosing(selector) {
+		if call, ok := outer.(*parser.Call); ok {
+			if target, _ := resolve.Unbind(call); target == selector {
+				send.Syntax = call
+			}
+		}
+	}
+	_, bound := resolve.Unbind(send.Syntax)
+	if fn.Eval(selector.X).Name != "Callable" || !g.complete(send, selector.X, bound) {
+		return nil
+	}
+	return send
+}
+
+// complete fills in the receiver, the method, the peer and the arguments. It reports whether this is an RPC at all.
+func (g *Game) complete(send *Send, receiver parser.Expr, args []parser.Expr) bool {
+	fn := send.Func
+	on := fn.Class.Self()
+	if receiver != nil {
+		on = fn.Eval(receiver)
+	}
+	if on.Is("MultiplayerAPI") {
+		return completeFromAPI(send, args)
+	}
+	if own, sure := g.MethodsOn(on, "rpc"); len(own) > 0 && sure {
+		return false
+	}
+	if send.Targeted && len(args) > 0 {
+		send.Peer, args = args[0], args[1:]
+	}
+	send.On, send.MethodSpan = resolve.Unknown(), send.Syntax.Range()
+	target, bound := resolve.Unbind(receiver)
+	selector, _ := target.(*parser.Selector)
+	if selector != nil {
+		send.MethodSpan = selector.Name.Span
+	} else if target != nil {
+		send.MethodSpan = target.Range()
+	}
+	var first *resolve.Value = resolve.Unknown()
+	if len(args) > 0 {
+		first = fn.Eval(args[0])
+	}
+	name, named := first.Text()
+	var extra []resolve.Expr
+	switch {
+	case on.Member != nil && on.Name == "Callable":
+		send.On, send.Method, extra = on.Member.On, on.Member.Name, on.Member.Bound
+		send.Counted = send.Counted && !on.Member.Reshaped
+	case on.Name == "Callable":
+		send.Counted = false
+	case on.IsObject(), on.Name == "" && named && len(g.Methods(name)) > 0 && !g.namesMethod(selector):
+		if len(args) == 0 {
+			return false
+		}
+		send.On, send.Method, send.MethodSpan, send.ByName, args = on, name, args[0].Range(), true, args[1:]
+	case on.Name != "":
+		return false
+	case selector != nil && (g.namesMethod(selector) || !named && !g.Declares(selector.Name.Name) && fn.Eval(selector.X).IsObject()):
+		send.On, send.Method, args = fn.Eval(selector.X), selector.Name.Name, slices.Concat(args, bound)
+	case len(g.Methods("rpc")) > 0 || len(g.RPCs()) == 0:
+		return false // It may be another kind of rpc, such as a web service's.
+	default:
+		send.Counted = false // It may be a node, so that the first argument is the method.
+	}
+	for _, arg := range args {
+		send.Args = append(send.Args, resolve.Expr{Func: fn, Syntax: arg})
+	}
+	send.Args = append(send.Args, extra...)
+	return true
+}
+
+func (g *Game) namesMethod(selector *parser.Selector) bool {
+	return selector != nil && slices.ContainsFunc(g.Methods(selector.Name.Name), func(fn *resolve.Func) bool { return g.RPCOf(fn) != nil })
+}
+
+// completeFromAPI reads multiplayer.rpc(peer, object, method, arguments).
+func completeFromAPI(send *Send, args []parser.Expr) bool {
+	if len(args) < 3 {
+		return false
+	}
+	fn := send.Func
+	send.Targeted, send.Peer, send.On, send.MethodSpan, send.ByName = true, args[0], fn.Eval(args[1]), args[2].Range(), true
+	send.Method, _ = fn.Eval(args[2]).Text()
+	if len(args) > 3 {
+		array, literal := args[3].(*parser.Array)
+		if send.Counted = literal; literal {
+			for _, element := range array.Elems {
+				send.Args = append(send.Args, resolve.Expr{Func: fn, Syntax: element})
+			}
+		}
+	}
+	return true
+}
+
+type sendIndex struct {
+	byMethod map[string][]*Send
+	byCall   map[*resolve.Call]*Send
+}
+
+func (g *Game) indexedSends() sendIndex {
+	return g.sendIndex.get(func() sendIndex {
+		index := sendIndex{map[string][]*Send{}, map[*resolve.Call]*Send{}}
+		for _, send := range g.Sends() {
+			index.byMethod[send.Method] = append(index.byMethod[send.Method], send)
+			if send.Call != nil {
+				index.byCall[send.Call] = send
+			}
+		}
+		return index
+	})
+}
+
+// SendAt returns the send that a call is, or nil.
+func (g *Game) SendAt(call *resolve.Call) *Send { return g.indexedSends().byCall[call] }
+
+// SendsOf returns the sends that name a method and can be made on an object of a class.
+func (g *Game) SendsOf(class *resolve.Class, method string) []*Send {
+	return filter(g.indexedSends().byMethod[method], func(send *Send) bool {
+		return slices.ContainsFunc(send.On.Classes, class.Related) || send.On.Partial && send.On.Class == nil
+	})
+}
+
+// Declarations returns the sender's own declarations of the RPC, which decide call_local, transfer mode and channel.
+// They are not sure when the receiver is unknown, so that they only share the name.
+func (g *Game) Declarations(send *Send) (rpcs []*RPC, sure bool) {
+	funcs, sure := g.MethodsOn(send.On, send.Method)
+	for _, fn := range funcs {
+		if rpc := g.RPCOf(fn); rpc != nil {
+			rpcs = append(rpcs, rpc)
+		}
+	}
+	return rpcs, sure
+}

@@ -1,0 +1,99 @@
+package netmodel
+
+import (
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// maxAliases bounds how many variables an expression is followed through.
+const maxAliases = 6
+
+// Source follows a local variable that is never assigned again to the expression that it was given.
+func Source(fn *resolve.Func, expr parser.Expr) resolve.Expr {
+	for range maxAliases {
+		if cast, ok := expr.(*parser.Cast); ok {
+			expr = cast.X
+		}
+		name, ok := expr.(*parser.Ident)
+		if !ok {
+			break
+		}
+		local := fn.Local(name)
+		if local == nil {
+			break
+		}
+		writes, initial := local.Reaching(name.Span)
+		switch {
+		case len(writes) == 1 && !initial && writes[0].Op == "=":
+			fn, expr = writes[0].Func, writes[0].Value
+		case len(writes) == 0 && local.Syntax != nil && local.Syntax.Value != nil:
+			fn, expr = local.Func, local.Syntax.Value
+		default:
+			return resolve.Expr{Func: fn, Syntax: expr}
+		}
+	}
+	return resolve.Expr{Func: fn, Syntax: expr}
+}
+
+// callIn returns the call that an expression is, directly or through a local variable, or nil.
+func callIn(fn *resolve.Func, expr parser.Expr) *resolve.Call {
+	source := Source(fn, expr)
+	if syntax, ok := source.Syntax.(*parser.Call); ok {
+		return source.Func.CallAt(syntax)
+	}
+	return nil
+}
+
+// lastName returns "name" for "name" and "x.name", and "" for any other expression.
+func lastName(expr parser.Expr) string {
+	switch expr := expr.(type) {
+	case *parser.Ident:
+		return expr.Name
+	case *parser.Selector:
+		return expr.Name.Name
+	}
+	return ""
+}
+
+// contains reports whether an expression has a part that matches, looking through local variables.
+func contains(fn *resolve.Func, expr parser.Expr, matches func(resolve.Expr) bool) bool {
+	found, seen := false, map[parser.Expr]bool{}
+	var search func(resolve.Expr)
+	search = func(whole resolve.Expr) {
+		parser.Walk(whole.Syntax, func(node parser.Node) bool {
+			part, ok := node.(parser.Expr)
+			if _, lambda := node.(*parser.Lambda); !ok || found || lambda || seen[part] {
+				return false
+			}
+			seen[part] = true
+			found = matches(resolve.Expr{Func: whole.Func, Syntax: part})
+			if _, name := part.(*parser.Ident); name {
+				if source := Source(whole.Func, part); source.Syntax != part {
+					search(source)
+				}
+			}
+			return true
+		})
+	}
+	if expr != nil {
+		search(resolve.Expr{Func: fn, Syntax: expr})
+	}
+	return found
+}
+
+// onAPI reports whether a call is of a MultiplayerAPI method, which its name alone can show.
+func onAPI(call *resolve.Call, name string) bool {
+	if call == nil || call.Name != name {
+		return false
+	}
+	wrappers, _ := call.Callees()
+	return call.Engine("MultiplayerAPI") || call.Receiver != nil && call.On().Name == "" && len(wrappers) == 0
+}
+
+// ownerOfName returns the object that "name" or "x.name" is read from.
+func ownerOfName(expr resolve.Expr) *resolve.Value {
+	if selector, ok := expr.Syntax.(*parser.Selector); ok {
+		return expr.Func.Eval(selector.X)
+	}
+	return expr.Func.Class.Self()
+}

@@ -1,0 +1,232 @@
+package resolve
+
+import (
+	"slices"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/internal/project"
+	"gdnetlint/parser"
+)
+
+// Call is a call in normal form. x.f(a), x.call("f", a), x.f.call(a),
+// x.f.bind(a).call() and their deferred forms all have the name "f".
+type Call struct {
+	Func   *Func
+	Syntax *parser.Call
+	// Receiver is nil for a bare name.
+	Receiver parser.Expr
+	Name     string
+	NameSpan parser.Span
+	Args     []parser.Expr
+	// Deferred is set when the call runs at the end of the frame.
+	Deferred bool
+	// Spread is set when the arguments come in an array, so that Args is empty and says nothing.
+	Spread bool
+}
+
+func (f *Func) normalize(syntax *parser.Call) *Call {
+	call := &Call{Func: f, Syntax: syntax, Args: syntax.Args, NameSpan: syntax.Fun.Range()}
+	receiver, name := splitName(syntax.Fun)
+	if name == nil {
+		return call
+	}
+	call.Receiver, call.Name, call.NameSpan = receiver, name.Name, name.Span
+	switch name.Name {
+	case "call", "callv":
+	case "call_deferred", "call_deferred_thread_group", "call_thread_safe":
+		call.Deferred = true
+	default:
+		return call
+	}
+	target, bound := Unbind(receiver)
+	owner, method := splitName(target)
+	if method != nil && f.namesMethod(owner, method, syntax.Args) {
+		call.Receiver, call.Name, call.NameSpan = owner, method.Name, method.Span
+		call.Args = slices.Concat(syntax.Args, bound)
+	} else if literal := firstString(syntax.Args); literal != nil && len(bound) == 0 && !f.declaredCallable(target) {
+		call.Name, call.NameSpan, call.Args = literal.Value, literal.Span, syntax.Args[1:]
+	}
+	if name.Name == "callv" && call.Name != "callv" {
+		call.Args, call.Spread = nil, true
+	}
+	return call
+}
+
+// Unbind takes "f.bind(a).bind(b)" apart into f and the bound arguments, in the order that f gets them.
+func Unbind(expr parser.Expr) (target parser.Expr, bound []parser.Expr) {
+	for {
+		call, ok := expr.(*parser.Call)
+		if !ok {
+			return expr, bound
+		}
+		receiver, name := splitName(call.Fun)
+		if receiver == nil || name.Name != "bind" {
+			return expr, bound
+		}
+		expr, bound = receiver, append(bound, call.Args...)
+	}
+}
+
+func firstString(args []parser.Expr) *parser.String {
+	if len(args) == 0 {
+		return nil
+	}
+	literal, _ := args[0].(*parser.String)
+	return literal
+}
+
+// namesMethod tells "method.call(...)" from "object.call("method")" and "variable.call(...)" by names alone.
+func (f *Func) namesMethod(owner parser.Expr, name *parser.Ident, args []parser.Expr) bool {
+	if owner == nil {
+		if f.Local(name) != nil {
+			return false
+		}
+		member, _ := engine.Lookup(f.Class.native(), name.Name)
+		return f.Class.Method(name.Name) != nil || member.Kind == engine.Method
+	}
+	if member, _ := engine.Lookup("Node", name.Name); member.Kind == engine.Method {
+		return true
+	}
+	named := f.Program().named(name.Name)
+	if len(named.funcs) > 0 {
+		return len(named.vars) == 0 || firstString(args) == nil
+	}
+	return len(named.vars) == 0 && firstString(args) == nil
+}
+
+func (f *Func) declaredCallable(expr parser.Expr) bool {
+	name, ok := expr.(*parser.Ident)
+	if !ok {
+		return false
+	}
+	v := f.Variable(name)
+	return v != nil && v.typ != nil && v.typ.Names[0].Name == "Callable"
+}
+
+// mayCallScript reports, without evaluating anything, whether a call can be of a script's method.
+func (f *Func) mayCallScript(call *Call) bool {
+	if member, _ := engine.Lookup("Node", call.Name); member.Kind == engine.Method {
+		return false
+	}
+	if call.Receiver == nil {
+		return f.Class.Method(call.Name) != nil
+	}
+	return len(f.Program().Methods(call.Name)) > 0
+}
+
+// At returns the place of the whole call.
+func (c *Call) At() project.Location { return c.Func.Locate(c.Syntax) }
+
+// NameAt returns the place of the called name.
+func (c *Call) NameAt() project.Location { return c.Func.Locate(c.NameSpan) }
+
+// On returns the object that the call is made on.
+func (c *Call) On() *Value { return c.Func.receiver(c.Receiver) }
+
+// Arg returns the value of an argument, or unknown if there is none.
+func (c *Call) Arg(i int) *Value {
+	if i >= len(c.Args) {
+		return unknown
+	}
+	return c.Func.Eval(c.Args[i])
+}
+
+// Callees returns the scripts' functions that the call can run. They are not
+// sure when the receiver is unknown, so that they only share the name.
+func (c *Call) Callees() (funcs []*Func, sure bool) {
+	switch {
+	case c.Receiver == nil && c.Name == "super":
+		if base := c.Func.Outermost().Overridden(); base != nil {
+			return []*Func{base}, true
+		}
+		return nil, true
+	case c.Receiver != nil && (c.Name == "call" || c.Name == "callv" || c.Name == "call_deferred"):
+		return c.On().Funcs()
+	case c.Name == "new" && c.On().Static:
+		if init := c.On().Class.Method("_init"); init != nil {
+			return []*Func{init}, true
+		}
+		return nil, true
+	case len(c.Func.Program().Methods(c.Name)) == 0:
+		return nil, true
+	}
+	return c.Func.Program().MethodsOn(c.On(), c.Name)
+}
+
+// Engine reports whether the call is certainly of an engine class's own method.
+func (c *Call) Engine(class string) bool {
+	on := c.On()
+	return on.Is(class) && on.Class.Method(c.Name) == nil
+}
+
+// Global reports whether the call is of a built-in function such as load, and not a method of that name.
+func (c *Call) Global() bool {
+	_, ok := engine.GlobalResult(c.Name)
+	return c.Receiver == nil && (ok || c.Name == "assert" || c.Name == "preload") && c.Func.Class.Method(c.Name) == nil
+}
+
+// MethodsOn returns the scripts' methods that a call of name on a value can run, overrides included.
+// They are not sure when the value's class is unknown, so that they only share the name.
+func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
+	all := p.Methods(name)
+	if len(all) == 0 || on.Name != "" && !on.IsObject() {
+		return nil, true
+	}
+	classes := on.Classes
+	if on.Partial && on.Class != nil {
+		classes = []*Class{on.Class}
+	}
+	if !on.Partial || on.Class != nil {
+		for _, class := range classes {
+			funcs = appendNew(funcs, class.Method(name))
+			for _, fn := range all {
+				if !on.Exact && !on.Static && fn.Class.Derives(class) {
+					funcs = appendNew(funcs, fn)
+				}
+			}
+		}
+		return funcs, true
+	}
+	if member, ok := engine.Lookup(on.Name, name); ok && !member.Virtual || on.Exact || on.Static {
+		return nil, true
+	}
+	for _, fn := range all {
+		if fn.Class.Instance().mayBeOfClass(on.Name) {
+			funcs = append(funcs, fn)
+		}
+	}
+	return funcs, false
+}
+
+// CallsOf returns the calls that can run a function: those that surely name it, and those that may.
+func (p *Program) CallsOf(fn *Func) (sure, possible []*Call) {
+	names := []string{fn.Name}
+	if fn.Name == "_init" {
+		names[0] = "new"
+	}
+	if len(fn.Class.Subclasses) > 0 {
+		names = append(names, "super")
+	}
+	for _, call := range p.Calls(names...) {
+		if call.Receiver == nil && !call.Func.Class.Related(fn.Class) {
+			continue
+		}
+		switch callees, certain := call.Callees(); {
+		case !slices.Contains(callees, fn):
+		case certain:
+			sure = append(sure, call)
+		default:
+			possible = append(possible, call)
+		}
+	}
+	return sure, possible
+}
+
+// appendNew appends an item unless it is the zero value or already there.
+func appendNew[T comparable](items []T, item T) []T {
+	var zero T
+	if item == zero || slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}

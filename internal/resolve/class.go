@@ -1,0 +1,270 @@
+package resolve
+
+import (
+	"iter"
+	"path"
+	"strings"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/internal/project"
+	"gdnetlint/parser"
+)
+
+// Class is a script or an inner class.
+type Class struct {
+	Program *Program
+	Script  *project.Script
+	Syntax  *parser.Class
+	Outer   *Class
+	// Base is nil when the class extends an engine class, or something unknown.
+	Base       *Class
+	Subclasses []*Class
+	// Native is the engine class at the bottom, or "" if a base is missing, native or cyclic.
+	Native string
+
+	Methods []*Func
+	Vars    []*Var
+	// Init holds the member initializers that run on construction, and OnReady those marked @onready.
+	Init, OnReady *Func
+
+	members map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
+	state   linkState
+	nodes   []*project.Node
+	self    *Value
+}
+
+type linkState uint8
+
+const (
+	unlinked linkState = iota
+	linking
+	linked
+)
+
+// Signal is a signal that a script declares.
+type Signal struct {
+	Class  *Class
+	Syntax *parser.Signal
+}
+
+// Enum is an enum that a script declares.
+type Enum struct {
+	Class  *Class
+	Syntax *parser.Enum
+}
+
+type enumValue struct {
+	*Enum
+	index int
+}
+
+func (p *Program) declareClass(script *project.Script, syntax *parser.Class, outer *Class) *Class {
+	c := &Class{Program: p, Script: script, Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
+	c.Init, c.OnReady = c.newInitializer(Initializer), c.newInitializer(OnReady)
+	p.Classes = append(p.Classes, c)
+	for _, member := range syntax.Members {
+		switch member := member.(type) {
+		case *parser.Func:
+			fn := &Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method}
+			c.Methods = append(c.Methods, fn)
+			c.members[fn.Name] = fn
+			named := p.declare(fn.Name)
+			named.funcs = append(named.funcs, fn)
+		case *parser.Var:
+			c.declareVar(member)
+		case *parser.Signal:
+			signal := &Signal{c, member}
+			c.members[member.Name.Name] = signal
+			named := p.declare(member.Name.Name)
+			named.signals = append(named.signals, signal)
+		case *parser.Enum:
+			c.declareEnum(member)
+		case *parser.Class:
+			if inner := p.declareClass(script, member, c); member.Name != nil {
+				c.members[member.Name.Name] = inner
+				p.declare(member.Name.Name)
+			}
+		}
+	}
+	return c
+}
+
+func (c *Class) newInitializer(kind FuncKind) *Func {
+	span := c.Syntax.Span
+	return &Func{Class: c, Kind: kind, Syntax: &parser.Func{Span: span, Body: &parser.Block{Span: span}}}
+}
+
+func (c *Class) declareVar(syntax *parser.Var) {
+	v := &Var{Name: syntax.Name.Name, Ident: syntax.Name, Func: c.Init, Member: true, Syntax: syntax, typ: syntax.Type}
+	if Annotation(syntax.Annotations, "onready") != nil {
+		v.Func = c.OnReady
+	}
+	if syntax.Value != nil {
+		body := v.Func.Syntax.Body
+		body.Stmts = append(body.Stmts, syntax)
+	}
+	c.Vars = append(c.Vars, v)
+	c.members[v.Name] = v
+	named := c.Program.declare(v.Name)
+	named.vars = append(named.vars, v)
+}
+
+func (c *Class) declareEnum(syntax *parser.Enum) {
+	enum := &Enum{c, syntax}
+	if syntax.Name != nil {
+		c.members[syntax.Name.Name] = enum
+		c.Program.declare(syntax.Name.Name)
+		return
+	}
+	for i, value := range syntax.Values {
+		c.members[value.Name.Name] = enumValue{enum, i}
+		c.Program.declare(value.Name.Name)
+	}
+}
+
+// Annotation returns the first annotation of that name, or nil.
+func Annotation(annotations []*parser.Annotation, name string) *parser.Annotation {
+	for _, annotation := range annotations {
+		if annotation.Name == name {
+			return annotation
+		}
+	}
+	return nil
+}
+
+func (c *Class) link() {
+	if c.state != unlinked {
+		return
+	}
+	c.state = linking
+	defer func() { c.state = linked }()
+	extends := c.Syntax.Extends
+	if extends == nil {
+		if len(c.Script.Syntax.Errors) == 0 { // Else the error may be in the extends line.
+			c.Native = "RefCounted"
+		}
+		return
+	}
+	if c.Outer != nil {
+		c.Outer.link()
+	}
+	var base Type
+	if extends.Path != nil {
+		base = c.scriptAt(extends.Path.Value).descend(extends.Names)
+	} else {
+		base = c.typeNamed(extends.Names)
+	}
+	if base.Class == nil {
+		if engine.IsClass(base.Name) {
+			c.Native = base.Name
+		}
+		return
+	}
+	if base.Class.link(); base.Class.state == linked {
+		c.Base, c.Native = base.Class, base.Class.Native
+		c.Base.Subclasses = append(c.Base.Subclasses, c)
+	}
+}
+
+// Lineage yields the class, then its base, and so on.
+func (c *Class) Lineage() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for class := c; class != nil; class = class.Base {
+			if !yield(class) {
+				return
+			}
+		}
+	}
+}
+
+// Family returns the class and all that derive from it.
+func (c *Class) Family() []*Class {
+	family := []*Class{c}
+	for i := 0; i < len(family); i++ {
+		family = append(family, family[i].Subclasses...)
+	}
+	return family
+}
+
+// Derives reports whether the class is base or inherits from it.
+func (c *Class) Derives(base *Class) bool {
+	for class := range c.Lineage() {
+		if class == base {
+			return true
+		}
+	}
+	return false
+}
+
+// Related reports whether one object can be of both classes.
+func (c *Class) Related(other *Class) bool { return c.Derives(other) || other.Derives(c) }
+
+// Complete reports whether every member is known: all bases are, and none has a syntax error.
+func (c *Class) Complete() bool {
+	for class := range c.Lineage() {
+		if len(class.Script.Syntax.Errors) > 0 {
+			return false
+		}
+	}
+	return c.Native != ""
+}
+
+func (c *Class) member(name string) any {
+	for class := range c.Lineage() {
+		if member, ok := class.members[name]; ok {
+			return member
+		}
+	}
+	return nil
+}
+
+// visible finds a name as code in the class sees it: its own and inherited members, then its outer classes'.
+func (c *Class) visible(name string) any {
+	for class := c; class != nil; class = class.Outer {
+		if member := class.member(name); member != nil {
+			return member
+		}
+	}
+	return nil
+}
+
+// Has reports whether the class's scripts declare a member of that name.
+func (c *Class) Has(name string) bool { return c.member(name) != nil }
+
+// Method returns the method that a call on this exact class runs, or nil.
+func (c *Class) Method(name string) *Func {
+	fn, _ := c.member(name).(*Func)
+	return fn
+}
+
+// Var returns a member variable or constant, own or inherited, or nil.
+func (c *Class) Var(name string) *Var {
+	v, _ := c.member(name).(*Var)
+	return v
+}
+
+// Signal returns a signal, own or inherited, or nil.
+func (c *Class) Signal(name string) *Signal {
+	signal, _ := c.member(name).(*Signal)
+	return signal
+}
+
+// Name is what messages call the class: its name, or its file's.
+func (c *Class) Name() string {
+	if c.Syntax.Name != nil {
+		return c.Syntax.Name.Name
+	}
+	file, _, _ := strings.Cut(c.Script.Res, "::")
+	return path.Base(file)
+}
+
+// At returns the place that best stands for the class: its name, or its extends clause.
+func (c *Class) At() project.Location {
+	switch {
+	case c.Syntax.Name != nil:
+		return c.Script.Locate(c.Syntax.Name)
+	case c.Syntax.Extends != nil:
+		return c.Script.Locate(c.Syntax.Extends)
+	}
+	return c.Script.Locate(parser.Span{})
+}

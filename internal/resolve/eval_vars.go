@@ -1,0 +1,285 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/project"
+	"gdnetlint/parser"
+	"gdnetlint/tscn"
+)
+
+// maxSources bounds how many writes or callers are joined for one variable.
+const maxSources = 48
+
+// Value returns everything that a member ever holds, or what a local or a parameter starts with.
+func (v *Var) Value() *Value {
+	return v.value.get(v.Declared, func() *Value {
+		switch {
+		case v.Param != nil:
+			return v.passed()
+		case v.Loop != nil:
+			return v.Func.Eval(v.Loop.In).Iterated()
+		case v.Syntax == nil:
+			return unknown
+		case v.Syntax.Const:
+			return v.Func.Eval(v.Syntax.Value).with(func(value *Value) { value.frozen = true })
+		case v.Member:
+			return v.stored()
+		}
+		return v.initial()
+	})
+}
+
+func (v *Var) initial() *Value {
+	if v.Syntax.Value != nil {
+		return v.Func.Eval(v.Syntax.Value)
+	}
+	if typ := v.Declared(); typ.Name != "" && !typ.IsObject() {
+		return &Value{Type: typ, Partial: true, Exact: true}
+	}
+	return null
+}
+
+// staticType is the type that the variable keeps whatever is assigned to it.
+func (v *Var) staticType() Type {
+	if v.Syntax != nil && v.Syntax.Inferred {
+		if initial := v.initial(); !initial.IsObject() && !initial.IsNull() {
+			return initial.Type
+		}
+	}
+	return v.Declared()
+}
+
+// Reaching returns the assignments to a local whose value a use can see, and whether it can still see the first value.
+func (v *Var) Reaching(use parser.Span) (writes []*Write, initial bool) {
+	since := v.Ident.Span
+	for _, write := range v.writes {
+		span := write.Syntax.Range()
+		switch {
+		case write.Key != nil:
+		case span.End <= use.Start && write.block.Contains(use):
+			writes, since = append(writes[:0], write), span
+		case span.End <= use.Start, write.loop.Contains(use) && !(write.loop.Contains(since) && sameLoopPass(write, since, use)):
+			writes = append(writes, write)
+		}
+	}
+	return writes, since == v.Ident.Span
+}
+
+// sameLoopPass reports whether the variable is set anew, at since, on every pass that reaches use.
+// It is not when the write and the use share an inner loop that since lies outside.
+func sameLoopPass(write *Write, since, use parser.Span) bool {
+	for _, node := range write.Func.Enclosing(write.Syntax) {
+		switch node.(type) {
+		case *parser.For, *parser.While:
+			if node.Range().Contains(use) {
+				return node.Range().Contains(since)
+			}
+		}
+	}
+	return true
+}
+
+func (v *Var) valueAt(use parser.Span) *Value {
+	if len(v.writes) == 0 {
+		return v.Value()
+	}
+	writes, initial := v.Reaching(use)
+	if len(writes) > maxSources {
+		return ofType(v.staticType())
+	}
+	var value *Value
+	if initial {
+		value = v.Value()
+	}
+	for _, write := range writes {
+		value = join(value, write.Assigned())
+	}
+	return narrow(v.staticType(), value)
+}
+
+// Writes returns the changes of a variable. The list is not complete when
+// something of unknown class has a property of the same name written.
+func (v *Var) Writes() (writes []*Write, complete bool) {
+	if !v.Member {
+		return v.writes, true
+	}
+	p, class := v.Func.Program(), v.Func.Class
+	complete = true
+	for _, write := range p.Writes(v.Name) {
+		if write.Receiver == nil {
+			if write.Func.Class.visible(v.Name) == v {
+				writes = append(writes, write)
+			}
+			continue
+		}
+		switch on := write.On(); {
+		case slices.ContainsFunc(on.Classes, class.Related):
+			writes = append(writes, write)
+		case !on.Partial || on.Class != nil || !on.MayBe(class.native()):
+		case len(p.named(v.Name).vars) == 1 && on.IsObject():
+			writes = append(writes, write)
+		default:
+			complete = false
+		}
+	}
+	return writes, complete
+}
+
+// Exported reports whether scenes can store a value for the variable.
+func (v *Var) Exported() bool {
+	return v.Member && slices.ContainsFunc(v.Syntax.Annotations, func(annotation *parser.Annotation) bool {
+		return strings.HasPrefix(annotation.Name, "export") && !strings.HasSuffix(annotation.Name, "group") && annotation.Name != "export_category"
+	})
+}
+
+func (v *Var) stored() *Value {
+	if v.Getter != nil {
+		return v.Getter.Result()
+	}
+	writes, complete := v.Writes()
+	if v.Syntax.GetterName != nil || len(writes) > maxSources {
+		return ofType(v.staticType())
+	}
+	value := v.initial()
+	if v.Exported() {
+		value = v.configured(value)
+	}
+	if !complete {
+		value = join(value, unknown)
+	}
+	for _, write := range writes {
+		// A setter that stores its parameter adds nothing to the writes that call it.
+		passedOn := write.Func == v.Setter && len(v.Setter.Params) == 1 && write.Func.Variable(write.Value) == v.Setter.Params[0]
+		if write.Key == nil && !passedOn {
+			value = join(value, write.Assigned().seenFrom(write.On()))
+		}
+	}
+	if value.Self && len(writes) > 0 {
+		value = value.with(func(value *Value) { value.Self = false })
+	}
+	return narrow(v.staticType(), value)
+}
+
+// configured joins the values that scenes give an exported variable.
+func (v *Var) configured(initial *Value) *Value {
+	self := v.Func.Class.Self()
+	if len(self.Nodes) == 0 || self.Partial {
+		return join(initial, unknown)
+	}
+	var value *Value
+	for _, node := range self.Nodes {
+		appearances, complete := node.Appearances()
+		if !complete {
+			value = join(value, unknown)
+		}
+		for _, appearance := range appearances {
+			if setting, ok := appearance.Property(v.Name); ok {
+				value = join(value, v.Func.Program().settingValue(appearance, setting.Scene, setting.Value, v.Declared()))
+			} else {
+				value = join(value, initial)
+			}
+		}
+	}
+	return value
+}
+
+func (p *Program) settingValue(node *project.Node, scene *project.Scene, stored tscn.Value, declared Type) *Value {
+	switch stored.Kind {
+	case tscn.Null:
+		return null
+	case tscn.Bool:
+		return constant("bool", stored.IsTrue())
+	case tscn.String:
+		return constant("String", stored.Text)
+	case tscn.Number:
+		if number, ok := stored.Int(); ok && declared.Name != "float" {
+			return constant("int", number)
+		}
+		number, _ := stored.Float()
+		return constant("float", number)
+	case tscn.Array:
+		array := &Value{Type: Type{Name: "Array"}, Partial: true}
+		for _, item := range stored.Items {
+			array.items = join(array.items, p.settingValue(node, scene, item, Type{}))
+		}
+		return array
+	case tscn.Call:
+		switch {
+		case stored.Text == "NodePath" && declared.IsObject():
+			return p.NodeAt(p.NodeValue(node), stored.Arg())
+		case stored.Text == "NodePath" && declared.Name == "NodePath":
+			return constant("NodePath", stored.Arg())
+		case stored.Text == "ExtResource":
+			return p.ResourceAt(scene.Reference(stored))
+		}
+	}
+	return unknown
+}
+
+// passed joins the arguments of a function that only the project's own calls can reach.
+func (v *Var) passed() *Value {
+	fn := v.Func
+	if v.Param.Variadic {
+		return ofName("Array")
+	}
+	var fallback Type
+	if v.Param.Inferred {
+		fallback.Name = fn.Eval(v.Param.Default).Name
+	}
+	if !fn.onlyCalledByName() {
+		return ofType(fallback)
+	}
+	calls, possible := fn.Program().CallsOf(fn)
+	if len(calls) == 0 || len(calls) > maxSources {
+		return ofType(fallback)
+	}
+	var value *Value
+	if len(possible) > 0 {
+		value = unknown
+	}
+	index := slices.Index(fn.Params, v)
+	for _, call := range calls {
+		if index >= len(call.Args) && !call.Spread {
+			value = join(value, fn.Eval(v.Param.Default))
+		} else {
+			value = join(value, call.Arg(index).seenFrom(call.On()))
+		}
+	}
+	return narrow(fallback, value)
+}
+
+func (f *Func) onlyCalledByName() bool {
+	if f.Kind != Method || len(f.Syntax.Annotations) > 0 || f.Syntax.NetKeyword != nil || f.EngineCallback() && f.Name != "_init" {
+		return false
+	}
+	p := f.Program()
+	for _, mention := range p.Mentions(f.Name) {
+		// f.call_deferred(x) and call("f", x) are calls, whose arguments are known.
+		if !slices.ContainsFunc(mention.Func.Calls, func(call *Call) bool {
+			return call.Name == f.Name && call.NameSpan.End == mention.Syntax.Range().End
+		}) {
+			return false
+		}
+	}
+	return !p.NamedInScenes(f.Name) && !slices.ContainsFunc(f.Class.Vars, func(v *Var) bool {
+		return v.Syntax.SetterName != nil && v.Syntax.SetterName.Name == f.Name
+	})
+}
+
+// Result returns what the function returns.
+func (f *Func) Result() *Value {
+	return f.result.get(func() Type { return f.Class.Type(f.Syntax.Result) }, func() *Value {
+		if f.Syntax.Broken || len(f.Returns) > maxSources {
+			return unknown
+		}
+		var value *Value
+		for _, stmt := range f.Returns {
+			if stmt.Value != nil {
+				value = join(value, f.Eval(stmt.Value))
+			}
+		}
+		return value
+	})
+}

@@ -1,0 +1,280 @@
+package resolve
+
+import (
+	"slices"
+	"sort"
+
+	"gdnetlint/internal/project"
+	"gdnetlint/parser"
+)
+
+// FuncKind tells what sort of code a [Func] is.
+type FuncKind uint8
+
+// The kinds of [Func].
+const (
+	Method FuncKind = iota
+	Lambda
+	Getter
+	Setter
+	Initializer
+	OnReady
+)
+
+// Func is a body of code. What lies in a lambda belongs to the lambda's own Func.
+type Func struct {
+	Class  *Class
+	Syntax *parser.Func
+	Kind   FuncKind
+	// Name is set for a method only.
+	Name string
+	// Outer is the function around a lambda, and Literal the lambda's expression in it.
+	Outer   *Func
+	Literal *parser.Lambda
+	// Property is the variable of an accessor.
+	Property *Var
+
+	Params  []*Var
+	Calls   []*Call
+	Writes  []*Write
+	Awaits  []*parser.Await
+	Returns []*parser.Return
+	Lambdas []*Func
+
+	// locals is in source order, parameters first.
+	locals []*Var
+	result lazyValue
+}
+
+// Var is a member, a local or a parameter; constants too.
+type Var struct {
+	Name  string
+	Ident *parser.Ident
+	// Func declares a local or a parameter, and initializes a member.
+	Func   *Func
+	Member bool
+	// Syntax is nil for a parameter, a loop variable or a pattern binding.
+	Syntax *parser.Var
+	Param  *parser.Param
+	Loop   *parser.For
+	// Setter and Getter are a member's inline accessors.
+	Setter, Getter *Func
+
+	typ    *parser.Type
+	scope  parser.Span
+	writes []*Write // of a local
+	value  lazyValue
+}
+
+// Write is a change of a variable or a property: an assignment, set("name", v) or set_name(v).
+type Write struct {
+	Func   *Func
+	Syntax parser.Node
+	// Receiver is nil for a bare name.
+	Receiver parser.Expr
+	Name     string
+	NameSpan parser.Span
+	// Local is the local variable that a bare name stands for, or nil.
+	Local *Var
+	Op    string
+	Value parser.Expr
+	// Key is set when only an element changes, as in name[key] = v.
+	Key parser.Expr
+
+	block, loop parser.Span
+}
+
+// Mention is a name, a selector or a string that names a member without calling it.
+type Mention struct {
+	Expr
+	Name string
+}
+
+// Expr is an expression with the function that it stands in.
+type Expr struct {
+	Func   *Func
+	Syntax parser.Expr
+}
+
+// Value returns what the expression is.
+func (e Expr) Value() *Value { return e.Func.Eval(e.Syntax) }
+
+// At returns the expression's place.
+func (e Expr) At() project.Location { return e.Func.Locate(e.Syntax) }
+
+// Text returns the expression's source.
+func (e Expr) Text() string { return e.Func.Text(e.Syntax) }
+
+// Program returns the program that the function is part of.
+func (f *Func) Program() *Program { return f.Class.Program }
+
+// Locate returns the place of a node in the function's script.
+func (f *Func) Locate(node parser.Node) project.Location { return f.Class.Script.Locate(node) }
+
+// Text returns the source of a node in the function's script.
+func (f *Func) Text(node parser.Node) string { return f.Class.Script.Text(node) }
+
+// At returns the place of the function's name, or the nearest thing to one.
+func (f *Func) At() project.Location {
+	switch {
+	case f.Kind == Initializer || f.Kind == OnReady:
+		return f.Class.At()
+	case f.Syntax.Name != nil:
+		return f.Locate(f.Syntax.Name)
+	}
+	return f.Locate(parser.Span{Start: f.Syntax.Start, End: min(f.Syntax.Start+len("func"), f.Syntax.End)})
+}
+
+// Describe names the function for a message.
+func (f *Func) Describe() string {
+	switch f.Kind {
+	case Lambda:
+		return "a lambda in " + f.Outermost().Describe()
+	case Getter:
+		return "the getter of `" + f.Property.Name + "`"
+	case Setter:
+		return "the setter of `" + f.Property.Name + "`"
+	case Initializer:
+		return "a member initializer"
+	case OnReady:
+		return "an `@onready` initializer"
+	}
+	return "`" + f.Name + "`"
+}
+
+// Outermost returns the function itself or, for a lambda, the one that it is written in.
+func (f *Func) Outermost() *Func {
+	for f.Outer != nil {
+		f = f.Outer
+	}
+	return f
+}
+
+// Overridden returns the base class's method that this one replaces, or nil.
+func (f *Func) Overridden() *Func { return f.Class.Base.Method(f.Name) }
+
+// Arity returns how many arguments the function takes. most is -1 if it is variadic.
+func (f *Func) Arity() (least, most int) {
+	for _, param := range f.Syntax.Params {
+		switch {
+		case param.Variadic:
+			return least, -1
+		case param.Default == nil:
+			least++
+		}
+	}
+	return least, len(f.Syntax.Params)
+}
+
+// Local returns the local variable or parameter that a name stands for, or nil.
+func (f *Func) Local(name *parser.Ident) *Var {
+	for fn := f; fn != nil; fn = fn.Outer {
+		for _, local := range slices.Backward(fn.locals) {
+			if local.Name == name.Name && local.scope.Contains(name.Span) {
+				return local
+			}
+		}
+	}
+	return nil
+}
+
+// Variable returns the local or the member that an expression names, or nil.
+func (f *Func) Variable(expr parser.Expr) *Var {
+	switch expr := expr.(type) {
+	case *parser.Ident:
+		if local := f.Local(expr); local != nil {
+			return local
+		}
+		v, _ := f.Class.visible(expr.Name).(*Var)
+		return v
+	case *parser.Selector:
+		return f.Eval(expr.X).Class.Var(expr.Name.Name)
+	}
+	return nil
+}
+
+// CallAt returns the normal form of a call in the function, or nil.
+func (f *Func) CallAt(syntax *parser.Call) *Call {
+	// Calls are in order of their ends, which is the order of evaluation.
+	i := sort.Search(len(f.Calls), func(i int) bool { return f.Calls[i].Syntax.End >= syntax.End })
+	for ; i < len(f.Calls) && f.Calls[i].Syntax.End == syntax.End; i++ {
+		if f.Calls[i].Syntax == syntax {
+			return f.Calls[i]
+		}
+	}
+	return nil
+}
+
+// LambdaAt returns the function of a lambda that is written directly in this one.
+func (f *Func) LambdaAt(syntax *parser.Lambda) *Func {
+	for _, lambda := range f.Lambdas {
+		if lambda.Literal == syntax {
+			return lambda
+		}
+	}
+	return nil
+}
+
+// Enclosing returns the nodes of the function that hold node, innermost first.
+func (f *Func) Enclosing(node parser.Node) []parser.Node {
+	var path []parser.Node
+	span, found := node.Range(), false
+	var visit func(parser.Node) bool
+	visit = func(outer parser.Node) bool {
+		found = found || outer == node
+		if found || !outer.Range().Contains(span) {
+			return false
+		}
+		path = append(path, outer)
+		block, ok := outer.(*parser.Block)
+		if !ok {
+			return true
+		}
+		i := sort.Search(len(block.Stmts), func(i int) bool { return block.Stmts[i].Range().End >= span.End })
+		if i < len(block.Stmts) {
+			parser.Walk(block.Stmts[i], visit)
+		}
+		return false
+	}
+	parser.Walk(f.Syntax, visit)
+	slices.Reverse(path)
+	return path
+}
+
+// Parent returns the node that directly holds node, or nil.
+func (f *Func) Parent(node parser.Node) parser.Node {
+	if path := f.Enclosing(node); len(path) > 0 {
+		return path[0]
+	}
+	return nil
+}
+
+// At returns the place of the write.
+func (w *Write) At() project.Location { return w.Func.Locate(w.Syntax) }
+
+// On returns the object whose property is written.
+func (w *Write) On() *Value { return w.Func.receiver(w.Receiver) }
+
+// Assigned returns the value that the write stores, or unknown for a compound or partial one.
+func (w *Write) Assigned() *Value {
+	if w.Op != "=" || w.Key != nil {
+		return unknown
+	}
+	return w.Func.Eval(w.Value)
+}
+
+// CallsWithin returns the function's calls that lie inside a node, in order of evaluation.
+func (f *Func) CallsWithin(node parser.Node) []*Call {
+	span := node.Range()
+	var calls []*Call
+	first := sort.Search(len(f.Calls), func(i int) bool { return f.Calls[i].Syntax.End > span.Start })
+	for _, call := range f.Calls[first:] {
+		if call.Syntax.End > span.End {
+			break
+		}
+		if call.Syntax != node && span.Contains(call.Syntax.Span) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}

@@ -1,0 +1,92 @@
+package resolve
+
+import (
+	"strconv"
+	"strings"
+
+	"gdnetlint/internal/project"
+	"gdnetlint/tscn"
+)
+
+// SceneCall is a method that a scene file names: in a signal connection or in an animation's method track.
+type SceneCall struct {
+	At     project.Location
+	Method string
+	// Target is nil when the node cannot be found.
+	Target *project.Node
+	// Source and Signal are set for a connection.
+	Source   *project.Node
+	Signal   string
+	Deferred bool
+}
+
+// connectDeferred is the bit of CONNECT_DEFERRED in a connection's flags.
+const connectDeferred = 1
+
+// SceneCalls returns the places where scenes name a method.
+func (p *Program) SceneCalls(method string) []*SceneCall {
+	p.indexSceneCalls()
+	return p.sceneCalls[method]
+}
+
+// SceneConnections returns the connections that scenes make to a signal of that name.
+func (p *Program) SceneConnections(signal string) []*SceneCall {
+	p.indexSceneCalls()
+	return p.sceneSignals[signal]
+}
+
+// NamedInScenes reports whether a scene connects a signal to a method of that name, or animates it.
+func (p *Program) NamedInScenes(method string) bool { return len(p.SceneCalls(method)) > 0 }
+
+func (p *Program) indexSceneCalls() {
+	if p.sceneCalls != nil {
+		return
+	}
+	p.sceneCalls, p.sceneSignals = map[string][]*SceneCall{}, map[string][]*SceneCall{}
+	for _, scene := range p.Scenes {
+		if scene.Root() == nil {
+			continue
+		}
+		for _, section := range scene.Sections.Sections {
+			switch {
+			case section.Name == "connection":
+				flags, _ := section.Attr("flags").Int()
+				call := &SceneCall{
+					At: scene.Locate(section.Span), Method: section.Attr("method").Text, Signal: section.Attr("signal").Text,
+					Target: scene.Root().Find(section.Attr("to").Text), Source: scene.Root().Find(section.Attr("from").Text),
+					Deferred: flags&connectDeferred != 0,
+				}
+				p.sceneCalls[call.Method] = append(p.sceneCalls[call.Method], call)
+				p.sceneSignals[call.Signal] = append(p.sceneSignals[call.Signal], call)
+			case section.Name == "sub_resource" && section.Attr("type").Text == "Animation":
+				p.indexMethodTracks(scene, section)
+			}
+		}
+	}
+}
+
+// indexMethodTracks takes a track's path to start at the scene's root, where an AnimationPlayer's root_node usually points.
+func (p *Program) indexMethodTracks(scene *project.Scene, animation *tscn.Section) {
+	for _, property := range animation.Props {
+		number, isType := strings.CutSuffix(strings.TrimPrefix(property.Key, "tracks/"), "/type")
+		if _, err := strconv.Atoi(number); !isType || property.Value.Text != "method" || err != nil {
+			continue
+		}
+		track := "tracks/" + number
+		target := scene.Root().Find(animation.Get(track + "/path").Arg())
+		for _, key := range entry(animation.Get(track+"/keys"), "values").Items {
+			method := entry(key, "method")
+			call := &SceneCall{At: scene.Locate(method.Span), Method: method.Text, Target: target, Deferred: true}
+			p.sceneCalls[call.Method] = append(p.sceneCalls[call.Method], call)
+		}
+	}
+}
+
+func entry(dictionary tscn.Value, key string) tscn.Value {
+	for i := 0; i+1 < len(dictionary.Items); i += 2 {
+		if dictionary.Items[i].Text == key {
+			return dictionary.Items[i+1]
+		}
+	}
+	return tscn.Value{}
+}
