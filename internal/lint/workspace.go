@@ -1,0 +1,113 @@
+package lint
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+// Workspace is the models of the projects to check, paired with each other and with their neighbours.
+type Workspace struct {
+	// Checked holds the projects that the paths lie in, in order of their roots.
+	Checked []*netmodel.Game
+
+	options    Options
+	finder     *project.Finder
+	games      map[*project.Project]*netmodel.Game
+	boundaries map[*netmodel.Game]string
+	godot3     []string
+}
+
+// Load builds the models for a run.
+func Load(options Options) *Workspace {
+	w := &Workspace{
+		options:    options,
+		finder:     project.NewFinder(options.FS),
+		games:      map[*project.Project]*netmodel.Game{},
+		boundaries: map[*netmodel.Game]string{},
+	}
+	for _, dir := range options.Paths {
+		info, err := fs.Stat(options.FS, dir)
+		isFile := err == nil && !info.IsDir()
+		if isFile {
+			dir = path.Dir(dir)
+		}
+		for _, found := range w.finder.Find(dir) {
+			if !isFile || project.Within(dir, found.Root) {
+				w.check(found, dir)
+			}
+		}
+	}
+	slices.SortFunc(w.Checked, byRoot)
+	all := slices.Clone(w.Checked)
+	for _, game := range w.Checked {
+		if len(game.Endpoints()) > 0 {
+			all = w.addNeighbours(game, all)
+		}
+	}
+	slices.SortFunc(all, byRoot)
+	netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
+	return w
+}
+
+func byRoot(a, b *netmodel.Game) int { return cmp.Compare(a.Root, b.Root) }
+
+func (w *Workspace) check(found *project.Project, dir string) {
+	switch game := w.model(found); {
+	case game == nil:
+		if !slices.Contains(w.godot3, found.Root) {
+			w.godot3 = append(w.godot3, found.Root)
+		}
+	case !slices.Contains(w.Checked, game):
+		w.Checked = append(w.Checked, game)
+		w.boundaries[game] = w.boundary(found, dir)
+	}
+}
+
+// model returns a project's model, or nil if the project is for Godot 3.
+func (w *Workspace) model(found *project.Project) *netmodel.Game {
+	if game, known := w.games[found]; known {
+		return game
+	}
+	found.ReadSettings()
+	version := found.Settings.Version()
+	if asked := w.options.Godot; asked.Major != 0 && (asked.Major != version.Major || asked.Minor >= 0) {
+		version = asked
+	}
+	w.games[found] = nil
+	if version.Major >= 4 {
+		found.Load()
+		w.games[found] = netmodel.NewGame(found, version)
+	}
+	return w.games[found]
+}
+
+// boundary returns the folder at which the search for a project's partner stops.
+func (w *Workspace) boundary(found *project.Project, checked string) string {
+	if repository := w.finder.Repository(found.Root); repository != "" {
+		return repository
+	}
+	boundary := found.Root
+	for _, dir := range []string{checked, w.options.WorkDir} {
+		if dir != "" && project.Within(boundary, dir) {
+			boundary = dir
+		}
+	}
+	return boundary
+}
+
+func (w *Workspace) addNeighbours(game *netmodel.Game, all []*netmodel.Game) []*netmodel.Game {
+	neighbours, launchers := w.finder.Nearby(game.Project, w.boundaries[game])
+	game.AddLaunchers(launchers)
+	for _, neighbour := range neighbours {
+		if other := w.model(neighbour); other != nil && !slices.Contains(all, other) {
+			all = append(all, other)
+			w.boundaries[other] = w.boundaries[game]
+		}
+	}
+	return all
+}

@@ -1,0 +1,144 @@
+package rules
+
+import (
+	"slices"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+func godot3Name() *Rule {
+	return define(Rule{
+		Name: "godot3-name", Topic: topicProject, Severity: finding.Error,
+		Summary: "A networking name from Godot 3 is used in Godot 4",
+		Harm: "Godot 4 renamed or removed most of the multiplayer API. Old keywords and classes stop the script from loading. " +
+			"Old methods, properties and signals on `get_tree()`, `multiplayer` or a peer compile, and fail only when the line runs: in a release build, silently.",
+		Quiet: "The project defines that name itself; it is a variable, a dictionary key or a comment. A Godot 3 project is skipped, unless you pass `--godot 4` to get a porting list.",
+		GodotPrints: []string{
+			`The "KEYWORD" keyword was removed in Godot 4.`,
+			"Invalid call. Nonexistent function 'NAME' in base 'SceneTree'.",
+			"Invalid call. Nonexistent function 'NAME' in base 'SceneMultiplayer'.",
+			"In Object of type 'SceneTree': Attempt to connect nonexistent signal 'NAME' to callable 'CALLABLE'.",
+			`Identifier "NetworkedMultiplayerENet" not declared in the current scope.`,
+		},
+		Example: Example{
+			Bad: `-- match.gd --
+extends Node
+
+func start() -> void:
+	if get_tree().is_network_server():
+		print("starting")
+`,
+			Good: `-- match.gd --
+extends Node
+
+func start() -> void:
+	if multiplayer.is_server():
+		print("starting")
+`,
+		},
+	}, checkGodot3Name)
+}
+
+// oldNameUse is a place that spells a Godot 3 name.
+type oldNameUse struct {
+	fn   *resolve.Func
+	name string
+	span parser.Span
+	// receiver is nil for a bare name.
+	receiver parser.Expr
+	kinds    []engine.RenameKind
+}
+
+func checkGodot3Name(p *pass) {
+	for _, script := range p.Scripts {
+		for _, legacy := range script.Syntax.Legacy {
+			for _, rename := range engine.Godot3(legacy.Keyword) {
+				p.report(script.Locate(legacy), "the keyword `%s` was removed in Godot 4, so this script does not load", legacy.Keyword).help("%s", rename.Advice)
+			}
+		}
+	}
+	for _, name := range engine.Godot3Names() {
+		for _, call := range p.Calls(name) {
+			checkOldName(p, oldNameUse{call.Func, name, call.NameSpan, call.Receiver, []engine.RenameKind{engine.OldMethod}})
+		}
+		for _, mention := range p.Mentions(name) {
+			if use, ok := mentionedUse(mention); ok {
+				checkOldName(p, use)
+			}
+		}
+	}
+	for _, call := range p.Calls("rpc_config") {
+		if call.Engine("Node") && call.Arg(1).Name == "int" {
+			p.report(call.At(), "`rpc_config` takes a Dictionary in Godot 4, so this call configures nothing").
+				help("annotate the method with `@rpc`, or pass a Dictionary with the key `rpc_mode`")
+		}
+	}
+}
+
+func mentionedUse(mention resolve.Mention) (use oldNameUse, ok bool) {
+	use = oldNameUse{fn: mention.Func, name: mention.Name, span: mention.Syntax.Range()}
+	use.kinds = []engine.RenameKind{engine.OldMethod, engine.OldProperty, engine.OldSignal, engine.OldConstant}
+	switch syntax := mention.Syntax.(type) {
+	case *parser.Ident:
+		use.kinds = append(use.kinds, engine.OldClass)
+	case *parser.Selector:
+		use.receiver, use.span = syntax.X, syntax.Name.Span
+	default:
+		parent, isCall := mention.Func.Parent(syntax).(*parser.Call)
+		if !isCall {
+			return use, false
+		}
+		call := mention.Func.CallAt(parent)
+		use.receiver = call.Receiver
+		switch {
+		case len(call.Args) == 0 || call.Args[0] != syntax:
+			return use, false
+		case slices.Contains([]string{"connect", "disconnect", "is_connected"}, call.Name):
+			use.kinds = []engine.RenameKind{engine.OldSignal}
+		case slices.Contains([]string{"set", "set_deferred", "get"}, call.Name):
+			use.kinds = []engine.RenameKind{engine.OldProperty}
+		default:
+			return use, false
+		}
+	}
+	return use, true
+}
+
+func checkOldName(p *pass, use oldNameUse) {
+	for _, rename := range engine.Godot3(use.name) {
+		if !slices.Contains(use.kinds, rename.Kind) || !misuses(p, use, rename) {
+			continue
+		}
+		harm := "so this line fails when it runs"
+		if use.receiver == nil || rename.Kind == engine.OldConstant {
+			harm = "so this script does not load"
+		}
+		p.report(use.fn.Locate(use.span), "`%s` is from Godot 3 and does not exist here in Godot 4, %s", use.name, harm).help("%s", rename.Advice)
+		return
+	}
+}
+
+func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
+	if rename.Kind == engine.OldClass {
+		// A native extension or a C# class can bring an old name back.
+		return !p.Declares(use.name) && (len(p.FilesEnding(".gdextension"))+len(p.FilesEnding(".cs")) == 0 || rename.New != "")
+	}
+	on := use.fn.Class.Self()
+	if use.receiver != nil {
+		on = use.fn.Eval(use.receiver)
+	}
+	_, exists := engine.Lookup(on.Name, use.name)
+	switch {
+	case exists || on.Class != nil && (on.Class.Has(use.name) || !on.Class.Complete() && !rename.Distinctive):
+		return false
+	case on.Is("Node") || on.Name == "" || on.Name == "Object":
+		// It can be any script's node, or a subclass's.
+		own := p.Declares(use.name) && !on.Exact && use.receiver != nil
+		return !own && (rename.Distinctive && !p.Declares(use.name) || slices.ContainsFunc(rename.On, on.Is) && (on.Exact || use.receiver == nil))
+	}
+	return slices.ContainsFunc(rename.On, on.Is) || rename.Distinctive && !p.Declares(use.name) && on.IsObject() ||
+		on.Name == "MultiplayerPeer" && !p.Declares(use.name) && rename.Kind == engine.OldMethod && slices.ContainsFunc(rename.On, on.MayBe)
+}

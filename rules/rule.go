@@ -1,0 +1,38 @@
+// Package rules holds gdnetlint's rules, one in a file.
+//
+// A rule is a short question put to the model of the game. It never matches
+// source text, and says nothing where the model's answer is unknown.
+package rules
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"gdnetlint/internal/finding"
+)
+
+// Rule is an analyzer with the one record that feeds explain, the docs and every output.
+type Rule struct {
+	Name     string
+	Topic    string
+	Severity finding.Severity
+	// Summary is one line, with no full stop.
+	Summary string
+	// Harm says, in Markdown, what goes wrong in the game and what to do.
+	Harm string
+	// Quiet says which similar code is not reported.
+	Quiet string
+	// GodotPrints holds the engine's messages for the mistake. A word in capitals stands for a name or a number.
+	GodotPrints []string
+	Example     Example
+
+	// Analyzer's result is the rule's findings.
+	Analyzer *analysis.Analyzer
+}
+
+// Example is a small project in two versions. Each field holds files in the
+// txtar format: a line "-- name --", then the file's text.
+type Example struct {
+	// Shared holds the files that both versions have.
+	Shared    string
+	Bad, Good string
+}

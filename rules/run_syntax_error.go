@@ -1,0 +1,33 @@
+package rules
+
+import "gdnetlint/internal/finding"
+
+func syntaxError() *Rule {
+	return define(Rule{
+		Name: "syntax-error", Topic: topicRun, Severity: finding.Warning,
+		Summary: "A file cannot be read in full",
+		Harm: "The file has a syntax error, is not UTF-8 text, cannot be opened, or is past a limit. Each file gets one such finding. " +
+			"The rest of the file and of the project is still checked, but rules say nothing that depends on the unread part.",
+		Quiet: "Only syntax is judged: an unknown name or a wrong type is left to Godot.",
+		Example: Example{
+			Bad: `-- player.gd --
+extends Node
+
+func jump() -> void
+	print("jump")
+`,
+			Good: `-- player.gd --
+extends Node
+
+func jump() -> void:
+	print("jump")
+`,
+		},
+	}, checkSyntaxError)
+}
+
+func checkSyntaxError(p *pass) {
+	for _, problem := range p.Problems {
+		p.report(problem.At, "%s", problem.Message).help("%s", problem.Help)
+	}
+}

@@ -1,0 +1,45 @@
+package rules
+
+import "gdnetlint/internal/finding"
+
+func emptySpawnPath() *Rule {
+	return define(Rule{
+		Name: "empty-spawn-path", Topic: topicSpawners, Severity: finding.Error,
+		Summary: "A MultiplayerSpawner never gets a `spawn_path`",
+		Harm: "A spawner watches the one node that its `spawn_path` names. With none it replicates nothing and prints nothing: players exist on the server only. " +
+			"Set **Spawn Path** to the node that you add the scenes to.",
+		Quiet:       "Code, an inheriting scene or an instancing scene sets the path.",
+		GodotPrints: []string{"Cannot find spawn node."},
+		Example: Example{
+			Bad: `-- main.tscn --
+[gd_scene format=3]
+
+[node name="Main" type="Node"]
+
+[node name="Players" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+`,
+			Good: `-- main.tscn --
+[gd_scene format=3]
+
+[node name="Main" type="Node"]
+
+[node name="Players" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+spawn_path = NodePath("../Players")
+`,
+		},
+	}, checkEmptySpawnPath)
+}
+
+func checkEmptySpawnPath(p *pass) {
+	for _, spawner := range p.Spawners() {
+		if !spawner.Set("spawn_path") && !spawner.Hidden() && !spawner.Unused() {
+			p.report(spawner.At(), "%s has no `spawn_path`, so it replicates nothing", spawner.Label()).
+				on(spawner.Node).
+				help("set its `spawn_path` to the node that the spawned scenes are added to")
+		}
+	}
+}
