@@ -50,7 +50,7 @@ func checkRPCObjectArg(p *pass) {
 			continue
 		}
 		for _, arg := range send.Args {
-			if part, found := netmodel.UnsendablePart(arg); found && !(decoded && part.Value().IsObject()) {
+			if part, found := netmodel.UnsendablePart(arg); found && (!decoded || !part.Value().IsObject()) {
 				reportUnsendable(p, send.Label(), arg, part)
 				break
 			}

@@ -148,11 +148,11 @@ const maxAliases = 3
 
 // uses follows a callable from where it is written to what is done with it.
 func (f *Flow) uses(callable resolve.Expr, sure, same bool, aliases int) []*Entry {
-	fn, node := callable.Func, parser.Node(callable.Syntax)
-	entry := &Entry{Kind: Escaped, From: fn, Site: node, At: callable.At(), Sure: sure, Same: same}
-	path := fn.Enclosing(node)
+	fn := callable.Func
+	entry := &Entry{Kind: Escaped, From: fn, Site: callable.Syntax, At: callable.At(), Sure: sure, Same: same}
+	path := fn.Enclosing(callable.Syntax)
 	for len(path) >= 2 && isMethodCall(path[0], path[1], "bind", "bindv", "unbind") {
-		node, path = path[1], path[2:]
+		path = path[2:]
 	}
 	if len(path) == 0 {
 		return []*Entry{entry}

@@ -148,3 +148,21 @@ func networkAt(path string, networks []*Network) *Network {
 func (g *Game) Whole() bool {
 	return slices.ContainsFunc(g.Networks(), func(network *Network) bool { return len(network.Serves) > 0 && len(network.Connects) > 0 })
 }
+
+// MaxClients returns how many clients the game's servers admit, or 0 if that is unknown or left at the default.
+func (g *Game) MaxClients() int64 {
+	var most int64
+	for _, game := range append(g.Partners(), g) {
+		for _, endpoint := range game.Endpoints() {
+			count, known := endpoint.Arg(1).Int()
+			switch {
+			case !endpoint.Serves:
+			case !known || endpoint.Transport != "ENet":
+				return 0
+			default:
+				most = max(most, count)
+			}
+		}
+	}
+	return most
+}

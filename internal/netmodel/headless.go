@@ -32,7 +32,11 @@ func (g *Game) Headless() *Evidence {
 		}
 		for _, preset := range g.Presets {
 			if DedicatedPreset(preset) {
-				return &Evidence{preset.Locate("dedicated_server"), "the preset `" + preset.Name() + "` exports a dedicated server"}
+				key := "dedicated_server"
+				if !preset.Section.Get(key).IsTrue() {
+					key = "custom_features"
+				}
+				return &Evidence{preset.Locate(key), "the preset `" + preset.Name() + "` exports a dedicated server"}
 			}
 		}
 		for _, call := range g.Calls("has_feature", "get_name") {

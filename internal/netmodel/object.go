@@ -85,15 +85,16 @@ func (o *Object) Calls(method string) []*resolve.Call {
 }
 
 // Hidden reports whether something that the model cannot read may configure the
-// object: a C# script, a native class or a missing scene, on it or above it.
+// object: a C# script or a missing scene on it or above it, or a parent of a native class.
 func (o *Object) Hidden() bool {
 	if o.Node == nil {
 		return o.Value.Class != nil && !o.Value.Class.Complete() || o.Made.Func.Syntax.Broken
 	}
 	nodes, complete := o.Node.Appearances()
 	return !complete || slices.ContainsFunc(nodes, func(node *project.Node) bool {
-		for ; node != nil; node = node.Parent {
-			if value := o.game.NodeValue(node); !value.Exact || value.Class != nil && !value.Class.Complete() {
+		for above := node; above != nil; above = above.Parent {
+			value := o.game.NodeValue(above)
+			if _, readable := above.Script(); !readable || !value.Exact && above == node.Parent || value.Class != nil && !value.Class.Complete() {
 				return true
 			}
 		}

@@ -14,7 +14,7 @@ func (g *Game) Siblings(add *Add, scene *project.Scene) *Evidence {
 	if g.replaces(add.Func, add.Syntax) {
 		return nil
 	}
-	if name := g.AuthorityFromName(scene); name != nil {
+	if name := g.AuthorityFromName(scene); name != nil && !g.Naming(add).Given {
 		return &Evidence{name.At(), "the scene takes its authority from its name, so there is one for each player"}
 	}
 	if variesByCall(add) {
@@ -125,7 +125,7 @@ func loopHead(loop parser.Stmt) parser.Span {
 
 func (g *Game) calledRepeatedly(fn *resolve.Func, sameObject bool) *Evidence {
 	through := func(from *resolve.Func, site parser.Node, same bool) *Evidence {
-		if Offstage(from) || sameObject && !same && !g.single(fn.Class) || g.replaces(from, site) {
+		if Offstage(from) || sameObject && !same && !g.single(fn.Class) || g.replaces(from, site) || g.awaitsCount(from, site) {
 			return nil
 		}
 		if from.Name == "_process" || from.Name == "_physics_process" || takesInput(from) {
@@ -163,8 +163,18 @@ func (g *Game) calledRepeatedly(fn *resolve.Func, sameObject bool) *Evidence {
 	return nil
 }
 
+// awaitsCount reports whether a place runs only when some count has reached a number, as when the lobby is full.
+func (g *Game) awaitsCount(fn *resolve.Func, site parser.Node) bool {
+	return slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		comparison, ok := test.Cond.(*parser.Binary)
+		return ok && test.Holds && (comparison.Op == "==" || comparison.Op == ">=") && contains(fn, comparison, func(part resolve.Expr) bool {
+			return lastName(part.Syntax) == "size" || lastName(part.Syntax) == "len"
+		})
+	})
+}
+
 func (g *Game) recurs(connection *flow.Connection, through func(*resolve.Func, parser.Node, bool) *Evidence) *Evidence {
-	if APISignal(connection.Signal) == "peer_connected" {
+	if APISignal(connection.Signal) == "peer_connected" && g.MaxClients() != 1 {
 		return &Evidence{connection.At, "this runs for each peer that connects"}
 	}
 	if connection.Name == "timeout" && len(connection.On.Nodes) == 1 && connection.Engine("Timer") && len(g.Writes("one_shot")) == 0 {

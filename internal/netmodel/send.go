@@ -120,7 +120,7 @@ func (g *Game) complete(send *Send, receiver parser.Expr, args []parser.Expr) bo
 	} else if target != nil {
 		send.MethodSpan = target.Range()
 	}
-	var first *resolve.Value = resolve.Unknown()
+	first := resolve.Unknown()
 	if len(args) > 0 {
 		first = fn.Eval(args[0])
 	}

@@ -164,8 +164,10 @@ func (w *walker) run() {
 		}
 	}
 	// Links come last, so that a folder is known by its real name when it has one here.
-	for i := 0; i < len(w.links); i++ {
-		w.walk(w.links[i])
+	for len(w.links) > 0 {
+		link := w.links[0]
+		w.links = w.links[1:]
+		w.walk(link)
 	}
 	slices.Sort(w.project.paths)
 }

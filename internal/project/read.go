@@ -70,6 +70,9 @@ func readText(fsys fs.FS, name string) (text string, err error) {
 			err = pathError.Err // The finding's location already names the file.
 		}
 	}()
+	if !utf8.ValidString(name) {
+		return "", errors.New("its name is not valid UTF-8")
+	}
 	file, err := fsys.Open(name)
 	if err != nil {
 		return "", err

@@ -42,7 +42,8 @@ func (f *Func) evalCall(syntax *parser.Call) *Value {
 	if typ, ok := engine.VariantMember(on.Name, call.Name); ok {
 		return ofType(engineType(typ))
 	}
-	if member, ok := engine.Lookup("Node", call.Name); ok && on.MayBe("Node") && member.Class == "Node" && len(funcs) == 0 {
+	// A method that only nodes have shows the receiver to be one. Arrays have duplicate too.
+	if member, ok := engine.Lookup("Node", call.Name); ok && on.MayBe("Node") && member.Class == "Node" && len(funcs) == 0 && call.Name != "duplicate" {
 		return ofType(engineType(member.Type))
 	}
 	return unknown

@@ -60,7 +60,7 @@ func (v *Var) Reaching(use parser.Span) (writes []*Write, initial bool) {
 		case write.Key != nil:
 		case span.End <= use.Start && write.block.Contains(use):
 			writes, since = append(writes[:0], write), span
-		case span.End <= use.Start, write.loop.Contains(use) && !(write.loop.Contains(since) && sameLoopPass(write, since, use)):
+		case span.End <= use.Start, write.loop.Contains(use) && !sameLoopPass(write, since, use):
 			writes = append(writes, write)
 		}
 	}
