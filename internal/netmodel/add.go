@@ -61,7 +61,7 @@ func (g *Game) Naming(add *Add) Naming {
 		for _, write := range g.Writes("name") {
 			on := write.On()
 			switch {
-			case on.SharesOrigin(add.Child), on.Self && slices.ContainsFunc(add.Child.Classes, on.Class.Related):
+			case on.SharesOrigin(add.Child), on.Self && mayRun(add.Child, on.Class):
 				writes = append(writes, write)
 			case on.Partial && on.MayBe("Node") && !on.Self && g.mayName(write, add):
 				return Naming{Given: true}
@@ -72,6 +72,13 @@ func (g *Game) Naming(add *Add) Naming {
 		}
 		fixed, _ := writes[0].Assigned().Text()
 		return Naming{Given: true, Write: writes[0], Fixed: fixed}
+	})
+}
+
+// mayRun reports whether a node can run a class's code. One whose script is known exactly runs no subclass's.
+func mayRun(node *resolve.Value, class *resolve.Class) bool {
+	return slices.ContainsFunc(node.Classes, func(own *resolve.Class) bool {
+		return own.Derives(class) || !node.Exact && class.Related(own)
 	})
 }
 

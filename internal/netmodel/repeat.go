@@ -142,7 +142,9 @@ func (g *Game) calledRepeatedly(fn *resolve.Func, sameObject bool) *Evidence {
 		switch {
 		case !entry.Sure:
 		case entry.Kind == flow.Called || entry.Kind == flow.Deferred:
-			evidence = through(entry.From, entry.Site, entry.Same)
+			if evidence = through(entry.From, entry.Site, entry.Same); evidence == nil {
+				evidence = g.calledAgain(fn, entry)
+			}
 		case entry.Kind == flow.Connected && !entry.Connection.OneShot:
 			evidence = g.recurs(entry.Connection, through)
 		}
@@ -158,6 +160,21 @@ func (g *Game) calledRepeatedly(fn *resolve.Func, sameObject bool) *Evidence {
 					return evidence
 				}
 			}
+		}
+	}
+	return nil
+}
+
+// calledAgain returns a call if its function has just made the same one. With arguments, the two could add different scenes.
+func (g *Game) calledAgain(fn *resolve.Func, second *flow.Entry) *Evidence {
+	if len(fn.Params) > 0 || !second.Same || Offstage(second.From) || g.replaces(second.From, second.Site) {
+		return nil
+	}
+	graph := g.Flow.Graph(second.From)
+	for _, first := range g.Flow.Entries(fn) {
+		if first != second && first.Kind == second.Kind && first.From == second.From && first.Same &&
+			slices.Equal(graph.Tests(first.Site), graph.Tests(second.Site)) && graph.Reaches(first.Site, second.Site) {
+			return &Evidence{second.From.Locate(second.Site), "it is called a second time here"}
 		}
 	}
 	return nil
