@@ -41,6 +41,11 @@ type Finding struct {
 	// Node is the path of the node concerned from its scene's root, for a finding in a scene.
 	Node    string
 	Related []Related
+	// Fix is nil when the rule offers none here.
+	Fix *Fix
+	// Symbol is the function, member or node that the finding lies in, and Digest a hash of
+	// the code that it points at. Neither changes when lines move or code is reformatted.
+	Symbol, Digest string
 }
 
 // Related is a piece of a finding's evidence.

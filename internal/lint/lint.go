@@ -57,6 +57,7 @@ func Run(options Options) Result {
 			}
 			for _, found := range findings {
 				if w.reports(found, group) {
+					identify(&found, ownerOf(found.At.File.Path, group))
 					result.Findings = append(result.Findings, found)
 				}
 			}

@@ -19,6 +19,10 @@ type Game struct {
 	*resolve.Program
 	Flow    *flow.Flow
 	Version project.Version
+	// Profile is the user's choice of how much cheating matters: "coop", "competitive", or anything else for the standard one.
+	Profile string
+	// HostPlays is what the user says of whether the server also has a player; nil leaves it to the model.
+	HostPlays *bool
 	// Links holds the connections between this project's peers and another's, or between its own branches.
 	Links []*Link
 

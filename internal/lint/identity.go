@@ -1,0 +1,92 @@
+package lint
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+	"gdnetlint/parser"
+)
+
+// identify gives a finding what baselines and fingerprints know it by.
+// Stored baselines depend on this, so a change here needs a new baseline version.
+func identify(found *finding.Finding, game *netmodel.Game) {
+	text := found.At.Text()
+	found.Symbol = found.Node
+	if script := scriptAt(game, found.At); script != nil {
+		found.Symbol = symbolAt(script, script.Syntax.Class, found.At)
+		text = withoutComments(script, found.At)
+	} else {
+		text = sceneNumbering.ReplaceAllString(text, "")
+	}
+	sum := sha256.Sum256([]byte(strings.Join(word.FindAllString(text, -1), " ")))
+	found.Digest = hex.EncodeToString(sum[:4])
+}
+
+var (
+	// word keeps names and numbers only: formatters change spaces, quotes, parentheses and trailing commas.
+	word = regexp.MustCompile(`[\pL\pN_]+`)
+	// sceneNumbering matches what Godot adds or renumbers when it saves a scene.
+	sceneNumbering = regexp.MustCompile(`(unique_id|index)="?\d+"?|parent_id_path=\w+\([^)]*\)|(Ext|Sub)Resource\([^)]*\)|properties/\d+|preset\.\d+`)
+)
+
+// scriptAt returns the script that holds a place, or nil.
+func scriptAt(game *netmodel.Game, at project.Location) *project.Script {
+	if game == nil {
+		return nil
+	}
+	if script := game.Script(game.Res(at.File.Path)); script != nil {
+		return script
+	}
+	for _, script := range game.Scripts {
+		if script.File == at.File && holds(script.Locate(parser.Span{End: len(script.Source)}), at) {
+			return script
+		}
+	}
+	return nil
+}
+
+func holds(outer, inner project.Location) bool {
+	return outer.Start <= inner.Start && inner.Start <= outer.End
+}
+
+// symbolAt names the member that holds a place. An annotation belongs to the member that follows it.
+func symbolAt(script *project.Script, class *parser.Class, at project.Location) string {
+	for _, member := range class.Members {
+		if script.Locate(member).End < at.Start {
+			continue
+		}
+		switch member := member.(type) {
+		case *parser.Func:
+			return member.Name.Name
+		case *parser.Var:
+			return member.Name.Name
+		case *parser.Class:
+			if member.Name != nil {
+				return member.Name.Name + "." + symbolAt(script, member, at)
+			}
+		}
+		break
+	}
+	return ""
+}
+
+func withoutComments(script *project.Script, at project.Location) string {
+	var text strings.Builder
+	from := at.Start
+	for _, span := range script.Syntax.Comments {
+		if comment := script.Locate(span); from <= comment.Start && comment.End <= at.End {
+			text.WriteString(at.File.Text[from:comment.Start])
+			from = comment.End
+		}
+	}
+	text.WriteString(at.File.Text[from:at.End])
+	if script.BuiltIn() {
+		return strings.NewReplacer(`\t`, " ", `\n`, " ").Replace(text.String())
+	}
+	return text.String()
+}
