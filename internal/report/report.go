@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/rules"
 )
 
 // Report is the outcome of a run, and how the user wants to see it.
@@ -12,11 +13,19 @@ type Report struct {
 	// Findings is sorted, and includes those below MinSeverity.
 	Findings                  []finding.Finding
 	Projects, Scripts, Scenes int
+	// Baselined counts the findings that the baseline hid, and StaleBaseline its entries that hid none.
+	Baselined, StaleBaseline int
+	// Rules are those that ran, and Version is gdnetlint's own.
+	Rules   []*rules.Rule
+	Version string
 
 	MinSeverity, FailOn finding.Severity
 	// Display turns a file's path into the one that users see.
 	Display func(path string) string
-	Color   bool
+	// InRepository turns a file's path into one from the repository's root, with forward slashes.
+	// Display stands in when it is nil.
+	InRepository func(path string) string
+	Color        bool
 }
 
 // Format is one way to write a report.
