@@ -1,0 +1,52 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"gdnetlint/rules"
+)
+
+// addCompletions teaches the shell the values of the flags of a command and of those below it.
+// Call it after the last subcommand is added.
+func addCompletions(root *cobra.Command) {
+	root.Flags().VisitAll(func(flag *pflag.Flag) {
+		if complete := flagCompletion(flag); complete != nil {
+			// This fails only for a flag that already has a completion, which then stays.
+			_ = root.RegisterFlagCompletionFunc(flag.Name, complete)
+		}
+	})
+	for _, command := range root.Commands() {
+		addCompletions(command)
+	}
+}
+
+func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
+	switch value := flag.Value.(type) {
+	case *choice:
+		return cobra.FixedCompletions(value.allowed, cobra.ShellCompDirectiveNoFileComp)
+	case *godotVersion:
+		return cobra.NoFileCompletions
+	}
+	if placeholder, _ := pflag.UnquoteUsage(flag); placeholder == "RULE,..." {
+		return completeRuleList
+	}
+	return nil
+}
+
+// completeRuleList completes the last name in a comma-separated list.
+func completeRuleList(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	earlier := typed[:strings.LastIndex(typed, ",")+1]
+	listed := strings.Split(earlier, ",")
+	var completions []cobra.Completion
+	for _, rule := range rules.All() {
+		if word := earlier + rule.Name; strings.HasPrefix(word, typed) && !slices.Contains(listed, rule.Name) {
+			completions = append(completions, cobra.CompletionWithDesc(word, rule.Summary))
+		}
+	}
+	slices.Sort(completions)
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}
