@@ -1,0 +1,4 @@
+// Package integration tests the hooks, the action and the documented workflows with the real tools.
+//
+// A test skips when its tool is not on PATH, and fails instead when GDNETLINT_REQUIRE_TOOLS is set.
+package integration
