@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gdnetlint/internal/disk"
+	"gdnetlint/internal/baseline"
+	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lint"
 	"gdnetlint/internal/report"
-	"gdnetlint/internal/suggest"
 )
 
 const checkHelp = `Checks the projects that hold each PATH, which defaults to the working directory.
@@ -24,11 +24,14 @@ Exit status: 0 nothing failed, 1 findings failed the run, 2 the check could not 
 
 // checker holds the flags of check.
 type checker struct {
-	format, minSeverity, failOn, color choice
+	format, minSeverity, failOn, color, profile choice
 
 	only, disable []string
 	addons        bool
 	godot         godotVersion
+	config        string
+	baseline      baselineFlags
+	fixer         fixer
 }
 
 func newChecker() *checker {
@@ -40,6 +43,7 @@ func newChecker() *checker {
 		format:      choice{formats[0], formats},
 		minSeverity: choice{"warning", []string{"error", "warning", "note"}},
 		failOn:      choice{"warning", []string{"error", "warning", "note", "never"}},
+		profile:     choice{"", []string{"coop", "standard", "competitive"}},
 		color:       choice{"auto", []string{"auto", "always", "never"}},
 	}
 }
@@ -55,92 +59,100 @@ func newCheckCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Var(&c.format, "format", "output format")
+	flags.Var(&c.format, "format", "output format; github under GitHub Actions")
 	flags.Var(&c.minSeverity, "min-severity", "mildest finding to show")
 	flags.Var(&c.failOn, "fail-on", "mildest finding that fails the run, shown or not")
 	flags.StringSliceVar(&c.only, "only", nil, "run only these rules: `RULE,...`")
 	flags.StringSliceVar(&c.disable, "disable", nil, "do not run these rules: `RULE,...`")
+	flags.Var(&c.profile, "profile", "how much cheating matters (default standard)")
 	flags.BoolVar(&c.addons, "addons", false, "report findings under addons/ too")
 	flags.Var(&c.godot, "godot", "check for this version of Godot, not the project's own")
+	c.fixer.addFlags(flags)
+	flags.StringVar(&c.baseline.file, "baseline", "", "hide the findings recorded in `FILE` (default "+baseline.DefaultName+", if there is one)")
+	flags.BoolVar(&c.baseline.write, "write-baseline", false, "record today's findings, so that only new ones are reported")
+	flags.StringVar(&c.config, "config", "", "read the settings from `FILE`, not the nearest gdnetlint.toml")
 	flags.Var(&c.color, "color", "when to use colour")
 	return command
 }
 
 func (c *checker) run(command *cobra.Command, paths []string) error {
-	selected, err := selectRules(c.only, c.disable)
+	s, err := c.open(command, paths)
 	if err != nil {
 		return err
 	}
-	if len(paths) == 0 {
-		paths = []string{"."}
+	stdout, stderr := command.OutOrStdout(), command.ErrOrStderr()
+	if c.fixer.wanted() {
+		// Only what the user would be shown is fixed.
+		fixable := func(fsys fs.FS) lint.Result {
+			result := s.check(fsys)
+			result.Findings, _, _ = s.baseline.Split(result.Findings, s.inScope)
+			result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Severity < c.minSeverity.severity() })
+			return result
+		}
+		if _, done, err := c.fixer.run(s.volume, s.options.Paths, fixable, stdout, stderr); done || err != nil {
+			return err
+		}
 	}
-	volume, names, err := locate(command, paths)
-	if err != nil {
-		return err
-	}
-	result := lint.Run(lint.Options{
-		FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names,
-		Rules: selected, Addons: c.addons, Godot: c.godot.Version,
-	})
-	stderr := command.ErrOrStderr()
+	result := s.check(s.volume.FS)
 	for _, root := range result.Godot3 {
-		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; --godot 4 lists what to port", quoted(volume.Display(root))))
+		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; --godot 4 lists what to port", quoted(s.volume.Display(root))))
 	}
 	if result.Projects == 0 && len(result.Godot3) == 0 {
+		if len(paths) == 0 {
+			paths = []string{"."}
+		}
 		tell(stderr, "no Godot files in "+quoted(paths...))
 	}
-	return c.conclude(result, volume.Display, command.OutOrStdout(), stderr)
-}
-
-func quoted(paths ...string) string { return "`" + strings.Join(paths, "`, `") + "`" }
-
-// locate returns the volume that holds the paths, and their names in it.
-func locate(command *cobra.Command, paths []string) (*disk.Volume, []string, error) {
-	workDir, err := os.Getwd()
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot find the working directory: %w", err)
-	}
-	volume, err := disk.Open(workDir, paths[0])
-	if err != nil {
-		return nil, nil, err
-	}
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i], err = volume.Name(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = missingPath(command, path)
-		}
-		if err != nil {
-			return nil, nil, err
+	if c.baseline.write && len(result.Failures) == 0 {
+		if err := s.writeBaseline(result, min(c.minSeverity.severity(), c.failOn.severity()), stderr); err != nil {
+			return err
 		}
 	}
-	return volume, names, nil
+	return c.conclude(s, result, stdout, stderr)
 }
 
-// missingPath looks among the subcommands, since a mistyped one arrives as a path.
-func missingPath(command *cobra.Command, path string) error {
-	var names []string
-	for _, subcommand := range command.Commands() {
-		names = append(names, subcommand.Name())
+// open applies the flags to a new session.
+func (c *checker) open(command *cobra.Command, paths []string) (*session, error) {
+	selected, err := selectRules(c.only, c.disable)
+	if err != nil {
+		return nil, err
 	}
-	if nearest := suggest.Nearest(path, names); nearest != "" {
-		return fmt.Errorf("%s does not exist; did you mean `gdnetlint %s`?", quoted(path), nearest)
+	s, err := openSession(command, paths, c.config)
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Errorf("%s does not exist", quoted(path))
+	s.options.Rules, s.options.Addons, s.options.Godot, s.options.Profile = selected, c.addons, c.godot.Version, c.profile.value
+	for _, name := range c.only {
+		s.options.Only = append(s.options.Only, strings.TrimSpace(name))
+	}
+	if !command.Flags().Changed("format") && os.Getenv("GITHUB_ACTIONS") == "true" {
+		c.format.value = "github"
+	}
+	c.baseline.named = command.Flags().Changed("baseline")
+	s.baseline, err = s.openBaseline(c.baseline)
+	return s, err
+}
+
+// report returns what every format needs of a result, less the findings in the baseline.
+func (s *session) report(result lint.Result) *report.Report {
+	fresh, known, stale := s.baseline.Split(result.Findings, s.inScope)
+	return &report.Report{
+		Findings: fresh, Baselined: len(known), StaleBaseline: stale,
+		Projects: result.Projects, Scripts: result.Scripts, Scenes: result.Scenes,
+		Rules: s.options.Rules, Version: buildVersion(),
+		Display: s.volume.Display, InRepository: s.inRepository(),
+	}
 }
 
 // conclude writes the report, and returns the reason why the run fails, if it does.
-func (c *checker) conclude(result lint.Result, display func(string) string, stdout, stderr io.Writer) error {
-	outcome := &report.Report{
-		Findings: result.Findings, Projects: result.Projects, Scripts: result.Scripts, Scenes: result.Scenes,
-		MinSeverity: c.minSeverity.severity(), FailOn: c.failOn.severity(),
-		Display: display, Color: useColor(c.color.value, stdout),
-	}
+func (c *checker) conclude(s *session, result lint.Result, stdout, stderr io.Writer) error {
+	outcome := s.report(result)
+	outcome.MinSeverity, outcome.FailOn, outcome.Color = c.minSeverity.severity(), c.failOn.severity(), useColor(c.color.value, stdout)
 	format := report.Formats()[slices.Index(c.format.allowed, c.format.value)]
 	if err := format.Write(stdout, outcome); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
-	if outcome.FailsUnseen() && !format.HasSummary {
+	if (outcome.FailsUnseen() || outcome.StaleBaseline > 0) && !format.HasSummary {
 		tell(stderr, outcome.Summary())
 	}
 	for _, failure := range result.Failures {

@@ -72,7 +72,11 @@ func TestFailedRuleIsExit2AfterTheFindings(t *testing.T) {
 		Failures: []error{errors.New("faulty-rule could not finish")},
 	}
 	var stdout, stderr strings.Builder
-	err := newChecker().conclude(result, func(path string) string { return path }, &stdout, &stderr)
+	s, err := openSession(newRootCommand(), []string{t.TempDir()}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = newChecker().conclude(s, result, &stdout, &stderr)
 	if status := exitStatus(err, &stderr); status != exitTrouble {
 		t.Errorf("exit status %d, want %d", status, exitTrouble)
 	}

@@ -57,7 +57,8 @@ func newRootCommand() *cobra.Command {
 	root.SetVersionTemplate("gdnetlint {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newCheckCommand(), newRulesCommand(), newExplainCommand())
+	root.AddCommand(newCheckCommand(), newRulesCommand(), newExplainCommand(), newInitCommand())
+	addCompletions(root)
 	return root
 }
 

@@ -28,25 +28,6 @@ func newRulesCommand() *cobra.Command {
 	}
 }
 
-func newExplainCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:       "explain RULE",
-		Short:     "Say what a rule finds and why, with examples",
-		ValidArgs: ruleNames(rules.All()),
-		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("explain takes the name of one rule; `gdnetlint rules` lists them")
-			}
-			named, err := findRules(rules.All(), args)
-			if err != nil {
-				return err
-			}
-			_, err = io.WriteString(command.OutOrStdout(), manual.Explain(named[0]))
-			return err
-		},
-	}
-}
-
 func ruleNames(all []*rules.Rule) []string {
 	names := make([]string, len(all))
 	for i, rule := range all {
