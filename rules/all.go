@@ -12,5 +12,6 @@ func All() []*Rule {
 		godot3Name(),
 		uncappedHeadlessFPS(),
 		syntaxError(),
+		unusedSuppression(),
 	}
 }

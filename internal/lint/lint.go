@@ -4,8 +4,8 @@ package lint
 import (
 	"io/fs"
 	"slices"
-	"strings"
 
+	"gdnetlint/internal/config"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
@@ -24,6 +24,12 @@ type Options struct {
 	Addons bool
 	// Godot overrides the version that projects declare, unless it is zero.
 	Godot project.Version
+	// Config may be nil. The other options win over it.
+	Config *config.Config
+	// Profile overrides the configured one, unless it is "".
+	Profile string
+	// Only names those of Rules that the user asked for by name. They run even where Config turns them off.
+	Only []string
 }
 
 // Result is the outcome of one run.
@@ -46,20 +52,13 @@ func Run(options Options) Result {
 		result.Scenes += len(game.Scenes)
 	}
 	for _, group := range netmodel.Groups(w.Checked) {
-		for _, rule := range options.Rules {
-			// Little else can be judged in a project that is still to be ported.
-			if rule.Name != "godot3-name" && slices.ContainsFunc(group, unported) {
-				continue
-			}
-			findings, err := runRule(rule, group)
-			if err != nil {
-				result.Failures = append(result.Failures, err)
-			}
-			for _, found := range findings {
-				if w.reports(found, group) {
-					identify(&found, ownerOf(found.At.File.Path, group))
-					result.Findings = append(result.Findings, found)
-				}
+		findings, failures := w.runRules(group)
+		result.Failures = append(result.Failures, failures...)
+		for _, found := range findings {
+			if w.reports(found, group) {
+				found.Severity = w.severity(found, group)
+				identify(&found, ownerOf(found.At.File.Path, group))
+				result.Findings = append(result.Findings, found)
 			}
 		}
 	}
@@ -68,23 +67,31 @@ func Run(options Options) Result {
 	return result
 }
 
-func unported(game *netmodel.Game) bool { return game.Settings.Version().Major == 3 }
-
-// reports says whether the user asked for a finding. One between two projects concerns both.
-func (w *Workspace) reports(found finding.Finding, group []*netmodel.Game) bool {
-	name := found.At.File.Path
-	owner := ownerOf(name, group)
-	if !w.options.Addons && owner != nil && strings.HasPrefix(owner.Res(name), "res://addons/") {
-		return false
+// runRules returns a group's findings that no suppression hides.
+func (w *Workspace) runRules(group []*netmodel.Game) (findings []finding.Finding, failures []error) {
+	var finished []string
+	var unusedRule *rules.Rule
+	for _, rule := range w.options.Rules {
+		if !w.runs(rule.Name, group) {
+			continue
+		}
+		if rule.Name == rules.UnusedSuppression {
+			unusedRule = rule
+			continue
+		}
+		found, err := runRule(rule, group)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		findings, finished = append(findings, found...), append(finished, rule.Name)
 	}
-	return w.selected(name) || slices.ContainsFunc(found.Related, func(related finding.Related) bool {
-		other := ownerOf(related.At.File.Path, group)
-		return other != nil && other != owner && w.selected(related.At.File.Path)
-	})
-}
-
-func (w *Workspace) selected(name string) bool {
-	return slices.ContainsFunc(w.options.Paths, func(dir string) bool { return project.Within(name, dir) })
+	suppressions := suppressionsIn(group)
+	findings = suppress(findings, suppressions, group)
+	if unusedRule != nil {
+		findings = append(findings, suppress(w.unused(unusedRule, suppressions, finished, group), suppressions, group)...)
+	}
+	return findings, failures
 }
 
 // ownerOf returns the innermost project that holds a file, or nil.

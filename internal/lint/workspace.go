@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"gdnetlint/internal/config"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
 )
@@ -24,6 +25,7 @@ type Workspace struct {
 
 // Load builds the models for a run.
 func Load(options Options) *Workspace {
+	options.Config = cmp.Or(options.Config, &config.Config{})
 	w := &Workspace{
 		options:    options,
 		finder:     project.NewFinder(options.FS),
@@ -49,8 +51,10 @@ func Load(options Options) *Workspace {
 			all = w.addNeighbours(game, all)
 		}
 	}
+	all = slices.DeleteFunc(all, w.pairedByHand)
 	slices.SortFunc(all, byRoot)
 	netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
+	w.connectConfigured()
 	return w
 }
 
@@ -75,13 +79,17 @@ func (w *Workspace) model(found *project.Project) *netmodel.Game {
 	}
 	found.ReadSettings()
 	version := found.Settings.Version()
-	if asked := w.options.Godot; asked.Major != 0 && (asked.Major != version.Major || asked.Minor >= 0) {
+	settings := w.options.Config.For(found.Root)
+	configured, _ := project.ParseVersion(settings.Godot)
+	if asked := cmp.Or(w.options.Godot, configured); asked.Major != 0 && (asked.Major != version.Major || asked.Minor >= 0) {
 		version = asked
 	}
 	w.games[found] = nil
 	if version.Major >= 4 {
 		found.Load()
-		w.games[found] = netmodel.NewGame(found, version)
+		game := netmodel.NewGame(found, version)
+		game.Profile, game.HostPlays = cmp.Or(w.options.Profile, settings.Profile), settings.HostPlays
+		w.games[found] = game
 	}
 	return w.games[found]
 }

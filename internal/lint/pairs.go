@@ -1,0 +1,57 @@
+package lint
+
+import (
+	"slices"
+
+	"gdnetlint/internal/config"
+	"gdnetlint/internal/netmodel"
+)
+
+// pairedByHand says whether the configuration names a game in a pair, which takes it out of automatic pairing.
+func (w *Workspace) pairedByHand(game *netmodel.Game) bool {
+	return slices.ContainsFunc(w.options.Config.Pairs, func(pair config.Pair) bool { return pair.Server == game.Root || pair.Client == game.Root })
+}
+
+// connectConfigured links the configured pairs that the checked projects belong to, directly or through others.
+func (w *Workspace) connectConfigured() {
+	done := map[config.Pair]bool{}
+	for queue := slices.Clone(w.Checked); len(queue) > 0; queue = queue[1:] {
+		for _, pair := range w.options.Config.Pairs {
+			if root := queue[0].Root; done[pair] || pair.Server != root && pair.Client != root {
+				continue
+			}
+			done[pair] = true
+			if server, client := w.modelAt(pair.Server), w.modelAt(pair.Client); server != nil && client != nil {
+				connect(server, client)
+				queue = append(queue, server, client)
+			}
+		}
+	}
+}
+
+func (w *Workspace) modelAt(root string) *netmodel.Game {
+	if found := w.finder.Find(root); len(found) > 0 && found[0].Root == root {
+		return w.model(found[0])
+	}
+	return nil
+}
+
+func connect(server, client *netmodel.Game) {
+	servers := networksThat(server, func(network *netmodel.Network) bool { return len(network.Serves) > 0 })
+	clients := networksThat(client, func(network *netmodel.Network) bool { return len(network.Connects) > 0 })
+	if len(servers) > 1 || len(clients) > 1 {
+		// The file names projects, so ports and RPC names must tell which of their branches meet.
+		netmodel.Pair([]*netmodel.Game{server, client}, func(*netmodel.Game) string { return "." })
+	} else if servers[0].Root != "" && clients[0].Root != "" {
+		netmodel.Connect(servers[0], clients[0])
+	}
+}
+
+// networksThat falls back to the default network, since native code or C# may make the peer.
+func networksThat(game *netmodel.Game, fits func(*netmodel.Network) bool) []*netmodel.Network {
+	found := slices.DeleteFunc(slices.Clone(game.Networks()), func(network *netmodel.Network) bool { return !fits(network) })
+	if len(found) == 0 {
+		return game.Networks()[:1]
+	}
+	return found
+}

@@ -1,0 +1,65 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/config"
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+// runs says whether a rule can report anything in a group.
+func (w *Workspace) runs(rule string, group []*netmodel.Game) bool {
+	// Little else can be judged in a project that is still to be ported.
+	if rule != "godot3-name" && slices.ContainsFunc(group, unported) {
+		return false
+	}
+	return slices.Contains(w.options.Only, rule) ||
+		slices.ContainsFunc(group, func(game *netmodel.Game) bool { return !w.options.Config.OffThroughout(rule, game.Root) })
+}
+
+func unported(game *netmodel.Game) bool { return game.Settings.Version().Major == 3 }
+
+// isOff says whether the configuration turns a rule off in a file, and the command line lets it.
+func (w *Workspace) isOff(rule string, file config.File) bool {
+	return w.options.Config.Level(rule, file) == config.Off && !slices.Contains(w.options.Only, rule)
+}
+
+// reports says whether the user asked for a finding. One between two projects concerns both.
+func (w *Workspace) reports(found finding.Finding, group []*netmodel.Game) bool {
+	file := fileIn(found.At.File.Path, group)
+	if w.hides(file) || w.isOff(found.Rule, file) {
+		return false
+	}
+	owner := ownerOf(file.Path, group)
+	return w.selected(file.Path) || slices.ContainsFunc(found.Related, func(related finding.Related) bool {
+		other := ownerOf(related.At.File.Path, group)
+		return other != nil && other != owner && w.selected(related.At.File.Path)
+	})
+}
+
+func (w *Workspace) hides(file config.File) bool {
+	settings := w.options.Config
+	return settings.Excludes(file) || !w.options.Addons && strings.HasPrefix(file.InProject, "addons/") && !settings.RestoresAddon(file)
+}
+
+func (w *Workspace) severity(found finding.Finding, group []*netmodel.Game) finding.Severity {
+	if chosen, ok := finding.ParseSeverity(w.options.Config.Level(found.Rule, fileIn(found.At.File.Path, group))); ok {
+		return chosen
+	}
+	return found.Severity
+}
+
+func (w *Workspace) selected(name string) bool {
+	return slices.ContainsFunc(w.options.Paths, func(dir string) bool { return project.Within(name, dir) })
+}
+
+func fileIn(name string, group []*netmodel.Game) config.File {
+	file := config.File{Path: name}
+	if owner := ownerOf(name, group); owner != nil {
+		file.InProject = strings.TrimPrefix(owner.Res(name), "res://")
+	}
+	return file
+}

@@ -1,0 +1,31 @@
+package rules
+
+import "gdnetlint/internal/finding"
+
+// UnusedSuppression names the one rule whose findings come from the driver, since only that sees what the other rules found.
+const UnusedSuppression = "unused-suppression"
+
+func unusedSuppression() *Rule {
+	return define(Rule{
+		Name: UnusedSuppression, Topic: topicRun, Severity: finding.Warning,
+		Summary: "A suppression names no known rule, or matches nothing although its rule ran",
+		Harm: "A misspelt or malformed suppression hides nothing. One that outlives its finding hides the next mistake in the same place. " +
+			"Correct it or remove it.",
+		Quiet: "Its rule did not run, is off for the file, or did not finish; the file cannot be read in full.",
+		Example: Example{
+			Bad: `-- player.gd --
+extends Node
+
+func jump() -> void:
+	# gdnetlint: ignore sender-after-await -- the sender is only logged
+	print("jump")
+`,
+			Good: `-- player.gd --
+extends Node
+
+func jump() -> void:
+	print("jump")
+`,
+		},
+	}, func(*pass) {})
+}
