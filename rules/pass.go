@@ -35,6 +35,7 @@ type pass struct {
 	*netmodel.Game
 	rule     *Rule
 	findings []*finding.Finding
+	declared []localName
 }
 
 // define gives a rule's record the analyzer that asks its question of each project in a group.

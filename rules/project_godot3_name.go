@@ -2,9 +2,11 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -23,6 +25,8 @@ func godot3Name() *Rule {
 			"In Object of type 'SceneTree': Attempt to connect nonexistent signal 'NAME' to callable 'CALLABLE'.",
 			`Identifier "NetworkedMultiplayerENet" not declared in the current scope.`,
 		},
+		Fix: "Writes the Godot 4 name or annotation where there is exactly one, and moves a call from `get_tree()` to `multiplayer`. " +
+			"Safe, unless the receiver's class is unknown, the member moves off a peer, an extension may define the class, or the project is still a Godot 3 one.",
 		Example: Example{
 			Bad: `-- match.gd --
 extends Node
@@ -56,7 +60,8 @@ func checkGodot3Name(p *pass) {
 	for _, script := range p.Scripts {
 		for _, legacy := range script.Syntax.Legacy {
 			for _, rename := range engine.Godot3(legacy.Keyword) {
-				p.report(script.Locate(legacy), "the keyword `%s` was removed in Godot 4, so this script does not load", legacy.Keyword).help("%s", rename.Advice)
+				p.report(script.Locate(legacy), "the keyword `%s` was removed in Godot 4, so this script does not load", legacy.Keyword).help("%s", rename.Advice).
+					fixSafeIf(ported(p), "Use `"+rename.New+"`", replaceKeyword(script, legacy, rename.New))
 			}
 		}
 	}
@@ -116,7 +121,9 @@ func checkOldName(p *pass, use oldNameUse) {
 		if use.receiver == nil || rename.Kind == engine.OldConstant {
 			harm = "so this script does not load"
 		}
-		p.report(use.fn.Locate(use.span), "`%s` is from Godot 3 and does not exist here in Godot 4, %s", use.name, harm).help("%s", rename.Advice)
+		edits, safe := renameEdits(p, use, rename)
+		p.report(use.fn.Locate(use.span), "`%s` is from Godot 3 and does not exist here in Godot 4, %s", use.name, harm).help("%s", rename.Advice).
+			fixSafeIf(safe && ported(p), "Use `"+rename.New+"`", edits...)
 		return
 	}
 }
@@ -141,4 +148,70 @@ func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 	}
 	return slices.ContainsFunc(rename.On, on.Is) || rename.Distinctive && !p.Declares(use.name) && on.IsObject() ||
 		on.Name == "MultiplayerPeer" && !p.Declares(use.name) && rename.Kind == engine.OldMethod && slices.ContainsFunc(rename.On, on.MayBe)
+}
+
+// ported is false for a project that still runs in Godot 3, where the old names work.
+func ported(p *pass) bool { return p.Settings.Version().Major != 3 }
+
+// replaceKeyword turns the keyword before a function into an annotation above it. A variable's has no match.
+func replaceKeyword(script *project.Script, keyword parser.Legacy, annotation string) (result edit) {
+	indent, first := indentAt(script, keyword.Start)
+	parser.Walk(script.Syntax.Class, func(node parser.Node) bool {
+		fn, ok := node.(*parser.Func)
+		if ok && first && annotation != "" && fn.NetKeyword != nil && fn.NetKeyword.Span == keyword.Span &&
+			keyword.End <= fn.Start && resolve.Annotation(fn.Annotations, "rpc") == nil {
+			result = replace(script, parser.Span{Start: keyword.Start, End: fn.Start}, annotation+lineEnd(script.File)+indent)
+		}
+		return !ok
+	})
+	return result
+}
+
+func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []edit, safe bool) {
+	script := use.fn.Class.Script
+	old := script.Text(use.span)
+	if rename.New == "" || !strings.Contains(old, use.name) || connectsByMethodName(use) {
+		return nil, false
+	}
+	edits = []edit{replace(script, use.span, strings.Replace(old, use.name, rename.New, 1))}
+	if rename.Kind == engine.OldClass {
+		return edits, len(p.FilesEnding(".gdextension"))+len(p.FilesEnding(".cs")) == 0
+	}
+	on := use.fn.Class.Self()
+	if use.receiver != nil {
+		on = use.fn.Eval(use.receiver)
+	}
+	if !rename.OnMultiplayer || on.Is("MultiplayerAPI") {
+		return edits, slices.ContainsFunc(rename.On, on.Is)
+	}
+	return append(edits, toMultiplayer(use, on)), on.Is("SceneTree")
+}
+
+// connectsByMethodName spots connect("signal", target, "method"), which a new name alone does not repair.
+func connectsByMethodName(use oldNameUse) bool {
+	return slices.ContainsFunc(use.fn.Calls, func(call *resolve.Call) bool {
+		return len(call.Args) > 2 && call.Args[0].Range() == use.span && call.Arg(2).Name != "int"
+	})
+}
+
+// toMultiplayer replaces a tree or a peer with the multiplayer API.
+func toMultiplayer(use oldNameUse, on *resolve.Value) edit {
+	fn, script := use.fn, use.fn.Class.Script
+	shadowed := fn.Local(&parser.Ident{Span: use.span, Name: "multiplayer"}) != nil
+	switch receiver := use.receiver.(type) {
+	case *parser.Call:
+		if call := fn.CallAt(receiver); call.Name == "get_tree" && !shadowed && script.Text(call.NameSpan) == call.Name && on.Is("SceneTree") {
+			return replace(script, parser.Span{Start: call.NameSpan.Start, End: receiver.End}, "multiplayer")
+		}
+	case *parser.Ident:
+		if on.Is("MultiplayerPeer") && !shadowed && fn.Class.Self().Is("Node") && !fn.Outermost().Syntax.Static {
+			return replace(script, receiver, "multiplayer")
+		}
+	default:
+		return edit{}
+	}
+	if on.Is("SceneTree") {
+		return insertAt(script, use.receiver.Range().End, ".get_multiplayer()")
+	}
+	return edit{}
 }

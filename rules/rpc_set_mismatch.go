@@ -2,10 +2,14 @@ package rules
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 func rpcSetMismatch() *Rule {
@@ -21,6 +25,8 @@ func rpcSetMismatch() *Rule {
 			"The rpc node checksum failed. Make sure to have the same methods on both nodes. Node path: PATH",
 			`Condition "!cache_config.configs.has(p_rpc_method_id)" is true.`,
 		},
+		Fix: "Adds an empty stub of each missing RPC, with the same annotation and parameters. Unsafe: the indexes change, so both sides must be released together, " +
+			"and if an RPC was renamed on one side, a stub hides that. Not offered when the script already has a member of that name.",
 		Example: Example{
 			Shared: `-- server/project.godot --
 config_version=5
@@ -110,6 +116,7 @@ func checkRPCSetMismatch(p *pass) {
 			continue
 		}
 		r := reportMismatch(p, server, client).help("declare the same RPC names on both sides of %s", client.Path)
+		r.unsafeFix("Add the missing RPCs as stubs", slices.Concat(addStubs(server, client), addStubs(client, server))...)
 		for _, sides := range [][2]meetingSide{{server, client}, {client, server}} {
 			for _, name := range sides[0].own[:min(len(sides[0].own), 4)] {
 				r.related(sides[0].Table.ByName[name].Func.At(), "only the %s declares this RPC", sides[0].role)
@@ -144,4 +151,67 @@ func reportMismatch(p *pass, server, client meetingSide) report {
 	return p.report(has.Table.ByName[has.own[0]].Func.At(), "only the %s declares %s at %s, so Godot's RPC checksum fails", has.role, list(has.own), client.Path).
 		related(lacks.Table.Class.At(), "the %s's script at that path", lacks.role).
 		severity(finding.Warning)
+}
+
+// addStubs gives one side the RPCs that only the other has.
+func addStubs(has, lacks meetingSide) []edit {
+	class := lacks.Table.Class
+	var lines []string
+	for _, name := range has.own {
+		rpc := has.Table.ByName[name]
+		if !rpc.Certain || slices.ContainsFunc(class.Family(), func(c *resolve.Class) bool { return hasMember(c, name) }) {
+			return []edit{{}}
+		}
+		var params []string
+		for _, param := range rpc.Func.Syntax.Params {
+			params = append(params, stubParam(rpc.Func, param, class))
+		}
+		lines = append(lines, "", stubAnnotation(rpc), "func "+name+"("+strings.Join(params, ", ")+") -> void:", "\tpass")
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return []edit{appendMethod(class, lines[1:]...)}
+}
+
+// stubAnnotation spells out constants, which the other script may lack.
+func stubAnnotation(rpc *netmodel.RPC) string {
+	var args []string
+	for _, arg := range rpc.Annotation.Args {
+		if word, ok := rpc.Annotated.Class.Init.Eval(arg).Text(); ok {
+			args = append(args, strconv.Quote(word))
+		} else {
+			args = append(args, strconv.Itoa(rpc.Channel))
+		}
+	}
+	if len(args) == 0 {
+		return "@rpc"
+	}
+	return "@rpc(" + strings.Join(args, ", ") + ")"
+}
+
+func stubParam(from *resolve.Func, param *parser.Param, to *resolve.Class) string {
+	text := param.Name.Name
+	if param.Variadic {
+		return "..." + text
+	}
+	if param.Default != nil && !isLiteral(param.Default) {
+		return text + " = null"
+	}
+	if param.Type != nil && knowsType(to, param.Type) {
+		text += ": " + from.Text(param.Type)
+	}
+	switch {
+	case param.Inferred:
+		text += " := " + from.Text(param.Default)
+	case param.Default != nil:
+		text += " = " + from.Text(param.Default)
+	}
+	return text
+}
+
+func knowsType(class *resolve.Class, typ *parser.Type) bool {
+	name := typ.Names[0].Name
+	known := name == "Variant" || engine.IsVariantType(name) || engine.IsClass(name) || class.Type(typ).Class != nil
+	return known && !slices.ContainsFunc(typ.Args, func(arg *parser.Type) bool { return !knowsType(class, arg) })
 }

@@ -21,6 +21,8 @@ type Rule struct {
 	Harm string
 	// Quiet says which similar code is not reported.
 	Quiet string
+	// Fix says what the rule's fix does and whether it is safe. It is "" if there is none.
+	Fix string
 	// GodotPrints holds the engine's messages for the mistake. A word in capitals stands for a name or a number.
 	GodotPrints []string
 	Example     Example

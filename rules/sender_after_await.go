@@ -1,6 +1,13 @@
 package rules
 
-import "gdnetlint/internal/finding"
+import (
+	"slices"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
 
 func senderAfterAwait() *Rule {
 	return define(Rule{
@@ -10,6 +17,8 @@ func senderAfterAwait() *Rule {
 			"or the id of another peer whose RPC happened to resume it. A reply sent with `rpc_id(0, ...)` goes to every client. " +
 			"Read the id into a variable before the first `await`.",
 		Quiet: "The id was saved earlier, or is the operand of the `await`; the awaited call cannot suspend; the branch that awaits returns.",
+		Fix: "Reads the id into a variable at the top of the function that awaits. Safe, unless the function waits for one of the project's own signals, " +
+			"which another peer's RPC may emit, or reads the id from something other than `multiplayer`.",
 		Example: Example{
 			Bad: `-- shop.gd --
 extends Node
@@ -41,6 +50,7 @@ func show_balance(coins: int) -> void:
 }
 
 func checkSenderAfterAwait(p *pass) {
+	names := map[*resolve.Func]string{}
 	for _, read := range p.SenderReads() {
 		state := p.SenderAt(read.Func, read.Syntax)
 		if state.Lost == nil {
@@ -54,8 +64,48 @@ func checkSenderAfterAwait(p *pass) {
 		r := p.report(read.At(), "the sender of `%s` is read after an `await`, %s", state.Lost.Name, harm).
 			related(state.Await.At(), "the sender is forgotten while this waits").
 			help("save `multiplayer.get_remote_sender_id()` in a variable at the top of `%s`, and use that", state.Lost.Name)
+		if fn := read.Func; state.Await.Func == fn && !usesLocal(fn, read.Syntax) {
+			if names[fn] == "" {
+				names[fn] = p.unusedName(fn, "sender_id")
+			}
+			r.fixSafeIf(isOwnMultiplayer(read.Receiver) && !awaitsOwnSignal(p, fn, map[*resolve.Func]bool{}), "Read the sender first",
+				insertAtTop(fn, "var "+names[fn]+": int = "+fn.Text(read.Syntax)), replace(fn.Class.Script, read.Syntax, names[fn]))
+		}
 		if reply != nil && !reply.Syntax.Range().Contains(read.Syntax.Span) {
 			r.related(reply.At(), "the id 0 makes this a broadcast")
 		}
 	}
+}
+
+func usesLocal(fn *resolve.Func, expr parser.Expr) (uses bool) {
+	parser.Walk(expr, func(node parser.Node) bool {
+		name, ok := node.(*parser.Ident)
+		uses = uses || ok && fn.Local(name) != nil
+		return !uses
+	})
+	return uses
+}
+
+func isOwnMultiplayer(expr parser.Expr) bool {
+	name, ok := expr.(*parser.Ident)
+	return ok && name.Name == "multiplayer"
+}
+
+// awaitsOwnSignal reports whether another RPC may resume the function, so that the later sender may be the one meant.
+func awaitsOwnSignal(p *pass, fn *resolve.Func, seen map[*resolve.Func]bool) bool {
+	if seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool {
+		switch operand := await.X.(type) {
+		case *parser.Selector:
+			_, native := engine.Lookup(fn.Eval(operand.X).Name, operand.Name.Name)
+			return !native && p.Declares(operand.Name.Name)
+		case *parser.Call:
+			callees, _ := fn.CallAt(operand).Callees()
+			return slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return awaitsOwnSignal(p, callee, seen) })
+		}
+		return true
+	})
 }

@@ -25,6 +25,8 @@ func autoNodeName() *Rule {
 			"Failed to get path from RPC: PATH.",
 			"Invalid packet received. Requested node was not found.",
 		},
+		Fix: "Passes `true` to `add_child` or `add_sibling`. Safe for a spawner's child, which is not replicated without it. " +
+			"Otherwise unsafe: the node's name changes, and peers agree on it only if they add their nodes in the same order.",
 		Example: Example{
 			Shared: `-- chat.gd --
 extends Node
@@ -78,17 +80,19 @@ func checkAutoNodeName(p *pass) {
 
 func checkAddedName(p *pass, add *netmodel.Add) {
 	const advice = "set its `name` to something that every peer agrees on before adding it, or pass `true` as the second argument"
+	const title = "Pass `true` for a readable name"
 	subject := code(add.Func.Text(add.Args[0]))
 	if len(add.Child.Nodes) == 0 && add.Child.Exact {
 		if addressed := p.Addressed(add); addressed != nil && !p.Naming(add).Given {
 			p.report(add.At(), "%s is added with no name, so it is called `@%s@N` with a number that differs between peers", subject, add.Child.Name).
-				because(addressed).help(advice)
+				because(addressed).help(advice).unsafeFix(title, readableName(add))
 		}
 		return
 	}
 	for _, scene := range add.Scenes {
 		addressed, harm := p.Networked(scene), "differs between peers"
-		if spawner := p.SpawnerFor(add, scene); spawner != nil {
+		spawner := p.SpawnerFor(add, scene)
+		if spawner != nil {
 			addressed, harm = &netmodel.Evidence{At: spawner.At(), Says: "this spawner replicates it"}, "the spawner refuses to replicate"
 		}
 		if addressed == nil {
@@ -99,10 +103,25 @@ func checkAddedName(p *pass, add *netmodel.Add) {
 		}
 		if siblings := p.Siblings(add, scene); siblings != nil {
 			p.report(add.At(), "every %s after the first gets a name like `@%s@2`, which %s", subject, add.Child.Name, harm).
-				because(siblings, addressed).help(advice)
+				because(siblings, addressed).help(advice).fixSafeIf(spawner != nil && len(add.Args) == 1, title, readableName(add))
 			return
 		}
 	}
+}
+
+func readableName(add *netmodel.Add) edit {
+	script := add.Func.Class.Script
+	if len(add.Args) > 1 {
+		if literal, ok := add.Args[1].(*parser.Bool); ok {
+			return replace(script, literal, "true")
+		}
+		return edit{}
+	}
+	// The node may be an argument of bind or call_deferred.
+	if holder, ok := add.Func.Parent(add.Args[0]).(*parser.Call); ok {
+		return appendArgument(script, holder, "true")
+	}
+	return edit{}
 }
 
 func checkSavedNames(p *pass, scene *project.Scene) {

@@ -25,6 +25,7 @@ func sections(rule *rules.Rule) []section {
 	return slices.DeleteFunc([]section{
 		{title: "What goes wrong", prose: strings.TrimSpace(rule.Harm)},
 		{title: "When it stays quiet", prose: strings.TrimSpace(rule.Quiet)},
+		{title: "Fix", prose: strings.TrimSpace(rule.Fix)},
 		{title: "What Godot prints", messages: rule.GodotPrints},
 		{title: "Files in both examples", files: files(rule.Example.Shared)},
 		{title: "Bad", files: files(rule.Example.Bad)},

@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/project"
+	"gdnetlint/parser"
+)
+
+// edit is one part of a fix. The zero edit is withheld: the code's layout has
+// no sound place for it, and a fix that holds one is not offered.
+type edit = finding.Edit
+
+// fix offers a repair that cannot change behaviour that works today.
+func (r report) fix(title string, edits ...edit) report { return r.fixSafeIf(true, title, edits...) }
+
+// unsafeFix offers a repair that someone should review.
+func (r report) unsafeFix(title string, edits ...edit) report {
+	return r.fixSafeIf(false, title, edits...)
+}
+
+func (r report) fixSafeIf(safe bool, title string, edits ...edit) report {
+	if len(edits) > 0 && !slices.Contains(edits, edit{}) {
+		r.Fix = &finding.Fix{Title: title, Safe: safe, Edits: edits}
+	}
+	return r
+}
+
+// replace puts GDScript in the place of a node or a span.
+func replace(script *project.Script, node parser.Node, text string) edit {
+	if script.BuiltIn() {
+		text = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
+	}
+	return edit{At: script.Locate(node), Text: text}
+}
+
+func insertAt(script *project.Script, offset int, text string) edit {
+	return replace(script, parser.Span{Start: offset, End: offset}, text)
+}
+
+// lineEnd returns the line end that a file's first line has.
+func lineEnd(file *project.File) string {
+	if first, _, found := strings.Cut(file.Text, "\n"); found && strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// startOfLine returns where the line that holds an offset starts, after any BOM.
+func startOfLine(text string, offset int) int {
+	start := strings.LastIndexByte(text[:offset], '\n') + 1
+	if start == 0 && strings.HasPrefix(text[:offset], project.BOM) {
+		return len(project.BOM)
+	}
+	return start
+}
+
+// endOfLine returns where the line that holds an offset ends, before its line end.
+func endOfLine(text string, offset int) int {
+	line, _, _ := strings.Cut(text[offset:], "\n")
+	return offset + len(strings.TrimSuffix(line, "\r"))
+}
+
+// indentAt returns the indentation of the line that holds an offset, and whether only that precedes the offset.
+func indentAt(script *project.Script, offset int) (indent string, first bool) {
+	start := startOfLine(script.Source, offset)
+	before := script.Source[start:offset]
+	rest := strings.TrimLeft(before, " \t")
+	continued := strings.HasSuffix(strings.TrimRight(script.Source[:start], "\r\n"), `\`)
+	return before[:len(before)-len(rest)], rest == "" && !continued
+}
+
+// indentUnit returns one level of the script's indentation.
+func indentUnit(script *project.Script) string {
+	for _, member := range script.Syntax.Class.Members {
+		var inner parser.Node
+		switch member := member.(type) {
+		case *parser.Func:
+			if len(member.Body.Stmts) > 0 {
+				inner = member.Body.Stmts[0]
+			}
+		case *parser.Class:
+			if len(member.Members) > 0 {
+				inner = member.Members[0]
+			}
+		case *parser.Var:
+			if accessor := cmp.Or(member.Getter, member.Setter); accessor != nil {
+				inner = accessor
+			}
+		}
+		if inner != nil {
+			if indent, _ := indentAt(script, inner.Range().Start); indent != "" {
+				return indent
+			}
+		}
+	}
+	return "\t"
+}
+
+// layOut joins lines at an indentation, with no final line end. A line's leading tabs stand for deeper levels.
+func layOut(script *project.Script, indent string, lines []string) string {
+	laid := make([]string, len(lines))
+	for i, line := range lines {
+		if code := strings.TrimLeft(line, "\t"); code != "" {
+			laid[i] = indent + strings.Repeat(indentUnit(script), len(line)-len(code)) + code
+		}
+	}
+	return strings.Join(laid, lineEnd(script.File))
+}
+
+// inComment reports whether an offset lies in a comment.
+func inComment(script *project.Script, offset int) bool {
+	_, found := slices.BinarySearchFunc(script.Syntax.Comments, offset, func(comment parser.Span, offset int) int {
+		if comment.End <= offset {
+			return -1
+		}
+		return max(comment.Start-offset, 0)
+	})
+	return found
+}
