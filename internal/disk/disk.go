@@ -30,7 +30,7 @@ func Open(workDir, path string) (*Volume, error) {
 	}
 	volume := &Volume{workDir: resolved, shellDir: workDir}
 	volume.root = filepath.VolumeName(volume.absolute(path)) + string(filepath.Separator)
-	volume.FS = os.DirFS(volume.root)
+	volume.FS = openRoot(volume.root)
 	return volume, nil
 }
 

@@ -40,11 +40,9 @@ func (g *Game) Meetings() []*Meeting {
 		for _, link := range g.Links {
 			meetings = append(meetings, meet(link.Server, link.Client)...)
 		}
-		if len(g.Presences()) > 1 {
-			for _, network := range g.Networks() {
-				if len(network.Serves) > 0 && len(network.Connects) > 0 && network.Root != "" {
-					meetings = append(meetings, meet(network, network)...)
-				}
+		for _, network := range g.Networks() {
+			if len(network.Serves) > 0 && len(network.Connects) > 0 && network.Root != "" {
+				meetings = append(meetings, meet(network, network)...)
 			}
 		}
 		return meetings

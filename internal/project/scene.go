@@ -135,7 +135,7 @@ func (s *Scene) Reference(value tscn.Value) string {
 		return s.Res + "::" + value.Arg()
 	}
 	res := s.project.Resolve(section.Attr("path").Text, s.Res)
-	if uid := section.Attr("uid").Text; uid != "" && s.project.scripts[res] == nil && !s.project.Exists(res) {
+	if uid := section.Attr("uid").Text; uid != "" && isSource(res) && s.project.scripts[res] == nil && !s.project.Exists(res) {
 		if moved := s.project.resolveUID(uid); moved != "" {
 			return moved
 		}

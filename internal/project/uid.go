@@ -23,6 +23,7 @@ func (p *Project) resolveUID(uid string) string {
 				p.uids.add(resource.Sections.Sections[0].Attr("uid").Text, resource.Res)
 			}
 		}
+		p.trustReferences()
 	}
 	if _, known := p.uids.paths[uid]; !known && !p.uids.readSidecars {
 		p.uids.readSidecars = true
@@ -31,8 +32,7 @@ func (p *Project) resolveUID(uid string) string {
 	return p.uids.paths[uid]
 }
 
-// readSidecarUIDs reads the .uid files beside scripts, then trusts what scenes
-// say of the rest, since teams often leave those files out of version control.
+// readSidecarUIDs reads the .uid files beside scripts.
 func (p *Project) readSidecarUIDs() {
 	var names []string
 	for _, name := range p.paths {
@@ -49,14 +49,19 @@ func (p *Project) readSidecarUIDs() {
 			p.uids.add(uid, res)
 		}
 	}
+}
+
+// trustReferences takes the scenes' word for the uids of the files that they refer to.
+// That spares reading the .uid files, which teams also often leave out of version control.
+func (p *Project) trustReferences() {
 	for _, scene := range p.Scenes {
 		for _, section := range scene.Sections.Sections {
 			if section.Name != "ext_resource" {
 				continue
 			}
-			uid := section.Attr("uid").Text
-			if _, known := p.uids.paths[uid]; !known {
-				p.uids.add(uid, section.Attr("path").Text)
+			uid, res := section.Attr("uid").Text, section.Attr("path").Text
+			if _, known := p.uids.paths[uid]; !known && (!isSource(res) || p.scripts[res] != nil) {
+				p.uids.add(uid, res)
 			}
 		}
 	}
@@ -64,7 +69,7 @@ func (p *Project) readSidecarUIDs() {
 
 // add records a uid. One that copied files share names nothing for certain.
 func (t *uidTable) add(uid, res string) {
-	if _, taken := t.paths[uid]; taken {
+	if other, taken := t.paths[uid]; taken && other != res {
 		res = ""
 	}
 	if uid != "" {
