@@ -32,9 +32,9 @@ func excerptOf(at project.Location) excerpt {
 	start := min(max(at.Start, line.Start), line.End)
 	end := min(max(at.End, start), line.End)
 	text := at.File.Text
-	before := printable(lastBytes(text[line.Start:start]))
-	marked := printable(firstBytes(text[start:end]))
-	after := printable(firstBytes(text[end:line.End]))
+	before := printable("", lastBytes(text[line.Start:start]))
+	marked := printable(before, firstBytes(text[start:end]))
+	after := printable(before+marked, firstBytes(text[end:line.End]))
 
 	before = keepEnd(before, max(contextWidth, windowWidth-displaywidth.String(marked+after)))
 	indent := displaywidth.String(before)
@@ -42,7 +42,9 @@ func excerptOf(at project.Location) excerpt {
 	return excerpt{before + rest, indent, max(1, min(displaywidth.String(marked), displaywidth.String(rest)))}
 }
 
-func printable(source string) string { return Visible(strings.ReplaceAll(source, "\t", tab)) }
+func printable(printed, source string) string {
+	return visibleAfter(printed, strings.ReplaceAll(source, "\t", tab))
+}
 
 func firstBytes(text string) string {
 	end := min(len(text), reach)

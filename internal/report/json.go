@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"gdnetlint/internal/finding"
 	"gdnetlint/internal/project"
 )
 
@@ -22,13 +23,26 @@ type jsonReport struct {
 }
 
 type jsonFinding struct {
-	Rule     string        `json:"rule"`
-	Severity string        `json:"severity"`
-	Message  string        `json:"message"`
-	Help     string        `json:"help"`
-	Location jsonLocation  `json:"location"`
-	Node     string        `json:"node,omitempty"`
-	Related  []jsonRelated `json:"related"`
+	Rule        string        `json:"rule"`
+	Severity    string        `json:"severity"`
+	Message     string        `json:"message"`
+	Help        string        `json:"help"`
+	Location    jsonLocation  `json:"location"`
+	Node        string        `json:"node,omitempty"`
+	Related     []jsonRelated `json:"related"`
+	Fingerprint string        `json:"fingerprint"`
+	Fix         *jsonFix      `json:"fix,omitempty"`
+}
+
+type jsonFix struct {
+	Title string     `json:"title"`
+	Safe  bool       `json:"safe"`
+	Edits []jsonEdit `json:"edits"`
+}
+
+type jsonEdit struct {
+	Location jsonLocation `json:"location"`
+	Text     string       `json:"text"`
 }
 
 type jsonRelated struct {
@@ -45,14 +59,16 @@ type jsonLocation struct {
 }
 
 type jsonSummary struct {
-	Projects int `json:"projects"`
-	Scripts  int `json:"scripts"`
-	Scenes   int `json:"scenes"`
+	Projects      int `json:"projects"`
+	Scripts       int `json:"scripts"`
+	Scenes        int `json:"scenes"`
+	Baselined     int `json:"baselined"`
+	StaleBaseline int `json:"stale_baseline"`
 }
 
 func writeJSON(w io.Writer, r *Report) error {
-	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes}}
-	for _, f := range r.shown() {
+	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline}}
+	for _, f := range r.entries() {
 		related := make([]jsonRelated, len(f.Related))
 		for i, evidence := range f.Related {
 			related[i] = jsonRelated{evidence.Message, r.jsonLocation(evidence.At)}
@@ -60,9 +76,21 @@ func writeJSON(w io.Writer, r *Report) error {
 		document.Findings = append(document.Findings, jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
 			Location: r.jsonLocation(f.At), Node: f.Node, Related: related,
+			Fingerprint: f.fingerprint, Fix: r.jsonFix(f.Fix),
 		})
 	}
 	return encodeASCII(w, document)
+}
+
+func (r *Report) jsonFix(fix *finding.Fix) *jsonFix {
+	if fix == nil {
+		return nil
+	}
+	edits := make([]jsonEdit, len(fix.Edits))
+	for i, edit := range fix.Edits {
+		edits[i] = jsonEdit{r.jsonLocation(edit.At), edit.Text}
+	}
+	return &jsonFix{fix.Title, fix.Safe, edits}
 }
 
 func (r *Report) jsonLocation(at project.Location) jsonLocation {
@@ -72,7 +100,7 @@ func (r *Report) jsonLocation(at project.Location) jsonLocation {
 	return location
 }
 
-// encodeASCII writes JSON that survives any console's code page and cannot steer a terminal.
+// encodeASCII writes JSON that survives any console's code page and cannot steer a terminal or a CI runner.
 func encodeASCII(w io.Writer, document any) error {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
@@ -82,7 +110,7 @@ func encodeASCII(w io.Writer, document any) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	for _, char := range encoded.String() {
+	for _, char := range strings.ReplaceAll(encoded.String(), commandLead+"[", commandLead+`\u005b`) {
 		if char < unicode.MaxASCII {
 			_ = out.WriteByte(byte(char)) // Flush reports the error.
 			continue

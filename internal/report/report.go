@@ -42,6 +42,10 @@ func Formats() []Format {
 		{Name: "text", Write: writeText, HasSummary: true},
 		{Name: "short", Write: writeShort},
 		{Name: "json", Write: writeJSON},
+		{Name: "github", Write: writeGitHub, HasSummary: true},
+		{Name: "sarif", Write: writeSARIF},
+		{Name: "gitlab", Write: writeGitLab},
+		{Name: "rdjson", Write: writeRDJSON},
 	}
 }
 

@@ -123,11 +123,13 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 }
 
+func firstFingerprint(r *Report) string { return finding.Fingerprints(r.Findings, r.Display)[0] }
+
 func TestJSON(t *testing.T) {
 	inScene := finding.Finding{Rule: "r", Severity: finding.Warning, Message: "é😀", Node: "A/B", At: locate("é.tscn", "é«a\nb»")}
 	related := finding.Finding{Rule: "s", Severity: finding.Error, Help: "h", At: locate("a", ""), Related: []finding.Related{{At: locate("b", "«x»"), Message: "m"}}}
 	for text, r := range map[string]*Report{
-		`[]`: reportOf(finding.Finding{Severity: finding.Note}),
+		`[]`: reportOf(finding.Finding{Severity: finding.Note, At: locate("a", "")}),
 		`[{"rule": "r", "severity": "warning", "message": "é😀", "help": "", "node": "A/B", "related": [],
 		   "location": {"path": "é.tscn", "line": 1, "column": 2, "end_line": 2, "end_column": 2}}]`: reportOf(inScene),
 		`[{"rule": "s", "severity": "error", "message": "", "help": "h",
@@ -135,7 +137,8 @@ func TestJSON(t *testing.T) {
 		   "related": [{"message": "m", "location": {"path": "b", "line": 1, "column": 1, "end_line": 1, "end_column": 2}}]}]`: reportOf(related),
 	} {
 		var got, want any
-		text = `{"version": 1, "summary": {"projects": 2, "scripts": 1, "scenes": 0}, "findings": ` + text + `}`
+		text = strings.Replace(text, `"rule":`, `"fingerprint": "`+firstFingerprint(r)+`", "rule":`, 1)
+		text = `{"version": 1, "summary": {"projects": 2, "scripts": 1, "scenes": 0, "baselined": 0, "stale_baseline": 0}, "findings": ` + text + `}`
 		if err := errors.Join(json.Unmarshal([]byte(render(t, writeJSON, r)), &got), json.Unmarshal([]byte(text), &want)); err != nil {
 			t.Fatal(err)
 		}

@@ -8,8 +8,51 @@ import (
 	"gdnetlint/internal/finding"
 )
 
-// Summary says in one line what was checked, what was found and what is hidden.
-func (r *Report) Summary() string {
+const (
+	safeFixFlags   = "--fix"
+	unsafeFixFlags = "--fix --unsafe-fixes"
+)
+
+// Summary says in one line what was checked, what was found, what is hidden and what can be fixed.
+func (r *Report) Summary() string { return r.findingsSummary() + r.baselineSummary() + r.fixSummary() }
+
+func (r *Report) baselineSummary() string {
+	var summary string
+	if r.Baselined > 0 {
+		summary = fmt.Sprintf(" The baseline hid %s.", count(r.Baselined, "finding"))
+	}
+	if r.StaleBaseline == 0 {
+		return summary
+	}
+	entries := "entries are"
+	if r.StaleBaseline == 1 {
+		entries = "entry is"
+	}
+	return summary + fmt.Sprintf(" %d baseline %s no longer needed (update with --write-baseline).", r.StaleBaseline, entries)
+}
+
+func (r *Report) fixSummary() string {
+	var safe, all int
+	for _, f := range r.shown() {
+		if f.Fix == nil {
+			continue
+		}
+		all++
+		if f.Fix.Safe {
+			safe++
+		}
+	}
+	var summary string
+	if safe > 0 {
+		summary = fmt.Sprintf(" %s would mend %d.", safeFixFlags, safe)
+	}
+	if all > safe {
+		summary += fmt.Sprintf(" %s would mend %d.", unsafeFixFlags, all)
+	}
+	return summary
+}
+
+func (r *Report) findingsSummary() string {
 	summary := fmt.Sprintf("Checked %s (%s, %s): ", count(r.Projects, "project"), count(r.Scripts, "script"), count(r.Scenes, "scene"))
 	hidden := r.between(finding.Note, r.MinSeverity)
 	if len(hidden) == 0 {

@@ -47,6 +47,13 @@ func (r *Report) writeFinding(out io.Writer, f finding.Finding) {
 	if f.Help != "" {
 		fmt.Fprintf(out, "%s: %s\n", r.paint("help", color.Bold, color.FgGreen), Visible(f.Help))
 	}
+	if f.Fix != nil {
+		flags := unsafeFixFlags
+		if f.Fix.Safe {
+			flags = safeFixFlags
+		}
+		fmt.Fprintf(out, "%s: %s (%s)\n", r.paint("fix", color.Bold, color.FgGreen), Visible(f.Fix.Title), flags)
+	}
 }
 
 func (r *Report) writeFrame(out io.Writer, gutter int, at project.Location, mark mark) {
