@@ -15,18 +15,17 @@ import (
 type edit = finding.Edit
 
 // fix offers a repair that cannot change behaviour that works today.
-func (r report) fix(title string, edits ...edit) report { return r.fixSafeIf(true, title, edits...) }
+func (r report) fix(title string, edits ...edit) { r.fixSafeIf(true, title, edits...) }
 
 // unsafeFix offers a repair that someone should review.
-func (r report) unsafeFix(title string, edits ...edit) report {
-	return r.fixSafeIf(false, title, edits...)
+func (r report) unsafeFix(title string, edits ...edit) {
+	r.fixSafeIf(false, title, edits...)
 }
 
-func (r report) fixSafeIf(safe bool, title string, edits ...edit) report {
+func (r report) fixSafeIf(safe bool, title string, edits ...edit) {
 	if len(edits) > 0 && !slices.Contains(edits, edit{}) {
 		r.Fix = &finding.Fix{Title: title, Safe: safe, Edits: edits}
 	}
-	return r
 }
 
 // replace puts GDScript in the place of a node or a span.
