@@ -24,6 +24,8 @@ type Options struct {
 	Addons bool
 	// Godot overrides the version that projects declare, unless it is zero.
 	Godot project.Version
+	// Cache, if not nil, keeps parsed files for the next run.
+	Cache *project.Cache
 	// Config may be nil. The other options win over it.
 	Config *config.Config
 	// Profile overrides the configured one, unless it is "".

@@ -28,7 +28,7 @@ func Load(options Options) *Workspace {
 	options.Config = cmp.Or(options.Config, &config.Config{})
 	w := &Workspace{
 		options:    options,
-		finder:     project.NewFinder(options.FS),
+		finder:     project.NewFinder(options.FS).Use(options.Cache),
 		games:      map[*project.Project]*netmodel.Game{},
 		boundaries: map[*netmodel.Game]string{},
 	}

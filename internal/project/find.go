@@ -16,6 +16,7 @@ const nearbyDepth = 3
 // Finder finds the projects of one file system. It returns each as the same value every time.
 type Finder struct {
 	fsys     fs.FS
+	cache    *Cache
 	projects map[string]*Project
 	listings map[string]listing
 }
@@ -28,6 +29,14 @@ type listing struct {
 // NewFinder returns a finder that has looked at nothing yet.
 func NewFinder(fsys fs.FS) *Finder {
 	return &Finder{fsys: fsys, projects: map[string]*Project{}, listings: map[string]listing{}}
+}
+
+// Use makes the finder, and the projects that it finds, read through a cache.
+func (f *Finder) Use(cache *Cache) *Finder {
+	if f.cache = cache; cache != nil {
+		f.listings = cache.listings
+	}
+	return f
 }
 
 // Within reports whether name is dir or lies below it.
@@ -116,7 +125,7 @@ func (f *Finder) project(root string) *Project {
 	if project := f.projects[root]; project != nil {
 		return project
 	}
-	project := &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys}
+	project := &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys, cache: f.cache}
 	f.projects[root] = project
 	(&walker{Finder: f, project: project}).run()
 	return project

@@ -24,6 +24,7 @@ type Project struct {
 	Problems  []Problem
 
 	fsys      fs.FS
+	cache     *Cache
 	paths     []string
 	nested    []string
 	loaded    bool
@@ -46,7 +47,7 @@ func (p *Project) ReadSettings() {
 	}
 	p.Settings = &Settings{}
 	if !p.Loose {
-		doc := readDocument(p.fsys, path.Join(p.Root, settingsName))
+		doc := p.cache.document(p.fsys, path.Join(p.Root, settingsName))
 		p.noteProblem(doc)
 		p.Settings = &Settings{doc.file, doc.sections}
 	}
@@ -67,7 +68,7 @@ func (p *Project) Load() {
 			names = append(names, name)
 		}
 	}
-	for _, doc := range parallel.Map(names, func(name string) *document { return readDocument(p.fsys, name) }) {
+	for _, doc := range parallel.Map(names, func(name string) *document { return p.cache.document(p.fsys, name) }) {
 		p.noteProblem(doc)
 		res := p.Res(doc.file.Path)
 		switch {
@@ -171,9 +172,7 @@ func (p *Project) Launchers() []*File {
 		if !isLauncher(name) {
 			continue
 		}
-		if text, err := readText(p.fsys, name); err == nil && encodingFault(text) == "" {
-			files = append(files, &File{Path: name, Text: text})
-		}
+		files = append(files, p.cache.document(p.fsys, name).file) // An unreadable one has no text.
 	}
 	return files
 }

@@ -58,7 +58,7 @@ func readDocument(fsys fs.FS, name string) *document {
 	}
 	if path.Ext(name) == ".gd" {
 		doc.parseScript()
-	} else {
+	} else if isParsed(name) {
 		doc.parseSections()
 	}
 	return doc

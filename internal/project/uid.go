@@ -41,7 +41,7 @@ func (p *Project) readSidecarUIDs() {
 		}
 	}
 	uids := parallel.Map(names, func(name string) string {
-		text, _ := readText(p.fsys, name) // An unreadable one leaves its uid unknown.
+		text := p.cache.document(p.fsys, name).file.Text // An unreadable one leaves its uid unknown.
 		return strings.TrimSpace(strings.TrimPrefix(text, BOM))
 	})
 	for i, uid := range uids {

@@ -1,0 +1,56 @@
+package project
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"sync"
+)
+
+// Cache keeps parsed files and folder listings of one file system from run to run.
+// It never looks for changes itself: its owner calls [Cache.Forget]. A nil Cache keeps nothing.
+type Cache struct {
+	lock      sync.Mutex
+	documents map[string]*document
+	listings  map[string]listing
+	parses    int
+}
+
+// NewCache returns an empty cache.
+func NewCache() *Cache {
+	return &Cache{documents: map[string]*document{}, listings: map[string]listing{}}
+}
+
+// Changed drops a file whose text has changed. It must not be called during a run.
+func (c *Cache) Changed(name string) { delete(c.documents, name) }
+
+// Forget drops a file or folder that was created, renamed or deleted, with all below it. It must not be called during a run.
+func (c *Cache) Forget(name string) {
+	maps.DeleteFunc(c.documents, func(other string, _ *document) bool { return Within(other, name) })
+	maps.DeleteFunc(c.listings, func(dir string, _ listing) bool { return Within(dir, name) || Within(name, dir) })
+}
+
+// Parses counts the files that have been read into the cache.
+func (c *Cache) Parses() int { return c.parses }
+
+func (c *Cache) document(fsys fs.FS, name string) *document {
+	if c == nil {
+		return readDocument(fsys, name)
+	}
+	c.lock.Lock()
+	doc := c.documents[name]
+	c.lock.Unlock()
+	if doc == nil {
+		doc = readDocument(fsys, name)
+		c.lock.Lock()
+		defer c.lock.Unlock()
+		c.documents[name] = doc
+		c.parses++
+	}
+	return doc
+}
+
+// isParsed reports whether a file has a syntax that the package reads, as opposed to plain text.
+func isParsed(name string) bool {
+	return isSource(name) || path.Ext(name) == ".cfg" || path.Base(name) == settingsName
+}
