@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gdnetlint/internal/lint"
+	"gdnetlint/internal/project"
 	"gdnetlint/rules"
 )
 
@@ -32,6 +33,14 @@ func BenchmarkProject(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
+		}
+	})
+	b.Run("recheck", func(b *testing.B) {
+		b.ReportAllocs()
+		options := lint.Options{FS: fsys, WorkDir: ".", Paths: []string{"."}, Rules: rules.All(), Cache: project.NewCache()}
+		lint.Run(options)
+		for b.Loop() {
+			lint.Run(options)
 		}
 	})
 	b.Run("check", func(b *testing.B) {

@@ -39,6 +39,8 @@ type Result struct {
 	// Findings is sorted, and holds every severity.
 	Findings                  []finding.Finding
 	Projects, Scripts, Scenes int
+	// Games holds the models of the checked projects. They are not safe for concurrent use.
+	Games []*netmodel.Game
 	// Godot3 holds the roots of the projects that were skipped as Godot 3.
 	Godot3 []string
 	// Failures holds the rules that could not finish. The findings of the others stand.
@@ -48,7 +50,7 @@ type Result struct {
 // Run checks the projects that hold the paths.
 func Run(options Options) Result {
 	w := Load(options)
-	result := Result{Projects: len(w.Checked), Godot3: w.godot3}
+	result := Result{Projects: len(w.Checked), Games: w.Checked, Godot3: w.godot3}
 	for _, game := range w.Checked {
 		result.Scripts += len(game.Scripts)
 		result.Scenes += len(game.Scenes)

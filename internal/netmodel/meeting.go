@@ -49,6 +49,21 @@ func (g *Game) Meetings() []*Meeting {
 	})
 }
 
+// Counterparts returns the other scripts that a class, or a subclass, meets on other peers.
+func (g *Game) Counterparts(class *resolve.Class) []*Presence {
+	var others []*Presence
+	for _, meeting := range g.Meetings() {
+		for _, sides := range [][2]*Presence{{meeting.Server, meeting.Client}, {meeting.Client, meeting.Server}} {
+			ours, theirs := sides[0].Table.Class, sides[1].Table.Class
+			listed := slices.ContainsFunc(others, func(other *Presence) bool { return other.Table.Class == theirs })
+			if ours.Derives(class) && ours != theirs && !listed {
+				others = append(others, sides[1])
+			}
+		}
+	}
+	return others
+}
+
 func meet(server, client *Network) []*Meeting {
 	var meetings []*Meeting
 	serverNodes, clientNodes := server.byPath(), client.byPath()

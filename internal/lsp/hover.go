@@ -1,0 +1,109 @@
+package lsp
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+// hoverAt describes the RPC that is declared or sent at an offset of a file.
+func hoverAt(games []*netmodel.Game, file string, offset int) (markdown string, at project.Location, ok bool) {
+	under := func(place project.Location) bool {
+		return place.File.Path == file && place.Start <= offset && offset <= place.End
+	}
+	for _, game := range games {
+		for _, rpc := range game.RPCs() {
+			at = rpc.Func.At()
+			if rpc.Annotation != nil && rpc.Annotated == rpc.Func && under(rpc.Func.Locate(rpc.Annotation)) {
+				at = rpc.Func.Locate(rpc.Annotation)
+			}
+			if under(at) {
+				return describeRPC(game, rpc), at, true
+			}
+		}
+		for _, send := range game.Sends() {
+			at = send.Func.Locate(send.MethodSpan)
+			if send.Call != nil && under(send.Call.NameAt()) {
+				at = send.Call.NameAt()
+			}
+			if !under(at) {
+				continue
+			}
+			if rpcs, sure := game.Declarations(send); len(rpcs) == 1 || len(rpcs) > 1 && sure {
+				return describeRPC(game, rpcs[0]) + "\n" + describeTarget(send), at, true
+			}
+		}
+	}
+	return "", project.Location{}, false
+}
+
+func describeRPC(game *netmodel.Game, rpc *netmodel.RPC) string {
+	var text strings.Builder
+	local := "`call_remote`: it does not run on the sender"
+	if rpc.CallLocal {
+		local = "`call_local`: it runs on the sender too"
+	}
+	fmt.Fprintf(&text, "**RPC** %s\n\n- Mode: %s\n- Local call: %s\n- Transfer: `%s`\n- Channel: %d\n",
+		codeSpan(rpc.Name), describeMode(rpc), local, rpc.Transfer, rpc.Channel)
+	counterparts := game.Counterparts(rpc.Func.Class)
+	for _, other := range counterparts {
+		if theirs := other.Table.ByName[rpc.Name]; theirs != nil {
+			fmt.Fprintf(&text, "- Counterpart: %s, %s\n", describePlace(other.Game, theirs.Func.At()), describeMode(theirs))
+		} else {
+			fmt.Fprintf(&text, "- Counterpart: **missing** from %s\n", describePlace(other.Game, other.Table.Class.At()))
+		}
+	}
+	switch {
+	case len(counterparts) > 0:
+	case game.Whole():
+		text.WriteString("- Counterpart: this same method on the other peers\n")
+	default:
+		text.WriteString("- Counterpart: unknown\n")
+	}
+	return text.String()
+}
+
+func describeMode(rpc *netmodel.RPC) string {
+	switch {
+	case rpc.AnyPeer:
+		return "`any_peer`: any peer may call it"
+	case !rpc.Certain:
+		return "unknown"
+	}
+	return "`authority`: only the node's authority may call it"
+}
+
+func describeTarget(send *netmodel.Send) string {
+	switch id, known := send.PeerID(); {
+	case !known:
+		return "This call goes to one peer, chosen at run time."
+	case id == 0:
+		return "This call goes to every other peer."
+	case id == 1:
+		return "This call goes to the server."
+	case id < 0:
+		return fmt.Sprintf("This call goes to every peer but %d.", -id)
+	default:
+		return fmt.Sprintf("This call goes to peer %d.", id)
+	}
+}
+
+func describePlace(game *netmodel.Game, at project.Location) string {
+	return codeSpan(fmt.Sprintf("%s:%d", path.Join(game.Name(), strings.TrimPrefix(game.Res(at.File.Path), "res://")), at.Line()))
+}
+
+// codeSpan keeps a user's text from being read as Markdown.
+func codeSpan(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
