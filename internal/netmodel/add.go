@@ -11,13 +11,21 @@ import (
 // Add is a call that puts a newly made node into the tree.
 type Add struct {
 	*resolve.Call
-	Parent, Child *resolve.Value
+	Child *resolve.Value
 	// Scenes holds the scenes that the child is known to be able to be an instance of.
 	Scenes []*project.Scene
 	// Readable is set unless force_readable_name is certainly off.
 	Readable bool
 
 	naming cached[Naming]
+}
+
+// Parent returns the node that the child is added to.
+func (a *Add) Parent() *resolve.Value {
+	if a.Name == "add_sibling" {
+		return a.Func.Program().NodeAt(a.On(), "..")
+	}
+	return a.On()
 }
 
 // Naming says whether code names a node.
@@ -39,10 +47,7 @@ func (g *Game) Adds() []*Add {
 			if len(child.Origins) == 0 || Offstage(call.Func) {
 				continue
 			}
-			add := &Add{Call: call, Parent: call.On(), Child: child, Readable: len(call.Args) > 1 && call.Arg(1).Const != false}
-			if call.Name == "add_sibling" {
-				add.Parent = g.NodeAt(add.Parent, "..")
-			}
+			add := &Add{Call: call, Child: child, Readable: len(call.Args) > 1 && call.Arg(1).Const != false}
 			for _, node := range child.Nodes {
 				if node.Parent == nil && node.Scene != nil {
 					add.Scenes = append(add.Scenes, node.Scene)
@@ -97,9 +102,19 @@ func (g *Game) mayName(write *resolve.Write, add *Add) bool {
 }
 
 // Addressed returns what makes peers address the added node, or one below it, by its path; nil if nothing is known to.
-func (g *Game) Addressed(add *Add) *Evidence { return g.addressed(add, 0) }
+func (g *Game) Addressed(add *Add) *Evidence {
+	if evidence := g.addressedItself(add); evidence != nil {
+		return evidence
+	}
+	for _, origin := range add.Child.Origins {
+		if below := g.placements.below.get(g.findAncestors)[origin]; below != nil {
+			return &Evidence{below.At(), "a networked node is added below it here"}
+		}
+	}
+	return nil
+}
 
-func (g *Game) addressed(add *Add, depth int) *Evidence {
+func (g *Game) addressedItself(add *Add) *Evidence {
 	for _, scene := range add.Scenes {
 		if evidence := g.Networked(scene); evidence != nil {
 			return evidence
@@ -119,30 +134,20 @@ func (g *Game) addressed(add *Add, depth int) *Evidence {
 			return &Evidence{add.Child.Origins[0].At(), "peers find a synchronizer by its path"}
 		}
 	}
-	if depth >= maxAliases {
-		return nil
-	}
-	for _, below := range g.addsBelow(add) {
-		if g.addressed(below, depth+1) != nil {
-			return &Evidence{below.At(), "a networked node is added below it here"}
-		}
-	}
 	return nil
 }
 
-func (g *Game) addsBelow(add *Add) []*Add {
-	index := g.placements.below.get(func() map[resolve.Expr][]*Add {
-		byParent := map[resolve.Expr][]*Add{}
-		for _, other := range g.Adds() {
-			for _, origin := range other.Parent.Origins {
-				byParent[origin] = append(byParent[origin], other)
+// findAncestors maps what makes each node above an addressed one to the add just below it.
+func (g *Game) findAncestors() map[resolve.Expr]*Add {
+	below := map[resolve.Expr]*Add{}
+	queue := filter(g.Adds(), func(add *Add) bool { return g.addressedItself(add) != nil })
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, origin := range queue[0].Parent().Origins {
+			if below[origin] == nil {
+				below[origin] = queue[0]
+				queue = append(queue, filter(g.Adds(), func(add *Add) bool { return slices.Contains(add.Child.Origins, origin) })...)
 			}
 		}
-		return byParent
-	})
-	var below []*Add
-	for _, origin := range add.Child.Origins {
-		below = append(below, index[origin]...)
 	}
 	return below
 }

@@ -37,7 +37,7 @@ type placements struct {
 	roots   map[*project.Scene][]Place
 	changes cached[map[*project.Scene][]*resolve.Call]
 	added   cached[map[*project.Scene][]*Add]
-	below   cached[map[resolve.Expr][]*Add]
+	below   cached[map[resolve.Expr]*Add]
 	depth   int
 }
 
@@ -113,7 +113,7 @@ func (g *Game) addedPlaces(add *Add, ownName string, replicated bool) []Place {
 		peers = everyone
 	}
 	var places []Place
-	for _, parent := range g.placesOf(add.Parent) {
+	for _, parent := range g.placesOf(add.Parent()) {
 		places = append(places, parent.child(name, peers))
 	}
 	return places

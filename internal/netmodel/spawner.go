@@ -52,7 +52,7 @@ func (s *Spawner) Listed() *resolve.Value {
 func (g *Game) SpawnerFor(add *Add, scene *project.Scene) *Spawner {
 	for _, spawner := range g.Spawners() {
 		parent := spawner.Parent()
-		sameParent := slices.ContainsFunc(parent.Nodes, add.Parent.Holds) || parent.SharesOrigin(add.Parent)
+		sameParent := slices.ContainsFunc(parent.Nodes, add.Parent().Holds) || parent.SharesOrigin(add.Parent())
 		if sameParent && slices.Contains(spawner.Listed().Scenes, scene) {
 			return spawner
 		}

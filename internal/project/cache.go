@@ -13,12 +13,13 @@ type Cache struct {
 	lock      sync.Mutex
 	documents map[string]*document
 	listings  map[string]listing
+	models    map[string]any
 	parses    int
 }
 
 // NewCache returns an empty cache.
 func NewCache() *Cache {
-	return &Cache{documents: map[string]*document{}, listings: map[string]listing{}}
+	return &Cache{documents: map[string]*document{}, listings: map[string]listing{}, models: map[string]any{}}
 }
 
 // Changed drops a file whose text has changed. It must not be called during a run.
@@ -27,11 +28,20 @@ func (c *Cache) Changed(name string) { delete(c.documents, name) }
 // Forget drops a file or folder that was created, renamed or deleted, with all below it. It must not be called during a run.
 func (c *Cache) Forget(name string) {
 	maps.DeleteFunc(c.documents, func(other string, _ *document) bool { return Within(other, name) })
+	maps.DeleteFunc(c.models, func(root string, _ any) bool { return Within(root, name) })
 	maps.DeleteFunc(c.listings, func(dir string, _ listing) bool { return Within(dir, name) || Within(name, dir) })
 }
 
 // Parses counts the files that have been read into the cache.
 func (c *Cache) Parses() int { return c.parses }
+
+// HandOn leaves what was built from the project for the next run with the same cache, and returns what the last one left.
+func (p *Project) HandOn(model any) (previous any) {
+	if p.cache != nil {
+		previous, p.cache.models[p.Root] = p.cache.models[p.Root], model
+	}
+	return previous
+}
 
 func (c *Cache) document(fsys fs.FS, name string) *document {
 	if c == nil {

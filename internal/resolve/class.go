@@ -27,10 +27,15 @@ type Class struct {
 	// Init holds the member initializers that run on construction, and OnReady those marked @onready.
 	Init, OnReady *Func
 
-	members map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
-	state   linkState
-	nodes   []*project.Node
-	self    *Value
+	members    map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
+	signals    []*Signal
+	inner      []*Class
+	otherNames []string // of enums, their values and inner classes
+	index      *classIndex
+
+	state linkState
+	nodes []*project.Node
+	self  *Value
 }
 
 type linkState uint8
@@ -58,35 +63,36 @@ type enumValue struct {
 	index int
 }
 
-func (p *Program) declareClass(script *project.Script, syntax *parser.Class, outer *Class) *Class {
-	c := &Class{Program: p, Script: script, Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
+func newClass(syntax *parser.Class, outer *Class) *Class {
+	c := &Class{Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
 	c.Init, c.OnReady = c.newInitializer(Initializer), c.newInitializer(OnReady)
-	p.Classes = append(p.Classes, c)
 	for _, member := range syntax.Members {
 		switch member := member.(type) {
 		case *parser.Func:
 			fn := &Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method}
 			c.Methods = append(c.Methods, fn)
 			c.members[fn.Name] = fn
-			named := p.declare(fn.Name)
-			named.funcs = append(named.funcs, fn)
 		case *parser.Var:
 			c.declareVar(member)
 		case *parser.Signal:
 			signal := &Signal{c, member}
 			c.members[member.Name.Name] = signal
-			named := p.declare(member.Name.Name)
-			named.signals = append(named.signals, signal)
+			c.signals = append(c.signals, signal)
 		case *parser.Enum:
 			c.declareEnum(member)
 		case *parser.Class:
-			if inner := p.declareClass(script, member, c); member.Name != nil {
-				c.members[member.Name.Name] = inner
-				p.declare(member.Name.Name)
+			inner := newClass(member, c)
+			if c.inner = append(c.inner, inner); member.Name != nil {
+				c.declareOther(member.Name.Name, inner)
 			}
 		}
 	}
 	return c
+}
+
+func (c *Class) declareOther(name string, member any) {
+	c.members[name] = member
+	c.otherNames = append(c.otherNames, name)
 }
 
 func (c *Class) newInitializer(kind FuncKind) *Func {
@@ -105,20 +111,16 @@ func (c *Class) declareVar(syntax *parser.Var) {
 	}
 	c.Vars = append(c.Vars, v)
 	c.members[v.Name] = v
-	named := c.Program.declare(v.Name)
-	named.vars = append(named.vars, v)
 }
 
 func (c *Class) declareEnum(syntax *parser.Enum) {
 	enum := &Enum{c, syntax}
 	if syntax.Name != nil {
-		c.members[syntax.Name.Name] = enum
-		c.Program.declare(syntax.Name.Name)
+		c.declareOther(syntax.Name.Name, enum)
 		return
 	}
 	for i, value := range syntax.Values {
-		c.members[value.Name.Name] = enumValue{enum, i}
-		c.Program.declare(value.Name.Name)
+		c.declareOther(value.Name.Name, enumValue{enum, i})
 	}
 }
 

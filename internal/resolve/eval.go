@@ -60,6 +60,9 @@ func (f *Func) evaluate(expr parser.Expr) *Value {
 	case *parser.Selector:
 		return f.Program().Property(f.Eval(expr.X), expr.Name.Name)
 	case *parser.Index:
+		if container := f.Eval(expr.X); len(container.Origins) == 0 {
+			return container.element(unknown)
+		}
 		return f.Eval(expr.X).element(f.Eval(expr.Index))
 	case *parser.Call:
 		return f.evalCall(expr)

@@ -57,7 +57,19 @@ func (v *Value) seenFrom(on *Value) *Value {
 	return v.with(func(v *Value) { v.Self = false })
 }
 
+// computed reports whether an expression is a call or a lookup, which a conversion is not worth following into.
+func computed(expr parser.Expr) bool {
+	switch expr.(type) {
+	case *parser.Call, *parser.Index:
+		return true
+	}
+	return false
+}
+
 func (c *Call) construct() *Value {
+	if plainData(Type{Name: c.Name}) || len(c.Args) > 0 && computed(c.Args[0]) && c.Name != "Callable" && c.Name != "Signal" {
+		return ofName(c.Name)
+	}
 	first := c.Arg(0)
 	switch c.Name {
 	case "String", "StringName", "NodePath":
@@ -86,7 +98,7 @@ func (c *Call) globalResult() *Value {
 	case "range":
 		return &Value{Type: Type{Name: "Array"}, Exact: true, Partial: true}
 	case "str":
-		if len(c.Args) != 1 {
+		if len(c.Args) != 1 || computed(c.Args[0]) {
 			break
 		}
 		switch known := c.Arg(0).Const.(type) {
@@ -210,6 +222,9 @@ func (c *Call) containerResult(on *Value) *Value {
 	case "pick_random", "front", "back", "pop_front", "pop_back", "pop_at":
 		return on.element(unknown)
 	case "get":
+		if len(on.Origins)+len(on.Args) == 0 {
+			return unknown
+		}
 		if len(c.Args) == 2 {
 			return join(on.element(c.Arg(0)), c.Arg(1))
 		}

@@ -149,7 +149,11 @@ func (v *Var) stored() *Value {
 	if !complete {
 		value = join(value, unknown)
 	}
+	declared := v.staticType()
 	for _, write := range writes {
+		if settled(declared, value) {
+			break
+		}
 		// A setter that stores its parameter adds nothing to the writes that call it.
 		passedOn := write.Func == v.Setter && len(v.Setter.Params) == 1 && write.Func.Variable(write.Value) == v.Setter.Params[0]
 		if write.Key == nil && !passedOn {
@@ -159,7 +163,7 @@ func (v *Var) stored() *Value {
 	if value.Self && len(writes) > 0 {
 		value = value.with(func(value *Value) { value.Self = false })
 	}
-	return narrow(v.staticType(), value)
+	return narrow(declared, value)
 }
 
 // configured joins the values that scenes give an exported variable.
@@ -228,7 +232,8 @@ func (v *Var) passed() *Value {
 	if v.Param.Inferred {
 		fallback.Name = fn.Eval(v.Param.Default).Name
 	}
-	if !fn.onlyCalledByName() {
+	declared := v.Declared()
+	if declared.Name == "Dictionary" || declared.Name == "Array" || !fn.onlyCalledByName() {
 		return ofType(fallback)
 	}
 	calls, possible := fn.Program().CallsOf(fn)
@@ -241,6 +246,9 @@ func (v *Var) passed() *Value {
 	}
 	index := slices.Index(fn.Params, v)
 	for _, call := range calls {
+		if settled(declared, value) {
+			break
+		}
 		if index >= len(call.Args) && !call.Spread {
 			value = join(value, fn.Eval(v.Param.Default))
 		} else {
@@ -276,7 +284,7 @@ func (f *Func) Result() *Value {
 		}
 		var value *Value
 		for _, stmt := range f.Returns {
-			if stmt.Value != nil {
+			if stmt.Value != nil && !settled(f.result.value.Type, value) {
 				value = join(value, f.Eval(stmt.Value))
 			}
 		}

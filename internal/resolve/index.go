@@ -22,7 +22,11 @@ type classIndex struct {
 }
 
 func indexClass(class *Class) *classIndex {
+	if class.index != nil {
+		return class.index
+	}
 	x := &classIndex{}
+	class.index = x
 	x.visit = x.visitExpr
 	for _, fn := range []*Func{class.Init, class.OnReady} {
 		x.fn = fn
@@ -256,19 +260,14 @@ func (x *classIndex) setterCall(call *Call, suffix string) {
 	x.addWrite(write)
 }
 
-func (x *classIndex) worthMention(name string) bool {
-	if named := x.fn.Program().declared[name]; named != nil && len(named.funcs)+len(named.signals) > 0 {
-		return true
-	}
-	return name == "rpc" || name == "rpc_id" || name == "multiplayer" || name == "multiplayer_peer" || engine.Godot3(name) != nil
-}
+func (x *classIndex) worthMention(name string) bool { return x.fn.Program().mentioned.has(name) }
 
 // typ records the Godot 3 classes that a type names.
 func (x *classIndex) typ(syntax *parser.Type) {
 	if syntax == nil {
 		return
 	}
-	if name := syntax.Names[0]; engine.Godot3(name.Name) != nil {
+	if name := syntax.Names[0]; x.worthMention(name.Name) && engine.Godot3(name.Name) != nil {
 		x.mention(name, name.Name)
 	}
 	for _, arg := range syntax.Args {

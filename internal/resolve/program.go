@@ -6,6 +6,7 @@
 package resolve
 
 import (
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
@@ -27,6 +28,8 @@ type Program struct {
 	calls    map[string][]*Call
 	writes   map[string][]*Write
 	mentions map[string][]Mention
+	// mentioned holds the names that mentions are kept of.
+	mentioned *nameSet
 
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
@@ -42,24 +45,37 @@ type declarations struct {
 	signals []*Signal
 }
 
-// New indexes a loaded project.
+// New indexes a loaded project. If the project was read through a cache, the program
+// takes over parts of the one before it, which must not be used again.
 func New(loaded *project.Project) *Program {
+	members := 0
+	for _, script := range loaded.Scripts {
+		members += len(script.Syntax.Class.Members)
+	}
 	p := &Program{
 		Project:   loaded,
-		byScript:  map[*project.Script]*Class{},
-		globals:   map[string]*Class{},
+		byScript:  make(map[*project.Script]*Class, len(loaded.Scripts)),
+		globals:   make(map[string]*Class, len(loaded.Scripts)),
 		autoloads: map[string]*project.Autoload{},
-		declared:  map[string]*declarations{},
-		calls:     map[string][]*Call{},
-		writes:    map[string][]*Write{},
+		declared:  make(map[string]*declarations, members),
+		calls:     make(map[string][]*Call, members/2),
+		writes:    make(map[string][]*Write, members/4),
 		mentions:  map[string][]Mention{},
-		values:    map[parser.Expr]*Value{},
+		mentioned: &nameSet{names: make(map[string]bool, members/2)},
+		values:    make(map[parser.Expr]*Value, members),
 	}
+	p.mentioned.add(engine.Godot3Names()...)
+	p.mentioned.add("rpc", "rpc_id", "multiplayer_peer")
 	for _, autoload := range loaded.Autoloads {
 		p.autoloads[autoload.Name] = autoload
 	}
-	for _, script := range loaded.Scripts {
-		class := p.declareClass(script, script.Syntax.Class, nil)
+	previous, _ := loaded.HandOn(p).(*Program)
+	for i, class := range reusable(previous, loaded) {
+		script := loaded.Scripts[i]
+		if class == nil {
+			class = newClass(script.Syntax.Class, nil)
+		}
+		p.adopt(class, script)
 		p.byScript[script] = class
 		if name := script.Syntax.Class.Name; name != nil {
 			if _, taken := p.globals[name.Name]; taken {
@@ -71,18 +87,55 @@ func New(loaded *project.Project) *Program {
 	for _, class := range p.Classes {
 		class.link()
 	}
-	for _, index := range parallel.Map(p.Classes, indexClass) {
-		p.merge(index)
-	}
+	indexes := parallel.Map(p.Classes, indexClass)
+	parallel.Map([]func(*classIndex){p.mergeCalls, p.mergeRest}, func(merge func(*classIndex)) bool {
+		for _, index := range indexes {
+			merge(index)
+		}
+		return true
+	})
 	return p
 }
 
-func (p *Program) merge(index *classIndex) {
-	p.Funcs = append(p.Funcs, index.funcs...)
+func (p *Program) adopt(class *Class, script *project.Script) {
+	class.Program, class.Script = p, script
+	if class.index != nil {
+		class.forget()
+	}
+	p.Classes = append(p.Classes, class)
+	for _, fn := range class.Methods {
+		named := p.declare(fn.Name)
+		named.funcs = append(named.funcs, fn)
+		p.mentioned.add(fn.Name)
+	}
+	for _, v := range class.Vars {
+		named := p.declare(v.Name)
+		named.vars = append(named.vars, v)
+	}
+	for _, signal := range class.signals {
+		named := p.declare(signal.Syntax.Name.Name)
+		named.signals = append(named.signals, signal)
+		p.mentioned.add(signal.Syntax.Name.Name)
+	}
+	for _, name := range class.otherNames {
+		p.declare(name)
+	}
+	for _, inner := range class.inner {
+		p.adopt(inner, script)
+	}
+}
+
+func (p *Program) mergeCalls(index *classIndex) {
 	for _, fn := range index.funcs {
 		for _, call := range fn.Calls {
 			p.calls[call.Name] = append(p.calls[call.Name], call)
 		}
+	}
+}
+
+func (p *Program) mergeRest(index *classIndex) {
+	p.Funcs = append(p.Funcs, index.funcs...)
+	for _, fn := range index.funcs {
 		for _, write := range fn.Writes {
 			if write.Local == nil {
 				p.writes[write.Name] = append(p.writes[write.Name], write)

@@ -208,6 +208,24 @@ func narrow(declared Type, stored *Value) *Value {
 	})
 }
 
+// plainData reports whether a type says all that is ever asked of its values, so that they need not be traced.
+func plainData(typ Type) bool {
+	switch typ.Name {
+	case "", "Nil", "bool", "int", "float", "String", "StringName", "NodePath", "Callable", "Signal", "Array", "Dictionary", "PackedStringArray":
+		return false
+	}
+	return !typ.IsObject()
+}
+
+// settled reports whether joining more values can add nothing to what is known of a number, a flag or a text.
+func settled(declared Type, value *Value) bool {
+	switch declared.Name {
+	case "bool", "int", "float", "String", "StringName", "NodePath":
+		return value != nil && value.Const == nil && (value.Partial || len(value.Texts) == 0)
+	}
+	return false
+}
+
 // lazyValue is worked out once. While it is being worked out, it is only its declared type.
 type lazyValue struct{ value *Value }
 
@@ -215,7 +233,9 @@ func (l *lazyValue) get(declared func() Type, stored func() *Value) *Value {
 	if l.value == nil {
 		typ := declared()
 		l.value = ofType(typ)
-		l.value = narrow(typ, stored())
+		if !plainData(typ) {
+			l.value = narrow(typ, stored())
+		}
 	}
 	return l.value
 }
