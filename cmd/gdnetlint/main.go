@@ -1,17 +1,11 @@
 // Command gdnetlint finds multiplayer mistakes in Godot projects.
 package main
 
-import (
-	"os"
-	"runtime/debug"
-)
-
-// gcPercent trades memory for speed: a run is short, and keeps most of what it allocates.
-const gcPercent = 400
+import "os"
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		tuneHeap()
 	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -3,6 +3,7 @@ package netmodel
 import (
 	"slices"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 )
@@ -32,6 +33,9 @@ func (g *Game) objects(kind string) []Object {
 		}
 	}
 	for _, call := range g.Calls("new") {
+		if name := lastName(call.Receiver); name != kind && engine.IsClass(name) {
+			continue
+		}
 		if on := call.On(); on.Static && on.Is(kind) && !Offstage(call.Func) {
 			objects = append(objects, Object{Made: call, Value: call.Func.Eval(call.Syntax), game: g, kind: kind})
 		}

@@ -18,6 +18,9 @@ func UnsendablePart(expr resolve.Expr) (part resolve.Expr, found bool) {
 }
 
 func unsendablePart(expr resolve.Expr, depth int) (part resolve.Expr, found bool) {
+	if declared := expr.Declared(); declared.Name != "" && declared.Name != "Array" && declared.Name != "Dictionary" && !Unsendable(declared) {
+		return resolve.Expr{}, false
+	}
 	value := expr.Value()
 	if guessed := value.Member != nil && value.Partial; !guessed && Unsendable(value.Type) {
 		return expr, true

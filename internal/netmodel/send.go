@@ -121,7 +121,7 @@ func (g *Game) complete(send *Send, receiver parser.Expr, args []parser.Expr) bo
 		send.MethodSpan = target.Range()
 	}
 	first := resolve.Unknown()
-	if len(args) > 0 {
+	if len(args) > 0 && on.Name != "Callable" {
 		first = fn.Eval(args[0])
 	}
 	name, named := first.Text()

@@ -99,6 +99,14 @@ type Expr struct {
 // Value returns what the expression is.
 func (e Expr) Value() *Value { return e.Func.Eval(e.Syntax) }
 
+// Declared returns the type that is written for the variable that the expression names, which is cheaper to learn than its value.
+func (e Expr) Declared() Type {
+	if v := e.Func.Variable(e.Syntax); v != nil {
+		return v.Declared()
+	}
+	return Type{}
+}
+
 // At returns the expression's place.
 func (e Expr) At() project.Location { return e.Func.Locate(e.Syntax) }
 

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"math"
+	"runtime"
+	"runtime/debug"
+)
+
+const (
+	// firstHeap is enough for a large game. A run keeps most of what it allocates, so collecting sooner is wasted.
+	firstHeap = 80 << 20
+	gcPercent = 200
+)
+
+// tuneHeap puts off the first collection until the heap is large, and collects as usual from then on.
+func tuneHeap() {
+	debug.SetGCPercent(-1)
+	preferHugePages()
+	debug.SetMemoryLimit(firstHeap)
+	runtime.AddCleanup(new([16]*byte), func(struct{}) {
+		debug.SetGCPercent(gcPercent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, struct{}{})
+}
