@@ -3,14 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
-	"slices"
-	"strings"
 
 	"gdnetlint/internal/config"
+	"gdnetlint/internal/discover"
 	"gdnetlint/internal/disk"
-	"gdnetlint/rules"
 )
 
 // loadConfig returns the settings for a run. explicit is --config as the user typed it, or "",
@@ -29,80 +25,7 @@ func readConfigs(volume *disk.Volume, explicit string, paths []string) (*config.
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the configuration: %w", err)
 		}
-		return readConfig(volume.FS, name)
+		return discover.ConfigFile(volume.FS, name)
 	}
-	var files []*config.Config
-	for _, name := range configFiles(volume.FS, paths) {
-		file, err := readConfig(volume.FS, name)
-		if err != nil {
-			return nil, err
-		}
-		if (file.Profile != "" || file.Godot != "" || file.HostPlays != nil) && belowProjectRoot(volume.FS, path.Dir(name)) {
-			return nil, &config.Error{Path: name, Message: "`profile`, `godot` and `host_plays` hold for a whole project; set them in a file beside project.godot"}
-		}
-		files = append(files, file)
-	}
-	return config.Combine(files)
-}
-
-func readConfig(fsys fs.FS, name string) (*config.Config, error) {
-	file, err := config.Load(fsys, name)
-	if err != nil {
-		return nil, err
-	}
-	var known []string
-	for _, rule := range rules.All() {
-		known = append(known, rule.Name)
-	}
-	return file, file.CheckRules(known)
-}
-
-// configFiles returns the files that govern the paths, their projects, or anything below them.
-func configFiles(fsys fs.FS, paths []string) []string {
-	var names []string
-	for _, start := range paths {
-		names = append(names, config.Find(fsys, start))
-		if root := enclosingProject(fsys, start); root != "" {
-			names = append(names, config.Find(fsys, root))
-		}
-		// A folder that cannot be read is reported by the check itself.
-		_ = fs.WalkDir(fsys, start, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-			case entry.Name() == config.FileName:
-				names = append(names, name)
-			case entry.IsDir() && name != start && holdsNoSettings(fsys, name):
-				return fs.SkipDir
-			}
-			return nil
-		})
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
-}
-
-// holdsNoSettings reports whether a folder is hidden from Godot, or holds other people's code.
-func holdsNoSettings(fsys fs.FS, dir string) bool {
-	base := path.Base(dir)
-	return strings.HasPrefix(base, ".") || base == "node_modules" || base == "addons" ||
-		holdsFile(fsys, dir, ".gdignore") && !holdsFile(fsys, dir, "project.godot")
-}
-
-func belowProjectRoot(fsys fs.FS, dir string) bool {
-	root := enclosingProject(fsys, dir)
-	return root != "" && root != dir
-}
-
-func enclosingProject(fsys fs.FS, dir string) string {
-	for ; !holdsFile(fsys, dir, "project.godot"); dir = path.Dir(dir) {
-		if dir == "." {
-			return ""
-		}
-	}
-	return dir
-}
-
-func holdsFile(fsys fs.FS, dir, name string) bool {
-	_, err := fs.Stat(fsys, path.Join(dir, name))
-	return err == nil
+	return discover.Config(volume.FS, paths)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gdnetlint/internal/discover"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/manual"
 	"gdnetlint/internal/project"
@@ -88,7 +89,7 @@ func explainMessage(command *cobra.Command, text string) error {
 // enterProject widens the session to the project around the working directory.
 // It reports whether there is one, or a repository or folder that may hold some.
 func (s *session) enterProject() bool {
-	dir := cmp.Or(enclosingProject(s.volume.FS, s.folder()), project.NewFinder(s.volume.FS).Repository(s.folder()))
+	dir := cmp.Or(discover.Project(s.volume.FS, s.folder()), project.NewFinder(s.volume.FS).Repository(s.folder()))
 	if dir != "" {
 		s.options.Paths = []string{dir}
 		return true

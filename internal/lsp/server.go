@@ -1,0 +1,229 @@
+// Package lsp is the language server: diagnostics, code actions and hover, from unsaved buffers.
+package lsp
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/sourcegraph/jsonrpc2"
+)
+
+const serverName = "gdnetlint"
+
+// inboxSize is how far the reader may run ahead of the worker.
+const inboxSize = 4096
+
+// inbox hands messages from the reader to the worker, in order.
+type inbox chan *jsonrpc2.Request
+
+func (i inbox) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) { i <- request }
+
+// server belongs to one goroutine, the worker, so neither it nor the models need a lock.
+type server struct {
+	conn     *jsonrpc2.Conn
+	version  string
+	client   capabilities
+	encoding encoding
+
+	initialized, shutDown bool
+
+	folders []folder
+	// documents, targets and published are keyed by the system's path.
+	documents map[string]*document
+	targets   map[string]*target
+	published map[string]publishParams
+	// watched holds the projects outside the folders that the client was asked to watch.
+	watched map[string]bool
+	// unpublished is set when the client's diagnostics may be out of date.
+	unpublished bool
+}
+
+// Serve answers one client until it sends exit or closes the input. Exit without shutdown is an error.
+func Serve(in io.Reader, out io.Writer, version string) error {
+	messages, done := make(inbox, inboxSize), make(chan struct{})
+	defer close(done)
+	s := &server{
+		version:   version,
+		documents: map[string]*document{},
+		targets:   map[string]*target{},
+		published: map[string]publishParams{},
+		watched:   map[string]bool{},
+	}
+	ended := func() {
+		close(messages)
+		<-done
+	}
+	s.conn = jsonrpc2.NewConn(context.Background(), &stream{in: bufio.NewReader(in), out: out, ended: ended}, messages)
+	defer s.conn.Close()
+	for request := range messages {
+		if request.Method == "exit" {
+			if !s.shutDown {
+				return errors.New("the editor sent exit before shutdown")
+			}
+			break
+		}
+		s.answer(request)
+		s.catchUp(messages)
+	}
+	return nil
+}
+
+// catchUp analyses and publishes, but gives way to any waiting message, which may make the results stale.
+func (s *server) catchUp(messages inbox) {
+	if !s.unpublished || s.shutDown || len(messages) > 0 {
+		return
+	}
+	s.analyse()
+	if len(messages) == 0 {
+		s.publish()
+	}
+}
+
+func (s *server) answer(request *jsonrpc2.Request) {
+	result, err := s.dispatch(request)
+	failure, ok := errors.AsType[*jsonrpc2.Error](err)
+	if err != nil && !ok {
+		failure = &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: request.Method + ": " + err.Error()}
+	}
+	// A write fails only when the client has gone, which also ends the input.
+	switch {
+	case !request.Notif && err == nil:
+		_ = s.conn.Reply(context.Background(), request.ID, result)
+	case !request.Notif:
+		_ = s.conn.ReplyWithError(context.Background(), request.ID, failure)
+	case err != nil && (failure.Code == jsonrpc2.CodeInvalidParams || failure.Code == jsonrpc2.CodeInternalError):
+		s.notify("window/logMessage", object{"type": messageError, "message": failure.Message})
+	}
+}
+
+func (s *server) notify(method string, params any) {
+	_ = s.conn.Notify(context.Background(), method, params) // As in answer.
+}
+
+func (s *server) dispatch(request *jsonrpc2.Request) (result any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fmt.Sprintf("%s failed: %v", request.Method, cause)}
+		}
+	}()
+	switch {
+	case s.shutDown:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server has shut down"}
+	case s.initialized && request.Method == "initialize":
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is already initialized"}
+	case !s.initialized && request.Method != "initialize":
+		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "send initialize first"}
+	}
+	switch request.Method {
+	case "initialize":
+		return call(request, s.initialize)
+	case "initialized":
+		s.watch("workspace", "**/*")
+		s.unpublished = true
+	case "shutdown":
+		s.shutDown = true
+	case "textDocument/didOpen":
+		return nil, apply(request, s.didOpen)
+	case "textDocument/didChange":
+		return nil, apply(request, s.didChange)
+	case "textDocument/didClose":
+		return nil, apply(request, s.didClose)
+	case "textDocument/didSave", "workspace/didChangeConfiguration":
+		s.rescan()
+	case "workspace/didChangeWatchedFiles":
+		return nil, apply(request, s.didChangeFiles)
+	case "workspace/didChangeWorkspaceFolders":
+		return nil, apply(request, s.didChangeFolders)
+	case "textDocument/codeAction":
+		return call(request, s.codeActions)
+	case "textDocument/hover":
+		return call(request, s.hover)
+	default:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "the server has no method " + request.Method}
+	}
+	return nil, nil
+}
+
+func apply[P any](request *jsonrpc2.Request, handle func(P) error) error {
+	if request.Params == nil {
+		return errors.New("the message has no params")
+	}
+	var params P
+	if err := json.Unmarshal(*request.Params, &params); err != nil {
+		return err
+	}
+	return handle(params)
+}
+
+func call[P, R any](request *jsonrpc2.Request, handle func(P) (R, error)) (result R, err error) {
+	err = apply(request, func(params P) error {
+		result, err = handle(params)
+		return err
+	})
+	return result, err
+}
+
+func (s *server) initialize(params initializeParams) (object, error) {
+	folders := params.WorkspaceFolders
+	if len(folders) == 0 && params.RootURI != "" {
+		folders = []identifier{{params.RootURI}}
+	}
+	if err := s.addFolders(folders); err != nil {
+		return nil, err
+	}
+	s.initialized, s.client, s.encoding = true, params.Capabilities, utf16Units
+	offered := s.client.General.PositionEncodings
+	if i := slices.IndexFunc(offered, encoding.known); i >= 0 {
+		s.encoding = offered[i]
+	}
+	return object{
+		"serverInfo": object{"name": serverName, "version": s.version},
+		"capabilities": object{
+			"positionEncoding":   s.encoding,
+			"textDocumentSync":   object{"openClose": true, "change": syncIncremental, "save": true},
+			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindFixAll}},
+			"hoverProvider":      true,
+			"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
+		},
+	}, nil
+}
+
+// watch asks the client for file events. The patterns match every name, since folders are renamed too.
+func (s *server) watch(id string, pattern any) {
+	if !s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
+		return
+	}
+	// The answer does not matter: a save finds the changes anyway.
+	_, _ = s.conn.DispatchCall(context.Background(), "client/registerCapability", object{"registrations": []object{{
+		"id": id, "method": "workspace/didChangeWatchedFiles",
+		"registerOptions": object{"watchers": []object{{"globPattern": pattern}}},
+	}}})
+}
+
+func (s *server) hover(params documentParams) (object, error) {
+	path, err := s.pathOf(params.TextDocument.URI)
+	doc := s.documents[path]
+	if doc == nil {
+		return nil, err
+	}
+	s.analyse()
+	owner, offset := s.owner(path), doc.current.offset(params.Position, s.encoding)
+	offset, _, ok := shift(changesBetween(doc.current.content, doc.analysed), offset, offset)
+	if owner == nil || !ok {
+		return nil, nil
+	}
+	markdown, at, ok := hoverAt(owner.games, owner.name(path), offset)
+	if !ok {
+		return nil, nil
+	}
+	result := object{"contents": object{"kind": "markdown", "value": markdown}}
+	if place, ok := s.newView().locate(owner, at); ok {
+		result["range"] = place.Range
+	}
+	return result, nil
+}
