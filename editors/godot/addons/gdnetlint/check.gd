@@ -1,0 +1,60 @@
+@tool
+extends RefCounted
+## One check of the project: its findings, and the texts that their fixes were made for.
+
+const Command := preload("command.gd")
+const Finding := preload("finding.gd")
+
+const REPORT_VERSION: int = 1
+const ATTEMPTS: int = 4
+
+var findings: Array[Finding] = []
+var texts: Dictionary = {}
+var problem: String
+
+
+## A text is known to be the checked one only if it was the same before and after the run,
+## so a fix in a file that is not among [param likely_paths] takes a second run.
+func run(command: Command, program: String, likely_paths: Array) -> void:
+	var arguments: PackedStringArray = ["check", "--format", "json", ProjectSettings.globalize_path("res://")]
+	var before: Dictionary = _read(likely_paths)
+	for attempt: int in ATTEMPTS:
+		_parse(await command.run(program, arguments))
+		if not problem.is_empty():
+			return
+		var edited: Array = []
+		for finding: Finding in findings:
+			for edit: Finding.Place in finding.edits:
+				edited.append(edit.path)
+		var after: Dictionary = _read(edited)
+		var steady: bool = after.keys().all(func(path: String) -> bool: return before.get(path) == after[path])
+		# Godot's file scan moves the working directory for a moment, which leaves paths unresolved.
+		if steady and findings.all(func(finding: Finding) -> bool: return not finding.place.path.is_empty()):
+			texts = after
+			return
+		before = after
+	findings.clear()
+	problem = "Files changed during the check. Check again."
+
+
+func _parse(process: Command.Process) -> void:
+	findings.clear()
+	var json: JSON = JSON.new()
+	if json.parse(process.output) != OK or not json.data is Dictionary:
+		var reason: String = process.errors.strip_edges()
+		problem = "gdnetlint could not check the project. " + (reason if reason else "It printed no report.")
+		return
+	var report: Dictionary = json.data
+	if str(report.get("version")).to_int() != REPORT_VERSION:
+		problem = "This plugin cannot read the program's report. Install both from the same release."
+		return
+	for entry: Dictionary in report.get("findings", []):
+		findings.append(Finding.new(entry))
+
+
+func _read(paths: Array) -> Dictionary:
+	var found: Dictionary = {}
+	for path: String in paths:
+		if not found.has(path) and FileAccess.file_exists(path):
+			found[path] = FileAccess.get_file_as_string(path)
+	return found

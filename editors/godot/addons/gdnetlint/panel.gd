@@ -1,0 +1,141 @@
+@tool
+extends VBoxContainer
+## The list of findings, and the details of the selected one.
+
+signal check_requested
+signal place_chosen(place: Finding.Place)
+signal fix_requested(finding: Finding)
+signal explanation_requested(finding: Finding)
+
+const Finding := preload("finding.gd")
+
+const ICONS: Dictionary = {"error": &"StatusError", "warning": &"StatusWarning"}
+
+var _status: Label = Label.new()
+var _list: Tree = Tree.new()
+var _details: RichTextLabel = RichTextLabel.new()
+var _fix: Button = Button.new()
+var _explain: Button = Button.new()
+var _selected: Finding
+
+
+func _init() -> void:
+	name = "gdnetlint"
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
+	add_child(_build_toolbar())
+	var split: HSplitContainer = HSplitContainer.new()
+	split.size_flags_vertical = SIZE_EXPAND_FILL
+	split.add_child(_build_list())
+	split.add_child(_build_details())
+	add_child(split)
+	_show_details(null)
+
+
+func say(message: String) -> void:
+	_status.text = message
+
+
+func show_findings(findings: Array[Finding]) -> void:
+	var fingerprint: String = _selected.fingerprint if _selected else ""
+	_show_details(null)
+	_list.clear()
+	var root: TreeItem = _list.create_item()
+	for finding: Finding in findings:
+		var row: TreeItem = _list.create_item(root)
+		row.set_metadata(0, finding)
+		row.set_icon(0, get_theme_icon(ICONS.get(finding.severity, &"NodeInfo"), &"EditorIcons"))
+		row.set_text(0, finding.place.label())
+		row.set_text(1, finding.message)
+		if finding.fingerprint == fingerprint:
+			# Keeping the selection must not move the user's caret.
+			_list.set_block_signals(true)
+			row.select(0)
+			_list.set_block_signals(false)
+			_show_details(finding)
+
+
+func show_explanation(finding: Finding, explanation: String) -> void:
+	if finding != _selected:
+		return
+	_show_details(finding)
+	_details.push_font(get_theme_font(&"source", &"EditorFonts"))
+	_details.add_text("\n\n" + explanation)
+	_details.pop()
+
+
+func _build_toolbar() -> Control:
+	_status.name = "Status"
+	_status.size_flags_horizontal = SIZE_EXPAND_FILL
+	_status.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	_status.custom_minimum_size.x = 200 * EditorInterface.get_editor_scale()
+	_status.max_lines_visible = 4
+	_fix.name = "Fix"
+	_fix.pressed.connect(func() -> void: fix_requested.emit(_selected))
+	_explain.name = "Explain"
+	_explain.text = "Explain rule"
+	_explain.pressed.connect(func() -> void: explanation_requested.emit(_selected))
+	var check: Button = Button.new()
+	check.name = "Check"
+	check.text = "Check again"
+	check.pressed.connect(func() -> void: check_requested.emit())
+	var toolbar: HBoxContainer = HBoxContainer.new()
+	toolbar.add_child(_status)
+	for button: Button in [_fix, _explain, check]:
+		button.size_flags_vertical = SIZE_SHRINK_BEGIN
+		toolbar.add_child(button)
+	return toolbar
+
+
+func _build_list() -> Control:
+	_list.name = "Findings"
+	_list.size_flags_horizontal = SIZE_EXPAND_FILL
+	_list.size_flags_stretch_ratio = 1.5
+	_list.hide_root = true
+	_list.hide_folding = true
+	_list.allow_reselect = true
+	_list.select_mode = Tree.SELECT_ROW
+	_list.columns = 2
+	_list.set_column_expand_ratio(1, 6)
+	_list.set_column_clip_content(0, true)
+	_list.set_column_clip_content(1, true)
+	_list.set_column_custom_minimum_width(0, int(110 * EditorInterface.get_editor_scale()))
+	_list.item_selected.connect(_on_row_selected, CONNECT_DEFERRED)
+	return _list
+
+
+func _build_details() -> Control:
+	_details.name = "Details"
+	_details.size_flags_horizontal = SIZE_EXPAND_FILL
+	_details.selection_enabled = true
+	_details.meta_clicked.connect(func(index: int) -> void: place_chosen.emit(_selected.related[index]))
+	return _details
+
+
+func _on_row_selected() -> void:
+	if _list.get_selected():
+		_show_details(_list.get_selected().get_metadata(0))
+		place_chosen.emit(_selected.place)
+
+
+# Only add_text is used, because messages quote the user's code and must not be read as BBCode.
+func _show_details(finding: Finding) -> void:
+	_selected = finding
+	_details.clear()
+	_explain.disabled = finding == null
+	_fix.disabled = finding == null or finding.edits.is_empty()
+	_fix.text = "Apply fix" if _fix.disabled or finding.fix_is_safe else "Apply unsafe fix"
+	if finding == null:
+		return
+	_details.push_bold()
+	_details.add_text("%s (%s)\n" % [finding.rule, finding.severity])
+	_details.pop()
+	_details.add_text("%s\nHelp: %s" % [finding.message, finding.help])
+	for index: int in finding.related.size():
+		_details.newline()
+		_details.push_meta(index)
+		_details.add_text(finding.related[index].label())
+		_details.pop()
+		_details.add_text(" " + finding.related[index].text)
+	if not finding.edits.is_empty():
+		_details.add_text("\nFix: %s%s" % [finding.fix_title, "" if finding.fix_is_safe else " (can change behaviour)"])

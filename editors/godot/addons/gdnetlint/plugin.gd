@@ -1,0 +1,119 @@
+@tool
+extends EditorPlugin
+## Checks the project on every save, and acts on what is chosen in the panel.
+
+const Binary := preload("binary.gd")
+const Check := preload("check.gd")
+const Command := preload("command.gd")
+const Finding := preload("finding.gd")
+const FindingsPanel := preload("panel.gd")
+const Fixer := preload("fixer.gd")
+const Navigation := preload("navigation.gd")
+
+# Saving a scene also saves its scripts; the pause makes that one check.
+const PAUSE_SECONDS: float = 0.2
+
+var _panel: FindingsPanel
+var _command: Command
+var _pause: Timer
+var _latest: Check = Check.new()
+var _checking: bool = false
+var _configured_binary: String
+
+
+func _enter_tree() -> void:
+	Binary.register_setting()
+	_configured_binary = Binary.configured()
+	_command = Command.new()
+	add_child(_command)
+	_pause = Timer.new()
+	_pause.one_shot = true
+	_pause.timeout.connect(_check)
+	add_child(_pause)
+
+	_panel = FindingsPanel.new()
+	_panel.check_requested.connect(_request_check)
+	_panel.place_chosen.connect(_open)
+	_panel.fix_requested.connect(_fix)
+	_panel.explanation_requested.connect(_explain)
+	_panel.say("Checking...")
+	add_control_to_bottom_panel(_panel, "gdnetlint")
+
+	resource_saved.connect(_request_check.unbind(1))
+	scene_saved.connect(_request_check.unbind(1))
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_request_check)
+	EditorInterface.get_editor_settings().settings_changed.connect(_on_settings_changed)
+	_request_check()
+
+
+func _exit_tree() -> void:
+	resource_saved.disconnect(_request_check.unbind(1))
+	scene_saved.disconnect(_request_check.unbind(1))
+	EditorInterface.get_resource_filesystem().filesystem_changed.disconnect(_request_check)
+	EditorInterface.get_editor_settings().settings_changed.disconnect(_on_settings_changed)
+	remove_control_from_bottom_panel(_panel)
+	_panel.queue_free()
+
+
+func _on_settings_changed() -> void:
+	if _configured_binary != Binary.configured():
+		_configured_binary = Binary.configured()
+		_request_check()
+
+
+func _request_check() -> void:
+	_pause.start(PAUSE_SECONDS)
+
+
+func _check() -> void:
+	if _checking:
+		_request_check()
+		return
+	var check: Check = Check.new()
+	var program: String = Binary.locate()
+	if program.is_empty():
+		check.problem = Binary.why_missing()
+	else:
+		_checking = true
+		await check.run(_command, program, _latest.texts.keys())
+		_checking = false
+	if is_inside_tree():
+		_latest = check
+		_panel.show_findings(check.findings)
+		_panel.say(_summary())
+
+
+func _summary() -> String:
+	if not _latest.problem.is_empty():
+		return _latest.problem
+	var count: int = _latest.findings.size()
+	return "No findings" if count == 0 else "%d finding%s" % [count, "" if count == 1 else "s"]
+
+
+func _open(place: Finding.Place) -> void:
+	var problem: String = Navigation.open(place)
+	_panel.say(problem if problem else _summary())
+
+
+func _fix(finding: Finding) -> void:
+	var obstacle: String = Fixer.obstacle(finding, _latest.texts)
+	if not obstacle.is_empty():
+		_panel.say(obstacle)
+		return
+	var unwritten: String = Fixer.apply(finding, _latest.texts)
+	if not unwritten.is_empty():
+		_panel.say("%s could not be written." % unwritten)
+	elif Fixer.needs_saving(finding):
+		_panel.say("Fixed. Save the script to check again.")
+	else:
+		_request_check()
+
+
+func _explain(finding: Finding) -> void:
+	var program: String = Binary.locate()
+	if program.is_empty():
+		_panel.say(Binary.why_missing())
+		return
+	var process: Command.Process = await _command.run(program, ["explain", finding.rule])
+	if is_inside_tree():
+		_panel.show_explanation(finding, process.output + process.errors)

@@ -1,0 +1,141 @@
+@tool
+extends EditorPlugin
+## Works the panel through its controls. integration/godot_editor_test.go reads the "saw" lines.
+
+const SETTING: String = "gdnetlint/binary/path"
+const PATIENCE_MSEC: int = 40000
+
+var _panel: Control
+var _list: Tree
+var _status: Label
+var _details: RichTextLabel
+
+
+func _ready() -> void:
+	await _until(func() -> bool: return EditorInterface.get_edited_scene_root() != null)
+	_saw("enabled", EditorInterface.is_plugin_enabled("gdnetlint"))
+	for list: Node in EditorInterface.get_base_control().find_children("Findings", "Tree", true, false):
+		_list = list as Tree
+		_panel = list.get_parent().get_parent() as Control
+	if _panel:
+		_status = _panel.find_child("Status", true, false) as Label
+		_details = _panel.find_child("Details", true, false) as RichTextLabel
+		make_bottom_panel_item_visible(_panel)
+		await _browse()
+		await _fix()
+		await _add_awkward_files()
+		await _break_setup()
+		EditorInterface.set_plugin_enabled("gdnetlint", false)
+		await _frames()
+		_saw("panel after disabling", is_instance_valid(_panel))
+	get_tree().quit()
+
+
+func _browse() -> void:
+	await _until(func() -> bool: return not _rows().is_empty())
+	_saw("rows", " ".join(_rows().map(func(row: TreeItem) -> String: return row.get_text(0))))
+	await _choose("main.tscn")
+	_saw("selected", " ".join(EditorInterface.get_selection().get_selected_nodes().map(func(node: Node) -> String: return node.name)))
+	await _choose("lobby.gd")
+	var path: String = EditorInterface.get_script_editor().get_current_script().resource_path
+	_saw("caret", "%s:%d:%d" % [path, _code().get_caret_line() + 1, _code().get_caret_column() + 1])
+	await _photograph()
+	_press("Explain")
+	await _until(func() -> bool: return "WHAT GOES WRONG" in _details.get_parsed_text())
+	_saw("explained", "WHAT GOES WRONG" in _details.get_parsed_text())
+
+
+func _fix() -> void:
+	await _choose("player.gd")
+	var original: String = _code().text
+	_code().insert_text("# typed\n", 0, 0)
+	_press("Fix")
+	_saw("stale fix", _status.text)
+	_code().undo()
+	_press("Fix")
+	var fixed: String = _code().text
+	_code().undo()
+	_saw("undone", fixed != original and _code().text == original)
+	_press("Fix")
+	await _frames()
+	var count: int = _rows().size()
+	EditorInterface.save_scene_as("res://main.tscn", false)
+	await _until(func() -> bool: return _rows().size() < count)
+	_saw("cleared by saving", count - _rows().size())
+
+
+func _add_awkward_files() -> void:
+	var count: int = _rows().size()
+	for file: String in ["res://wide.gd", "res://markup.tscn"]:
+		DirAccess.rename_absolute(file + ".later", file)
+	EditorInterface.get_resource_filesystem().scan()
+	await _until(func() -> bool: return _rows().size() >= count + 2)
+	await _choose("markup.tscn")
+	_saw("markup kept", "[b]Spawner" in _details.get_parsed_text())
+	# With an external editor, the fix is written to the file.
+	await _choose("wide.gd")
+	EditorInterface.get_editor_settings().set_setting("text_editor/external/use_external_editor", true)
+	_press("Fix")
+	EditorInterface.get_editor_settings().set_setting("text_editor/external/use_external_editor", false)
+
+
+func _break_setup() -> void:
+	FileAccess.open("res://gdnetlint.toml", FileAccess.WRITE).store_string("colour = 1\n")
+	_press("Check")
+	await _until(func() -> bool: return "could not" in _status.text)
+	_saw("bad configuration", "colour" in _status.text)
+	EditorInterface.get_editor_settings().set_setting(SETTING, "/missing/gdnetlint")
+	await _until(func() -> bool: return "not found" in _status.text)
+	_saw("wrong setting", _status.text.get_slice(". ", 0))
+	OS.set_environment("PATH", "")
+	EditorInterface.get_editor_settings().set_setting(SETTING, "")
+	await _until(func() -> bool: return "on PATH" in _status.text)
+	_saw("not installed", _status.text.get_slice(". ", 0))
+
+
+func _photograph() -> void:
+	var path: String = OS.get_environment("GODOT_SCREENSHOT")
+	if path:
+		EditorInterface.distraction_free_mode = true
+		await _choose("lobby.gd")
+		await _frames()
+		await RenderingServer.frame_post_draw
+		get_viewport().get_texture().get_image().save_png(path)
+
+
+func _rows() -> Array[TreeItem]:
+	var rows: Array[TreeItem] = []
+	if _list.get_root():
+		rows = _list.get_root().get_children()
+	return rows
+
+
+func _choose(file: String) -> void:
+	for row: TreeItem in _rows():
+		if row.get_text(0).begins_with(file):
+			row.select(0)
+			break
+	await _frames()
+
+
+func _press(button: String) -> void:
+	(_panel.find_child(button, true, false) as Button).pressed.emit()
+
+
+func _code() -> CodeEdit:
+	return EditorInterface.get_script_editor().get_current_editor().get_base_editor() as CodeEdit
+
+
+func _until(condition: Callable) -> void:
+	var deadline: int = Time.get_ticks_msec() + PATIENCE_MSEC
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+
+
+func _frames() -> void:
+	for frame: int in 5:
+		await get_tree().process_frame
+
+
+func _saw(what: String, value: Variant) -> void:
+	print("saw %s: %s" % [what, value])
