@@ -22,7 +22,7 @@ func (s *server) codeActions(params documentParams) ([]codeAction, error) {
 	if path == "" || s.client.TextDocument.CodeAction.CodeActionLiteralSupport == nil {
 		return actions, err
 	}
-	s.analyse()
+	s.catchUp()
 	v := s.newView()
 	findings := v.findings()[path]
 	offer := func(action codeAction, t *target, edits []finding.Edit) {

@@ -26,6 +26,7 @@ func (i inbox) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Req
 // server belongs to one goroutine, the worker, so neither it nor the models need a lock.
 type server struct {
 	conn     *jsonrpc2.Conn
+	inbox    inbox
 	version  string
 	client   capabilities
 	encoding encoding
@@ -48,6 +49,7 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 	messages, done := make(inbox, inboxSize), make(chan struct{})
 	defer close(done)
 	s := &server{
+		inbox:     messages,
 		version:   version,
 		documents: map[string]*document{},
 		targets:   map[string]*target{},
@@ -68,18 +70,17 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 			break
 		}
 		s.answer(request)
-		s.catchUp(messages)
+		if s.unpublished && !s.shutDown && len(messages) == 0 {
+			s.catchUp()
+		}
 	}
 	return nil
 }
 
-// catchUp analyses and publishes, but gives way to any waiting message, which may make the results stale.
-func (s *server) catchUp(messages inbox) {
-	if !s.unpublished || s.shutDown || len(messages) > 0 {
-		return
-	}
+// catchUp analyses, and publishes unless a message is waiting, which may make the results stale.
+func (s *server) catchUp() {
 	s.analyse()
-	if len(messages) == 0 {
+	if s.unpublished && len(s.inbox) == 0 {
 		s.publish()
 	}
 }
@@ -211,7 +212,7 @@ func (s *server) hover(params documentParams) (object, error) {
 	if doc == nil {
 		return nil, err
 	}
-	s.analyse()
+	s.catchUp()
 	owner, offset := s.owner(path), doc.current.offset(params.Position, s.encoding)
 	offset, _, ok := shift(changesBetween(doc.current.content, doc.analysed), offset, offset)
 	if owner == nil || !ok {

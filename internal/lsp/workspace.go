@@ -106,6 +106,11 @@ func (s *server) wantedTargets() map[string]string {
 		if slices.ContainsFunc(s.folders, func(other folder) bool { return other.path != f.path && filepath.Dir(other.path) == parent }) {
 			wanted[f.path] = parent
 		}
+		for _, outer := range s.folders {
+			if _, ok := below(wanted[f.path], outer.path); ok {
+				wanted[f.path] = outer.path
+			}
+		}
 	}
 	for path := range s.documents {
 		if s.inFolders(path) {
