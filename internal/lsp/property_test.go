@@ -79,7 +79,7 @@ func (u user) changedOnDisk(name string, event int) {
 func (u user) act() {
 	name := pick(u, u.sources())
 	content := u.text(name)
-	starts := append(newText(content).starts, len(content))
+	starts := slices.Concat(newText(content).starts, []int{len(content)})
 	line := u.random.IntN(len(starts) - 1)
 	start, end := starts[line], starts[line+1]
 	switch u.random.IntN(11) {

@@ -62,9 +62,9 @@ func TestAFolderBehindALinkKeepsItsSpelling(t *testing.T) {
 		t.Skip(err)
 	}
 	e := start(t, root+"-link", utf16Units, ".")
-	e.expect(serverLobby, lateSender, true)
-	e.replace(serverLobby, "await get_tree().physics_frame", "pass")
-	e.expect(serverLobby, lateSender, false)
+	e.expect("client/player.gd", "godot3-name", true)
+	e.replace("client/player.gd", "get_tree().get_network_unique_id()", "1")
+	e.expect("client/player.gd", "godot3-name", false)
 }
 
 func TestHalfTypedCodeOnlyMovesFindings(t *testing.T) {
