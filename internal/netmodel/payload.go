@@ -21,6 +21,9 @@ func unsendablePart(expr resolve.Expr, depth int) (part resolve.Expr, found bool
 	if declared := expr.Declared(); declared.Name != "" && declared.Name != "Array" && declared.Name != "Dictionary" && !Unsendable(declared) {
 		return resolve.Expr{}, false
 	}
+	if call := callIn(expr.Func, expr.Syntax); call != nil && returnsPlainData(call) {
+		return resolve.Expr{}, false
+	}
 	value := expr.Value()
 	if guessed := value.Member != nil && value.Partial; !guessed && Unsendable(value.Type) {
 		return expr, true
@@ -34,6 +37,11 @@ func unsendablePart(expr resolve.Expr, depth int) (part resolve.Expr, found bool
 		}
 	}
 	return resolve.Expr{}, false
+}
+
+// returnsPlainData spares tracing the result of a conversion such as int(x) or str(x).
+func returnsPlainData(call *resolve.Call) bool {
+	return call.Receiver == nil && slices.Contains([]string{"int", "float", "bool", "str", "String", "StringName"}, call.Name)
 }
 
 // elements returns what is certainly put in a container: by its literal, or through the variable that holds it.

@@ -111,7 +111,11 @@ func (f *Func) evalBinary(expr *parser.Binary) *Value {
 	case "&", "|", "^", "<<", ">>":
 		return ofName("int")
 	}
-	x, y := f.Eval(expr.X), f.Eval(expr.Y)
+	x := f.Eval(expr.X)
+	if x.Name == "" || x.Name == "String" && (expr.Op == "%" || x.Const == nil) {
+		return ofName(x.Name)
+	}
+	y := f.Eval(expr.Y)
 	if folded := fold(expr.Op, x, y); folded != nil {
 		return folded
 	}

@@ -260,7 +260,14 @@ func (x *classIndex) setterCall(call *Call, suffix string) {
 	x.addWrite(write)
 }
 
-func (x *classIndex) worthMention(name string) bool { return x.fn.Program().mentioned.has(name) }
+func (x *classIndex) worthMention(name string) bool {
+	p := x.fn.Program()
+	if !p.mentioned.mayHave(name) {
+		return false
+	}
+	named := p.named(name)
+	return len(named.funcs)+len(named.signals) > 0 || name == "rpc" || name == "rpc_id" || engine.Godot3(name) != nil
+}
 
 // typ records the Godot 3 classes that a type names.
 func (x *classIndex) typ(syntax *parser.Type) {

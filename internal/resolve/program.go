@@ -24,12 +24,13 @@ type Program struct {
 	globals   map[string]*Class
 	autoloads map[string]*project.Autoload
 	declared  map[string]*declarations
+	spare     []declarations // allocated in blocks
 
 	calls    map[string][]*Call
 	writes   map[string][]*Write
 	mentions map[string][]Mention
 	// mentioned holds the names that mentions are kept of.
-	mentioned *nameSet
+	mentioned *nameSketch
 
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
@@ -61,11 +62,11 @@ func New(loaded *project.Project) *Program {
 		calls:     make(map[string][]*Call, members/2),
 		writes:    make(map[string][]*Write, members/4),
 		mentions:  map[string][]Mention{},
-		mentioned: &nameSet{names: make(map[string]bool, members/2)},
+		mentioned: &nameSketch{},
 		values:    make(map[parser.Expr]*Value, members),
 	}
 	p.mentioned.add(engine.Godot3Names()...)
-	p.mentioned.add("rpc", "rpc_id", "multiplayer_peer")
+	p.mentioned.add("rpc", "rpc_id")
 	for _, autoload := range loaded.Autoloads {
 		p.autoloads[autoload.Name] = autoload
 	}
@@ -103,14 +104,14 @@ func (p *Program) adopt(class *Class, script *project.Script) {
 		class.forget()
 	}
 	p.Classes = append(p.Classes, class)
-	for _, fn := range class.Methods {
+	for i, fn := range class.Methods {
 		named := p.declare(fn.Name)
-		named.funcs = append(named.funcs, fn)
+		named.funcs = extend(named.funcs, class.Methods, i)
 		p.mentioned.add(fn.Name)
 	}
-	for _, v := range class.Vars {
+	for i, v := range class.Vars {
 		named := p.declare(v.Name)
-		named.vars = append(named.vars, v)
+		named.vars = extend(named.vars, class.Vars, i)
 	}
 	for _, signal := range class.signals {
 		named := p.declare(signal.Syntax.Name.Name)
@@ -125,10 +126,18 @@ func (p *Program) adopt(class *Class, script *project.Script) {
 	}
 }
 
+// extend appends source[i] to a list. Most lists get one item, so the first shares the source's memory.
+func extend[T any](list, source []T, i int) []T {
+	if list == nil {
+		return source[i : i+1 : i+1]
+	}
+	return append(list, source[i])
+}
+
 func (p *Program) mergeCalls(index *classIndex) {
 	for _, fn := range index.funcs {
-		for _, call := range fn.Calls {
-			p.calls[call.Name] = append(p.calls[call.Name], call)
+		for i, call := range fn.Calls {
+			p.calls[call.Name] = extend(p.calls[call.Name], fn.Calls, i)
 		}
 	}
 }
@@ -148,10 +157,15 @@ func (p *Program) mergeRest(index *classIndex) {
 }
 
 func (p *Program) declare(name string) *declarations {
-	if p.declared[name] == nil {
-		p.declared[name] = &declarations{}
+	named := p.declared[name]
+	if named == nil {
+		if len(p.spare) == 0 {
+			p.spare = make([]declarations, 128)
+		}
+		named, p.spare = &p.spare[0], p.spare[1:]
+		p.declared[name] = named
 	}
-	return p.declared[name]
+	return named
 }
 
 func (p *Program) named(name string) declarations {
