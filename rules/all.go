@@ -3,14 +3,25 @@ package rules
 // All returns every rule, in the order of the documentation.
 func All() []*Rule {
 	return []*Rule{
+		// Sender and trust
 		senderAfterAwait(),
+
+		// RPC declarations and calls
 		rpcSetMismatch(),
 		rpcObjectArg(),
+
+		// Connection
 		assertSideEffect(),
+
+		// Spawners and node names
 		autoNodeName(),
 		emptySpawnPath(),
+
+		// Project and export
 		godot3Name(),
 		uncappedHeadlessFPS(),
+
+		// About the run itself
 		syntaxError(),
 		unusedSuppression(),
 	}
