@@ -1,0 +1,100 @@
+package netmodel
+
+import (
+	"slices"
+
+	"gdnetlint/internal/resolve"
+)
+
+// Receivers returns the declarations that can run a send on the receiving side, which decide permission and arguments:
+// the counterpart's in a split project, the sender's own in a whole game. They are not sure, and are only the
+// sender's own, when the receiving node or that side is unknown.
+func (g *Game) Receivers(send *Send) (rpcs []*RPC, sure bool) {
+	own, sure := g.Declarations(send)
+	if !sure || len(own) == 0 {
+		return own, false
+	}
+	for _, rpc := range own {
+		theirs := g.receiversOf(send, rpc)
+		if len(theirs) == 0 {
+			return own, false
+		}
+		for _, their := range theirs {
+			rpcs = appendNew(rpcs, their)
+		}
+	}
+	return rpcs, true
+}
+
+func (g *Game) receiversOf(send *Send, own *RPC) []*RPC {
+	class := own.Func.Class
+	if on := send.On.Class; on != nil && on.Derives(class) {
+		class = on
+	}
+	var rpcs []*RPC
+	met := false
+	for _, meeting := range g.Meetings() {
+		for _, sides := range [][2]*Presence{{meeting.Server, meeting.Client}, {meeting.Client, meeting.Server}} {
+			if sides[0].Table.Class.Derives(class) {
+				met = true
+				if rpc := sides[1].Table.ByName[own.Name]; rpc != nil {
+					rpcs = append(rpcs, rpc)
+				}
+			}
+		}
+	}
+	partners := g.Partners()
+	if !met {
+		// Wherever the node is, the call runs one of the partners' RPCs of that name, or it goes astray.
+		for _, partner := range partners {
+			rpcs = append(rpcs, partner.rpcsNamed(own.Name)...)
+		}
+	}
+	if (!met || len(partners) > 0) && g.meetsItself(class, own.Name) {
+		rpcs = append(rpcs, own)
+	}
+	return rpcs
+}
+
+func (g *Game) rpcsNamed(name string) []*RPC {
+	var rpcs []*RPC
+	for _, fn := range g.Methods(name) {
+		if rpc := g.RPCOf(fn); rpc != nil {
+			rpcs = append(rpcs, rpc)
+		}
+	}
+	return rpcs
+}
+
+// meetsItself reports whether the peers at both ends of a class's RPC can be taken to have that same class.
+func (g *Game) meetsItself(class *resolve.Class, method string) bool {
+	endpoints := g.Endpoints()
+	if len(endpoints) > 0 && !g.Whole() {
+		return false
+	}
+	if g.startsOneSide(class) {
+		return false
+	}
+	// A script of unknown place that has the same RPCs may be what the other side has there.
+	return !slices.ContainsFunc(g.rpcsNamed(method), func(other *RPC) bool {
+		twin := other.Func.Class
+		return !twin.Related(class) && slices.Equal(g.Table(twin).Names, g.Table(class).Names) && (!g.placed(class) || !g.placed(twin)) && !g.startsBothSides()
+	})
+}
+
+// startsOneSide reports whether a class that no scene places is a server's or a client's script, by what it starts.
+func (g *Game) startsOneSide(class *resolve.Class) bool {
+	own := filter(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Func.Class.Related(class) })
+	return len(own) > 0 && !g.placed(class) && !slices.ContainsFunc(own, func(endpoint *Endpoint) bool { return endpoint.Serves != own[0].Serves })
+}
+
+// startsBothSides reports whether one script can start either a server or a client.
+func (g *Game) startsBothSides() bool {
+	return slices.ContainsFunc(g.Endpoints(), func(server *Endpoint) bool {
+		return server.Serves && slices.ContainsFunc(g.Endpoints(), func(client *Endpoint) bool { return !client.Serves && client.Func.Class == server.Func.Class })
+	})
+}
+
+func (g *Game) placed(class *resolve.Class) bool {
+	return slices.ContainsFunc(g.Presences(), func(presence *Presence) bool { return presence.Table.Class.Derives(class) })
+}
