@@ -42,6 +42,7 @@ type Game struct {
 	networked  map[*project.Scene]*Evidence
 	effects    *flow.Solver[*resolve.Func, *resolve.Call]
 	senders    *flow.Solver[*resolve.Func, SenderState]
+	states     states
 	repeats    map[repeatKey]*Evidence
 	roles      roles
 }
