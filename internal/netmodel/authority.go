@@ -69,7 +69,7 @@ func (g *Game) OwnerOf(node *project.Node) Owner {
 			takenBack = true
 		case covers:
 			handedOn = true
-		case handover.Untraced() && !handover.ToServer:
+		case handover.Untraced() && !handover.ToServer && !g.fixture(node):
 			owner = UnknownOwner
 		}
 	}
@@ -80,6 +80,40 @@ func (g *Game) OwnerOf(node *project.Node) Owner {
 		return PeerOwned
 	case len(g.FilesEnding(".cs")) > 0:
 		return UnknownOwner
+	}
+	return owner
+}
+
+// fixture reports whether a node is an autoload or the root of a current scene, which nobody hands to a peer by looking it up.
+func (g *Game) fixture(node *project.Node) bool {
+	if node.Scene == nil {
+		return true
+	}
+	autoloaded := slices.ContainsFunc(node.Lifted(), func(outer *project.Node) bool { return outer.Scene == nil })
+	return autoloaded || node.Parent == nil && (g.startsWith(node.Scene) != 0 || len(g.SceneChanges(node.Scene)) > 0)
+}
+
+// ownerOfAll returns the owner that the nodes share. Some that are handed to peers make the rest count so too.
+func (g *Game) ownerOfAll(nodes []*project.Node) Owner {
+	owner := UnknownOwner
+	for _, node := range nodes {
+		own := g.OwnerOf(node)
+		if own == UnknownOwner {
+			return own
+		}
+		owner = max(owner, own)
+	}
+	return owner
+}
+
+// ownerOfClass returns who has authority over the nodes that run a class's code.
+func (g *Game) ownerOfClass(class *resolve.Class) Owner {
+	owner, known := g.roles.owners[class]
+	if !known {
+		if self := class.Self(); !self.Partial {
+			owner = g.ownerOfAll(self.Nodes)
+		}
+		g.roles.owners[class] = owner
 	}
 	return owner
 }

@@ -1,8 +1,10 @@
 package netmodel
 
 import (
+	"slices"
 	"strings"
 
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -23,6 +25,19 @@ func (s split) side(holds bool) Peers {
 	return s.no
 }
 
+func (g *Game) splitTest(fn *resolve.Func, test *flow.Test) split {
+	if test.Case == nil {
+		return g.split(fn, test.Cond)
+	}
+	if len(test.Case.Patterns) != 1 {
+		return undecided
+	}
+	return g.splitEquality(fn, test.Cond, test.Case.Patterns[0])
+}
+
+// online is the split of a test for a peer: with none, everyone acts as a server.
+var online = split{Anyone, Server}
+
 // split works out what a condition says of the peer that evaluates it.
 func (g *Game) split(fn *resolve.Func, cond parser.Expr) split {
 	source := Source(fn, cond)
@@ -40,6 +55,18 @@ func (g *Game) split(fn *resolve.Func, cond parser.Expr) split {
 		return g.splitBinary(source.Func, cond)
 	case *parser.Call:
 		return g.splitCall(source.Func.CallAt(cond))
+	case *parser.TypeTest:
+		if cond.Type.Names[0].Name == "OfflineMultiplayerPeer" {
+			if cond.Negated {
+				return online
+			}
+			return online.not()
+		}
+	case *parser.Ident, *parser.Selector:
+		if name := lastName(cond); name == "multiplayer_peer" || name == "multiplayer" {
+			return online
+		}
+		return g.splitFlag(source)
 	}
 	return undecided
 }
@@ -53,9 +80,9 @@ func (g *Game) splitBinary(fn *resolve.Func, cond *parser.Binary) split {
 		x, y := g.split(fn, cond.X), g.split(fn, cond.Y)
 		return split{x.yes | x.no&y.yes, x.no & y.no}
 	case "in":
-		return argumentTest(fn.Eval(cond.X))
+		return argumentTest(fn, cond.X)
 	case "not in":
-		return argumentTest(fn.Eval(cond.X)).not()
+		return argumentTest(fn, cond.X).not()
 	case "==", "!=":
 		equal := g.splitEquality(fn, cond.X, cond.Y)
 		if equal == undecided {
@@ -70,7 +97,12 @@ func (g *Game) splitBinary(fn *resolve.Func, cond *parser.Binary) split {
 }
 
 func (g *Game) splitEquality(fn *resolve.Func, x, y parser.Expr) split {
-	other := fn.Eval(y)
+	if _, null := y.(*parser.Null); null {
+		if g.split(fn, x) == online {
+			return online.not()
+		}
+		return undecided
+	}
 	if literal, ok := y.(*parser.Bool); ok {
 		if literal.Value {
 			return g.split(fn, x)
@@ -78,16 +110,76 @@ func (g *Game) splitEquality(fn *resolve.Func, x, y parser.Expr) split {
 		return g.split(fn, x).not()
 	}
 	switch call := callIn(fn, x); {
-	case call == nil:
-	case displayTest(call, other):
+	case call != nil && call.Name == "get_name" && displayTest(call, fn.Eval(y)):
 		return exactly(Dedicated)
-	case onAPI(call, "get_unique_id"):
-		if id, _ := other.Int(); id == 1 {
-			return exactly(Server)
+	case !g.ownID(resolve.Expr{Func: fn, Syntax: x}):
+	case fn.Eval(y).Const == int64(1):
+		return exactly(Server)
+	case ownName(fn, y) && g.namedAfterAuthority(fn.Class):
+		return exactly(Authority)
+	default:
+		if authority := callIn(fn, y); authority != nil && authority.Name == "get_multiplayer_authority" {
+			return g.splitAuthority(authority)
 		}
-		if authority := callIn(fn, y); authority != nil && authority.Name == "get_multiplayer_authority" && authority.On().Self {
-			return exactly(Authority)
+	}
+	return undecided
+}
+
+// unconverted looks through str(x), int(x) and x.to_int().
+func unconverted(expr resolve.Expr) resolve.Expr {
+	for range maxAliases {
+		call := callIn(expr.Func, expr.Syntax)
+		switch {
+		case call == nil:
+			return Source(expr.Func, expr.Syntax)
+		case call.Name == "to_int" && call.Receiver != nil:
+			expr = resolve.Expr{Func: call.Func, Syntax: call.Receiver}
+		case call.Receiver == nil && len(call.Args) == 1 && slices.Contains([]string{"str", "int", "String", "StringName"}, call.Name):
+			expr = resolve.Expr{Func: call.Func, Syntax: call.Args[0]}
+		default:
+			return Source(expr.Func, expr.Syntax)
 		}
+	}
+	return expr
+}
+
+// ownID reports whether an expression is the id of the peer that evaluates it.
+func (g *Game) ownID(expr resolve.Expr) bool {
+	expr = unconverted(expr)
+	call := callIn(expr.Func, expr.Syntax)
+	if call == nil || len(call.Args) > 0 {
+		return false
+	}
+	if call.Name == "get_unique_id" {
+		return onAPI(call, call.Name) || call.Engine("MultiplayerPeer")
+	}
+	if !strings.Contains(call.Name, "id") {
+		return false
+	}
+	getters, sure := call.Callees()
+	return sure && len(getters) == 1 && slices.ContainsFunc(getters[0].Returns, func(stmt *parser.Return) bool {
+		return onAPI(callIn(getters[0], stmt.Value), "get_unique_id")
+	})
+}
+
+func ownName(fn *resolve.Func, expr parser.Expr) bool {
+	name := unconverted(resolve.Expr{Func: fn, Syntax: expr})
+	return lastName(name.Syntax) == "name" && ownerOfName(name).Self
+}
+
+func (g *Game) namedAfterAuthority(class *resolve.Class) bool {
+	return slices.ContainsFunc(g.Handovers(), func(handover *Handover) bool {
+		return class.Derives(handover.Func.Class) && handover.Target.Self && handover.FromName()
+	})
+}
+
+// splitAuthority reads a call that asks about the authority of its receiver.
+func (g *Game) splitAuthority(call *resolve.Call) split {
+	switch on := call.On(); {
+	case on.Self:
+		return exactly(Authority)
+	case !on.Partial && g.ownerOfAll(on.Nodes) == ServerOwned:
+		return exactly(Server)
 	}
 	return undecided
 }
@@ -96,26 +188,42 @@ func (g *Game) splitCall(call *resolve.Call) split {
 	switch {
 	case onAPI(call, "is_server"):
 		return exactly(Server)
-	case call.Name == "is_multiplayer_authority" && call.On().Self:
-		return exactly(Authority)
+	case call.Name == "is_multiplayer_authority":
+		return g.splitAuthority(call)
+	case call.Name == "has_multiplayer_peer" || call.Name == "get_multiplayer_peer":
+		return online
 	case featureTest(call):
 		return split{Dedicated, Players}
-	case call.Name == "has":
-		return argumentTest(call.Arg(0))
-	}
-	callees, sure := call.Callees()
-	if !sure || len(callees) != 1 || len(callees[0].Returns) == 0 || g.roles.asking[callees[0]] {
+	case call.Name == "has" && len(call.Args) == 1:
+		return argumentTest(call.Func, call.Args[0])
+	case len(g.Methods(call.Name)) == 0:
 		return undecided
 	}
-	predicate := callees[0]
+	callees, sure := call.Callees()
+	if !sure || len(callees) != 1 {
+		return undecided
+	}
+	return g.splitPredicate(callees[0], call.On().Self)
+}
+
+// maxPredicateCalls tells the project's small predicates from functions that do real work.
+const maxPredicateCalls = 12
+
+func (g *Game) splitPredicate(predicate *resolve.Func, onSelf bool) split {
+	if len(predicate.Returns) == 0 || len(predicate.Calls) > maxPredicateCalls || g.roles.asking[predicate] || len(g.roles.asking) > maxAliases {
+		return undecided
+	}
 	g.roles.asking[predicate] = true
 	defer delete(g.roles.asking, predicate)
 	var result split
 	for _, stmt := range predicate.Returns {
-		passing, returned := g.passing(predicate, stmt), g.split(predicate, stmt.Value)
+		passing, returned := g.Passing(predicate, stmt), g.split(predicate, stmt.Value)
 		result = split{result.yes | passing&returned.yes, result.no | passing&returned.no}
 	}
-	if !call.On().Self {
+	if !onSelf {
+		if g.ownerOfClass(predicate.Class) == ServerOwned {
+			result = split{result.yes & serverOwned, result.no & serverOwned}
+		}
 		return split{result.yes.AnyAuthority(), result.no.AnyAuthority()}
 	}
 	return result
@@ -123,8 +231,11 @@ func (g *Game) splitCall(call *resolve.Call) split {
 
 // argumentTest reads a search for "--server" or the like among the command line's arguments.
 // A server can often be started in other ways too, so their absence says little.
-func argumentTest(needle *resolve.Value) split {
-	switch text, _ := needle.Text(); text {
+func argumentTest(fn *resolve.Func, needle parser.Expr) split {
+	if _, literal := needle.(*parser.String); !literal && lastName(needle) != strings.ToUpper(lastName(needle)) {
+		return undecided
+	}
+	switch text, _ := fn.Eval(needle).Text(); text {
 	case "--headless":
 		return split{Dedicated, Anyone}
 	case "--server", "--dedicated", "--dedicated-server", "--dedicated_server":

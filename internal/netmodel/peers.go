@@ -30,88 +30,121 @@ const (
 // AnyAuthority forgets who has authority, as is right for code that runs on another node.
 func (p Peers) AnyAuthority() Peers { return p | (p&Authority)<<1 | (p&Others)>>1 }
 
+// bothWays returns the kinds of peer that are in the set both as the authority and as another peer.
+func (p Peers) bothWays() Peers { return (p & (p >> 1) & Authority).AnyAuthority() }
+
+// serverOwned is who there is at a node whose authority is the server.
+const serverOwned = Server&Authority | Client&Others
+
+// Reach says who gets to a place.
+type Reach struct {
+	// May holds the peers that nothing rules out.
+	May Peers
+	// Sure holds the peers that are known to get there.
+	Sure Peers
+	// Vague holds the kinds of peer that are known to get there, with or without authority.
+	Vague Peers
+}
+
+func surely(peers Peers) Reach { return Reach{May: peers, Sure: peers} }
+
+// Surely reports whether one of the peers is known to get there.
+func (r Reach) Surely(peers Peers) bool { return r.Sure&peers != 0 || r.Vague&peers.bothWays() != 0 }
+
+func (r Reach) or(other Reach) Reach {
+	return Reach{r.May | other.May, r.Sure | other.Sure, r.Vague | other.Vague}
+}
+
+func (r Reach) only(peers Peers) Reach {
+	return Reach{r.May & peers, r.Sure & peers, r.Vague & peers.bothWays()}
+}
+
+// and keeps the peers that both let through, where other is about another node.
+func (r Reach) and(other Reach) Reach {
+	other = other.elsewhere()
+	return Reach{r.May & other.May, r.Sure & other.Vague, r.Vague & other.Vague}
+}
+
+// elsewhere is the reach as it is for code on another node.
+func (r Reach) elsewhere() Reach {
+	return Reach{May: r.May.AnyAuthority(), Vague: r.Sure.AnyAuthority() | r.Vague}
+}
+
+func (r Reach) blurred() Reach { return Reach{May: r.May} }
+
 // roles holds the answers to "who runs this line?".
 type roles struct {
-	entries *flow.Solver[*resolve.Func, Peers]
-	guards  map[*resolve.Func][]Peers
-	asking  map[any]bool
+	entries   *flow.Solver[any, Reach] // of a function, or of a scene's instances
+	guards    map[*resolve.Func][]Peers
+	clarities map[any]clarity
+	flags     map[*resolve.Var]split
+	owners    map[*resolve.Class]Owner
+	kinds     map[*resolve.Class]Reach
+	asking    map[any]bool
+	starters  cached[map[*resolve.Func]Peers]
+	hostPlays cached[bool]
 }
 
 func (r *roles) init(g *Game) {
-	r.entries = flow.NewSolver(g.peersOnEntry)
+	r.entries = flow.NewSolver(g.reachOnEntry)
 	r.guards = map[*resolve.Func][]Peers{}
+	r.clarities = map[any]clarity{}
+	r.flags = map[*resolve.Var]split{}
+	r.owners = map[*resolve.Class]Owner{}
+	r.kinds = map[*resolve.Class]Reach{}
 	r.asking = map[any]bool{}
 }
 
 // PeersAt returns the peers that nothing rules out at a node of a function.
-func (g *Game) PeersAt(fn *resolve.Func, node parser.Node) Peers {
-	passing := g.passing(fn, node)
-	if passing == 0 {
-		return 0
+func (g *Game) PeersAt(fn *resolve.Func, node parser.Node) Peers { return g.ReachAt(fn, node).May }
+
+// ReachAt returns who gets to a node of a function.
+func (g *Game) ReachAt(fn *resolve.Func, node parser.Node) Reach {
+	if g.Passing(fn, node) == 0 {
+		return Reach{}
 	}
-	return passing & g.roles.entries.Get(fn)
+	return g.guarded(g.roles.entries.Get(fn), fn, node)
 }
 
-// passing returns the peers that the function's own guards let through to a node.
-func (g *Game) passing(fn *resolve.Func, node parser.Node) Peers {
+// guarded narrows those who enter a function to those who get to one of its nodes.
+func (g *Game) guarded(reach Reach, fn *resolve.Func, node parser.Node) Reach {
+	passing := g.Passing(fn, node)
+	if reach = reach.only(passing); reach.Sure|reach.Vague == 0 {
+		return reach
+	}
+	switch g.clarityAt(fn, node) {
+	case murky:
+		return reach.blurred()
+	case ownPlayer:
+		return Reach{May: reach.May, Vague: reach.elsewhere().Vague & Players & passing.bothWays()}
+	}
+	return reach
+}
+
+// Passing returns the peers that the function's own guards let through to a node.
+func (g *Game) Passing(fn *resolve.Func, node parser.Node) Peers {
+	return g.passingSteps(fn)[g.Flow.Graph(fn).At(node).Index]
+}
+
+func (g *Game) passingSteps(fn *resolve.Func) []Peers {
+	if peers, known := g.roles.guards[fn]; known {
+		return peers
+	}
 	graph := g.Flow.Graph(fn)
-	peers, known := g.roles.guards[fn]
-	if !known {
-		peers = make([]Peers, len(graph.Steps))
-		peers[graph.Entry.Index] = Anyone
-		// Steps are in source order, and a loop's next pass lets no one through that its first did not.
-		for _, step := range graph.Steps {
-			for _, before := range step.Prev {
-				peers[step.Index] |= peers[before.Index]
-			}
-			if test := step.Test; test != nil && test.Case == nil && peers[step.Index] != 0 {
-				peers[step.Index] &= g.split(fn, test.Cond).side(test.Holds)
+	peers := slices.Repeat([]Peers{Anyone}, len(graph.Steps))
+	g.roles.guards[fn] = peers // A guard can depend on this very function, through a flag.
+	// Steps are in source order, and a loop's next pass lets no one through that its first did not.
+	for _, step := range graph.Steps[1:] {
+		var passing Peers
+		for _, before := range step.Prev {
+			if before.Index < step.Index {
+				passing |= peers[before.Index] & g.sideAfter(graph.Call(before))
 			}
 		}
-		g.roles.guards[fn] = peers
-	}
-	return peers[graph.At(node).Index]
-}
-
-func (g *Game) peersOnEntry(fn *resolve.Func) Peers {
-	entries := g.Flow.Entries(fn)
-	switch {
-	case takesInput(fn):
-		return Players
-	case len(entries) == 0 || fn.EngineCallback() || g.RPCOf(fn) != nil:
-		return Anyone
-	}
-	var peers Peers
-	for _, entry := range entries {
-		through := Anyone
-		if entry.From != nil {
-			if through = g.PeersAt(entry.From, entry.Site); !entry.Same {
-				through = through.AnyAuthority()
-			}
+		if step.Test != nil && passing != 0 {
+			passing &= g.splitTest(fn, step.Test).side(step.Test.Holds)
 		}
-		if entry.Kind == flow.Connected {
-			through &= g.hearers(entry.Connection.Signal)
-		}
-		peers |= through
-	}
-	return peers
-}
-
-// hearers returns the peers on which a signal can be emitted.
-func (g *Game) hearers(signal flow.Signal) Peers {
-	switch name := APISignal(signal); {
-	case name == "connected_to_server" || name == "connection_failed":
-		return Client
-	case userAction(signal):
-		return Players
-	}
-	emissions, complete := g.Flow.Emissions(signal)
-	if !complete {
-		return Anyone
-	}
-	var peers Peers
-	for _, emission := range emissions {
-		peers |= g.PeersAt(emission.Call.Func, emission.Call.Syntax).AnyAuthority()
+		peers[step.Index] = passing
 	}
 	return peers
 }

@@ -1,11 +1,9 @@
 package netmodel
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 )
@@ -108,7 +106,7 @@ func (g *Game) addedPlaces(add *Add, ownName string, replicated bool) []Place {
 	case naming.Given:
 		name = anyName
 	}
-	peers := func() Peers { return g.PeersAt(add.Func, add.Syntax).AnyAuthority() & g.sideStartedBefore(add) }
+	peers := func() Peers { return g.PeersAt(add.Func, add.Syntax).AnyAuthority() }
 	if replicated {
 		peers = everyone
 	}
@@ -117,26 +115,6 @@ func (g *Game) addedPlaces(add *Add, ownName string, replicated bool) []Place {
 		places = append(places, parent.child(name, peers))
 	}
 	return places
-}
-
-// sideStartedBefore narrows an add to the server, or to clients, if its function has always started that side by then.
-func (g *Game) sideStartedBefore(add *Add) Peers {
-	graph := g.Flow.Graph(add.Func)
-	tests := graph.Tests(add.Syntax)
-	skippable := func(test *flow.Test) bool { return !slices.Contains(tests, test) }
-	var side Peers
-	for _, endpoint := range g.Endpoints() {
-		switch {
-		case endpoint.Func != add.Func || !graph.Reaches(endpoint.Syntax, add.Syntax):
-		case len(g.Networks()) > 1 || slices.ContainsFunc(graph.Tests(endpoint.Syntax), skippable):
-			return Anyone
-		case endpoint.Serves:
-			side |= Server
-		default:
-			side |= Client
-		}
-	}
-	return cmp.Or(side, Anyone)
 }
 
 // rootPlaces returns where a scene's root is put other than by another scene's file.
