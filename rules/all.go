@@ -9,6 +9,9 @@ func All() []*Rule {
 		// RPC declarations and calls
 		rpcSetMismatch(),
 		rpcObjectArg(),
+		rpcSelfNoCallLocal(),
+		rpcMissingCallLocal(),
+		rpcNotAuthority(),
 
 		// Connection
 		assertSideEffect(),

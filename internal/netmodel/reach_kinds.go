@@ -49,27 +49,48 @@ func (g *Game) followsUserAction(fn *resolve.Func, site parser.Node, seen map[*r
 
 // hostHasNoAvatar reports whether players are only ever added for peers that connect.
 func (g *Game) hostHasNoAvatar() bool {
-	found := false
-	for _, connection := range g.Flow.Connections("peer_connected") {
-		for _, handler := range connection.Handlers {
-			chain := []*resolve.Func{handler}
-			for _, call := range handler.Calls {
-				chain = append(chain, g.Flow.Runs(call)...)
+	if len(g.Flow.Connections("peer_connected")) == 0 {
+		return false
+	}
+	onJoin := func(call *resolve.Call) bool { return g.onlyOnJoin(call.Func, map[*resolve.Func]bool{}) }
+	if spawns := g.SpawnCalls(); len(spawns) == 1 && onJoin(spawns[0]) {
+		return true
+	}
+	return slices.ContainsFunc(g.Scenes, func(scene *project.Scene) bool {
+		adds := g.AddsOf(scene)
+		return len(adds) > 0 && g.Networked(scene) != nil && !slices.ContainsFunc(adds, func(add *Add) bool { return !onJoin(add.Call) })
+	})
+}
+
+// onlyOnJoin reports whether every way into a function starts at peer_connected.
+func (g *Game) onlyOnJoin(fn *resolve.Func, seen map[*resolve.Func]bool) bool {
+	if seen[fn] {
+		return true
+	}
+	seen[fn] = true
+	var callers []*resolve.Func
+	joined := false
+	for _, entry := range g.Flow.Entries(fn) {
+		switch {
+		case entry.Connection != nil && APISignal(entry.Connection.Signal) == "peer_connected":
+			joined = true
+		case entry.Connection != nil:
+			emissions, _ := g.Flow.Emissions(entry.Connection.Signal)
+			for _, emission := range emissions {
+				callers = append(callers, emission.Call.Func)
 			}
-			for _, add := range g.Adds() {
-				if !slices.Contains(chain, add.Func) || len(add.Scenes) == 0 {
-					continue
-				}
-				calledOtherwise := func(entry *flow.Entry) bool { return entry.Call != nil && entry.From != handler }
-				if len(g.AddsOf(add.Scenes[0])) > 1 || g.RPCOf(add.Func) != nil ||
-					slices.ContainsFunc(slices.Concat(g.Flow.Entries(add.Func), g.Flow.Entries(handler)), calledOtherwise) {
-					return false
-				}
-				found = true
-			}
+		case entry.From == nil:
+			return false
+		default:
+			callers = append(callers, entry.From)
 		}
 	}
-	return found
+	for _, send := range g.SendsOf(fn.Class, fn.Name) {
+		if fn.Kind == resolve.Method {
+			callers = append(callers, send.Func)
+		}
+	}
+	return (joined || len(callers) > 0) && !slices.ContainsFunc(callers, func(caller *resolve.Func) bool { return !g.onlyOnJoin(caller, seen) })
 }
 
 // kindsAt returns the kinds of peer that there are in the network of a class's nodes.

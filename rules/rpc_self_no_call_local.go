@@ -1,0 +1,105 @@
+package rules
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+)
+
+// hostAndJoin is the part of an example that lets a player host or join.
+const hostAndJoin = `-- project.godot --
+config_version=5
+
+[autoload]
+Net="*res://net.gd"
+Shop="*res://shop.gd"
+-- net.gd --
+extends Node
+
+func _unhandled_input(event: InputEvent) -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if event.is_action_pressed("ui_home") and peer.create_server(7000) == OK:
+		multiplayer.multiplayer_peer = peer
+	elif event.is_action_pressed("ui_end") and peer.create_client("127.0.0.1", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+`
+
+func rpcSelfNoCallLocal() *Rule {
+	return define(Rule{
+		Name: "rpc-self-no-call-local", Topic: topicRPC, Severity: finding.Warning,
+		Summary: "A peer sends an RPC to itself, and the RPC lacks `call_local`",
+		Harm: "`rpc_id(1, ...)` is how a client asks the server for something. When the server is also a player, its own request goes to itself, " +
+			"and Godot refuses that unless the RPC has `call_local`. The feature works for everyone but the host. The same holds for a peer's own id.",
+		Quiet:       "Only clients reach the call; the server is dedicated; a test on the way may depend on the role in a manner that gdnetlint cannot read.",
+		GodotPrints: []string{"RPC 'METHOD' on yourself is not allowed by selected mode."},
+		Fix:         "Adds `\"call_local\"`. It is unsafe if the RPC is also sent in another way, since it would then run on that sender too.",
+		Example: Example{
+			Shared: hostAndJoin,
+			Bad: `-- shop.gd --
+extends Node
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("ui_accept"):
+		buy.rpc_id(1)
+
+@rpc("any_peer")
+func buy() -> void:
+	print(multiplayer.get_remote_sender_id(), " buys a potion")
+`,
+			Good: `-- shop.gd --
+extends Node
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("ui_accept"):
+		buy.rpc_id(1)
+
+@rpc("any_peer", "call_local")
+func buy() -> void:
+	print(multiplayer.get_remote_sender_id(), " buys a potion")
+`,
+		},
+	}, checkRPCSelfNoCallLocal)
+}
+
+func checkRPCSelfNoCallLocal(p *pass) {
+	for _, send := range p.Sends() {
+		rpcs, sure := p.Declarations(send)
+		runsLocally := func(rpc *netmodel.RPC) bool { return rpc.CallLocal || !rpc.Certain }
+		if !send.Targeted || !sure || len(rpcs) == 0 || slices.ContainsFunc(rpcs, runsLocally) || netmodel.Offstage(send.Func) {
+			continue
+		}
+		senders := p.SelfSenders(send)
+		if senders == 0 {
+			continue
+		}
+		var r report
+		if id, _ := send.PeerID(); id == 1 {
+			r = p.report(send.At(), "a playing host sends %s to itself, which Godot refuses, so it works for clients only", send.Label()).
+				because(p.Trail(send.Func, send.Syntax, senders)...)
+		} else {
+			r = p.report(send.At(), "%s is sent to the sender's own id, which Godot refuses", send.Label())
+		}
+		rpc := rpcs[0]
+		onlyToServer := !slices.ContainsFunc(p.SendsOf(rpc.Func.Class, rpc.Name), func(other *netmodel.Send) bool {
+			id, _ := other.PeerID()
+			return id != 1
+		})
+		r.related(rpc.Annotated.At(), "this RPC has no `call_local`").
+			help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
+			fixSafeIf(onlyToServer && len(p.Flow.Entries(rpc.Func)) == 0, "Add `\"call_local\"`", addCallLocal(rpc))
+	}
+}
+
+func addCallLocal(rpc *netmodel.RPC) edit {
+	script, annotation := rpc.Annotated.Class.Script, rpc.Annotation
+	if len(annotation.Args) == 0 {
+		return replace(script, annotation, `@rpc("call_local")`)
+	}
+	for _, arg := range annotation.Args {
+		if rpc.Annotated.Class.Init.Eval(arg).Const == "call_remote" {
+			return replace(script, arg, `"call_local"`)
+		}
+	}
+	return insertAt(script, annotation.Args[0].Range().End, `, "call_local"`)
+}
