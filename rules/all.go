@@ -7,7 +7,16 @@ func All() []*Rule {
 		senderAfterAwait(),
 
 		// RPC declarations and calls
+		rpcAnnotation(),
+		rpcOverrideResets(),
+		rpcNotNode(),
 		rpcSetMismatch(),
+		rpcNodeMissing(),
+		rpcNotAnnotated(),
+		rpcUnknownMethod(),
+		rpcArgCount(),
+		rpcArgType(),
+		rpcResultUsed(),
 		rpcObjectArg(),
 		rpcSelfNoCallLocal(),
 		rpcMissingCallLocal(),

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // Receivers returns the declarations that can run a send on the receiving side, which decide permission and arguments:
@@ -11,19 +12,30 @@ import (
 // sender's own, when the receiving node or that side is unknown.
 func (g *Game) Receivers(send *Send) (rpcs []*RPC, sure bool) {
 	own, sure := g.Declarations(send)
-	if !sure || len(own) == 0 {
+	if sure {
+		rpcs = g.PossibleReceivers(send)
+	}
+	if len(rpcs) == 0 {
 		return own, false
 	}
+	return rpcs, true
+}
+
+// PossibleReceivers is like Receivers, but lets an unknown node be any that has the RPC. So the call runs one of
+// them, or none. It returns nil when the receiving side is unknown.
+func (g *Game) PossibleReceivers(send *Send) []*RPC {
+	var rpcs []*RPC
+	own, _ := g.Declarations(send)
 	for _, rpc := range own {
 		theirs := g.receiversOf(send, rpc)
 		if len(theirs) == 0 {
-			return own, false
+			return nil
 		}
 		for _, their := range theirs {
 			rpcs = appendNew(rpcs, their)
 		}
 	}
-	return rpcs, true
+	return rpcs
 }
 
 func (g *Game) receiversOf(send *Send, own *RPC) []*RPC {
@@ -50,7 +62,7 @@ func (g *Game) receiversOf(send *Send, own *RPC) []*RPC {
 			rpcs = append(rpcs, partner.rpcsNamed(own.Name)...)
 		}
 	}
-	if (!met || len(partners) > 0) && g.meetsItself(class, own.Name) {
+	if (!met || len(partners) > 0) && g.meetsItself(class, own) {
 		rpcs = append(rpcs, own)
 	}
 	return rpcs
@@ -67,18 +79,26 @@ func (g *Game) rpcsNamed(name string) []*RPC {
 }
 
 // meetsItself reports whether the peers at both ends of a class's RPC can be taken to have that same class.
-func (g *Game) meetsItself(class *resolve.Class, method string) bool {
-	endpoints := g.Endpoints()
-	if len(endpoints) > 0 && !g.Whole() {
+func (g *Game) meetsItself(class *resolve.Class, own *RPC) bool {
+	if len(g.Endpoints()) > 0 && !g.Whole() || g.startsOneSide(class) {
 		return false
 	}
-	if g.startsOneSide(class) {
-		return false
-	}
-	// A script of unknown place that has the same RPCs may be what the other side has there.
-	return !slices.ContainsFunc(g.rpcsNamed(method), func(other *RPC) bool {
+	// Another script with this RPC may be what the other side has there.
+	return !slices.ContainsFunc(g.rpcsNamed(own.Name), func(other *RPC) bool {
 		twin := other.Func.Class
-		return !twin.Related(class) && slices.Equal(g.Table(twin).Names, g.Table(class).Names) && (!g.placed(class) || !g.placed(twin)) && !g.startsBothSides()
+		if twin.Related(class) {
+			return false
+		}
+		alike := slices.Equal(g.Table(twin).Names, g.Table(class).Names)
+		return len(g.Networks()) > 1 || own.stub() && !other.stub() || alike && (!g.placed(class) || !g.placed(twin)) && !g.startsBothSides()
+	})
+}
+
+// stub reports whether the method does nothing.
+func (r *RPC) stub() bool {
+	return !slices.ContainsFunc(r.Func.Syntax.Body.Stmts, func(stmt parser.Stmt) bool {
+		_, keyword := stmt.(*parser.Keyword)
+		return !keyword
 	})
 }
 

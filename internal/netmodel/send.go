@@ -3,7 +3,9 @@ package netmodel
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -28,7 +30,7 @@ type Send struct {
 	Targeted bool
 	Peer     parser.Expr
 	Args     []resolve.Expr
-	// Counted is set when Args is all of the arguments.
+	// Counted is set when Args is all of the arguments that the method gets.
 	Counted bool
 	// Later is set when the send does not happen before the statement ends.
 	Later bool
@@ -129,18 +131,23 @@ func (g *Game) complete(send *Send, receiver parser.Expr, args []parser.Expr) bo
 	switch {
 	case on.Member != nil && on.Name == "Callable":
 		send.On, send.Method, extra = on.Member.On, on.Member.Name, on.Member.Bound
-		send.Counted = send.Counted && !on.Member.Reshaped
+		send.Counted = send.Counted && !on.Member.Reshaped && !fromCaller(fn, target)
 	case on.Name == "Callable":
 		send.Counted = false
 	case on.IsObject(), on.Name == "" && named && len(g.Methods(name)) > 0 && !g.namesMethod(selector):
 		if len(args) == 0 {
 			return false
 		}
+		send.Counted = send.Counted && !fromCaller(fn, args[0])
 		send.On, send.Method, send.MethodSpan, send.ByName, args = on, name, args[0].Range(), true, args[1:]
 	case on.Name != "":
 		return false
 	case selector != nil && (g.namesMethod(selector) || !named && !g.Declares(selector.Name.Name) && fn.Eval(selector.X).IsObject()):
 		send.On, send.Method, args = fn.Eval(selector.X), selector.Name.Name, slices.Concat(args, bound)
+	case selector != nil && g.Lacks(fn.Eval(selector.X), selector.Name.Name) && len(g.Methods(selector.Name.Name)) > 0:
+		send.On, send.Method, args = fn.Eval(selector.X), selector.Name.Name, slices.Concat(args, bound)
+	case g.undeclaredMethod(fn, target):
+		send.On, send.Method, args = fn.Class.Self(), lastName(target), slices.Concat(args, bound)
 	case len(g.Methods("rpc")) > 0 || len(g.RPCs()) == 0:
 		return false // It may be another kind of rpc, such as a web service's.
 	default:
@@ -153,8 +160,54 @@ func (g *Game) complete(send *Send, receiver parser.Expr, args []parser.Expr) bo
 	return true
 }
 
+// fromCaller reports whether a method is a parameter. Such a helper often has one send for each number of arguments.
+func fromCaller(fn *resolve.Func, method parser.Expr) bool {
+	source := Source(fn, method)
+	v := source.Func.Variable(source.Syntax)
+	return v != nil && v.Param != nil
+}
+
 func (g *Game) namesMethod(selector *parser.Selector) bool {
 	return selector != nil && slices.ContainsFunc(g.Methods(selector.Name.Name), func(fn *resolve.Func) bool { return g.RPCOf(fn) != nil })
+}
+
+// undeclaredMethod reports whether an expression is a bare name, written like a method's, that stands for nothing.
+func (g *Game) undeclaredMethod(fn *resolve.Func, expr parser.Expr) bool {
+	name, ok := expr.(*parser.Ident)
+	return ok && !g.Loose && fn.Local(name) == nil && name.Name == strings.ToLower(name.Name) && fn.Class.Outer == nil &&
+		(!g.Declares(name.Name) || len(g.Methods(name.Name)) > 0) && g.Lacks(fn.Class.Self(), name.Name)
+}
+
+// Lacks reports whether an object certainly has no member of that name, whichever subclass it is of.
+func (g *Game) Lacks(on *resolve.Value, name string) bool {
+	if !on.IsObject() || on.Class == nil && (on.Partial || !on.Exact) {
+		return false
+	}
+	natives, classes := []string{on.Name}, on.Classes
+	if on.Partial {
+		classes = []*resolve.Class{on.Class}
+	}
+	for _, node := range on.Nodes {
+		natives = append(natives, node.Class())
+	}
+	for _, class := range classes {
+		family := []*resolve.Class{class}
+		if !on.Exact {
+			family = class.Family()
+		}
+		if slices.ContainsFunc(family, func(c *resolve.Class) bool { return !c.Complete() || c.Has(name) || c.Method("_get") != nil }) {
+			return false
+		}
+		natives = append(natives, class.Native)
+	}
+	rescripted := slices.ContainsFunc(g.Writes("script"), func(write *resolve.Write) bool {
+		target := write.On()
+		return len(target.Origins) == 0 && len(target.Nodes) == 0 && len(classes) == 0 || target.SharesOrigin(on) || slices.ContainsFunc(on.Nodes, target.Holds)
+	})
+	return !rescripted && !slices.ContainsFunc(natives, func(native string) bool {
+		_, found := engine.Lookup(native, name)
+		return found
+	})
 }
 
 // completeFromAPI reads multiplayer.rpc(peer, object, method, arguments).
@@ -167,7 +220,7 @@ func completeFromAPI(send *Send, args []parser.Expr) bool {
 	send.Method, _ = fn.Eval(args[2]).Text()
 	if len(args) > 3 {
 		array, literal := args[3].(*parser.Array)
-		if send.Counted = literal; literal {
+		if send.Counted = literal && !fromCaller(fn, args[2]); literal {
 			for _, element := range array.Elems {
 				send.Args = append(send.Args, resolve.Expr{Func: fn, Syntax: element})
 			}

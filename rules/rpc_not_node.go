@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+func rpcNotNode() *Rule {
+	return define(Rule{
+		Name: "rpc-not-node", Topic: topicRPC, Severity: finding.Error,
+		Summary: "An RPC is sent to something that is no Node",
+		Harm: "An RPC is addressed by node path, so only a Node can send or receive one. `@rpc` compiles in any class, but sending fails in a RefCounted or" +
+			" a Resource, and on a static function that is named without an object. Move the RPC to a node.",
+		Quiet: "The function is only called directly; a static function is sent through a node, as in `self.f.rpc()` or `rpc(\"f\")`; the base class is " +
+			"unknown.",
+		GodotPrints: []string{
+			"RPC can only be defined on class that extends Node.",
+			"Attempt to call function 'rpc_id' in base 'Callable' on a null instance.",
+		},
+		Example: Example{
+			Bad: `-- score.gd --
+extends RefCounted
+
+func publish() -> void:
+	show_score.rpc(3)
+
+@rpc
+func show_score(points: int) -> void:
+	print(points)
+`,
+			Good: `-- score.gd --
+extends Node
+
+func publish() -> void:
+	show_score.rpc(3)
+
+@rpc
+func show_score(points: int) -> void:
+	print(points)
+`,
+		},
+	}, checkRPCNotNode)
+}
+
+func checkRPCNotNode(p *pass) {
+	for _, send := range p.NamedSends() {
+		funcs, sure := p.MethodsOn(send.On, send.Method)
+		switch {
+		case !sure || len(funcs) == 0:
+		case sentOffTree(send):
+			class := send.On.Class
+			p.report(send.At(), "%s is sent on `%s`, which is %s and no Node, so the call fails", send.Label(), class.Name(), article(class.Native)).
+				related(class.At(), "the class").help("move the RPC to a node, or make the class extend Node and add it to the tree")
+		case funcs[0].Syntax.Static && (send.On.Static || namedBare(send)):
+			p.report(send.At(), "%s is static and is named without a node, so the call fails", send.Label()).
+				related(funcs[0].At(), "declared here").help("remove `static`, or send it through a node")
+		}
+	}
+}
+
+// sentOffTree reports whether a send's object is certainly no Node. A script that extends Object can still be put on one.
+func sentOffTree(send *netmodel.Send) bool {
+	class := send.On.Class
+	return class != nil && class.Native != "" && !class.Instance().Is("Node") &&
+		!slices.ContainsFunc(class.Family(), func(c *resolve.Class) bool { return len(c.Nodes()) > 0 })
+}
+
+func namedBare(send *netmodel.Send) bool {
+	if send.Call == nil || send.ByName {
+		return false
+	}
+	target, _ := resolve.Unbind(send.Call.Receiver)
+	name, ok := target.(*parser.Ident)
+	return ok && name.Name == send.Method && send.Func.Local(name) == nil
+}

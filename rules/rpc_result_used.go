@@ -1,0 +1,149 @@
+package rules
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+func rpcResultUsed() *Rule {
+	return define(Rule{
+		Name: "rpc-result-used", Topic: topicRPC, Severity: finding.Error,
+		Summary: "An RPC is awaited, or its value is taken for the remote function's result",
+		Harm: "An RPC never returns what the remote function returns, and cannot be waited for. `f.rpc()` has no value: using one does not compile, and " +
+			"`await f.rpc()` sends and then aborts the calling function in a debug build. `rpc(\"f\")` gives an `Error` at once, which is 0, and so false, " +
+			"on success. Awaiting it only fails to wait, and is a warning. Have the other peer answer with a second RPC.",
+		Quiet: "The value of `rpc(\"f\")` is used as an `Error`; `return` before an RPC only leaves the function early.",
+		GodotPrints: []string{
+			`Cannot get return value of call to "rpc()" because it returns "void".`,
+			`Trying to get a return value of a method that returns "void"`,
+		},
+		Example: Example{
+			Bad: `-- door.gd --
+extends Node
+
+func open() -> void:
+	await swing.rpc()
+	print("sent")
+
+@rpc
+func swing() -> void:
+	print("open")
+`,
+			Good: `-- door.gd --
+extends Node
+
+func open() -> void:
+	swing.rpc()
+	print("sent")
+
+@rpc
+func swing() -> void:
+	print("open")
+`,
+		},
+	}, checkRPCResultUsed)
+}
+
+func checkRPCResultUsed(p *pass) {
+	const advice = "have the other peer answer with a second RPC, and carry on from there"
+	for _, send := range p.NamedSends() {
+		if send.Call == nil || send.Later {
+			continue
+		}
+		fn, value := send.Func, parser.Node(send.Syntax)
+		await, awaited := fn.Parent(value).(*parser.Await)
+		if awaited {
+			value = await
+		}
+		switch {
+		case !send.ByName && awaited:
+			p.report(fn.Locate(await), "`await` does not wait for %s: it aborts this function in a debug build", send.Label()).help("remove `await`; to wait, %s", advice)
+		case !send.ByName:
+			if !valueDiscarded(fn, value) {
+				p.report(send.At(), "sending %s gives no value, so using one is a script error", send.Label()).help(advice)
+			}
+		default:
+			if use := useAsResult(p, send, value); use != nil {
+				p.report(send.At(), "this gives an Error code, 0 on success, and never the result of %s", send.Label()).
+					related(fn.Locate(use), "it is used as the result here").help(advice)
+			} else if awaited {
+				p.report(fn.Locate(await), "`await` does not wait for %s to run on the other peer", send.Label()).
+					help("remove `await`; to wait, %s", advice).severity(finding.Warning)
+			}
+		}
+	}
+}
+
+func valueDiscarded(fn *resolve.Func, value parser.Node) bool {
+	switch parent := fn.Parent(value).(type) {
+	case *parser.ExprStmt:
+		return true
+	case *parser.Ternary:
+		return parent.Cond != value && valueDiscarded(fn, parent)
+	case *parser.Return:
+		return fn.Syntax.Result != nil && fn.Syntax.Result.Names[0].Name == "void"
+	}
+	return false
+}
+
+// useAsResult returns a place that treats a send's Error, or the local that holds it, as something that it is not.
+func useAsResult(p *pass, send *netmodel.Send, value parser.Node) parser.Node {
+	fn, uses := send.Func, []parser.Node{value}
+	if local, ok := fn.Parent(value).(*parser.Var); ok && fn.Syntax.Body != nil {
+		parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
+			if name, ok := node.(*parser.Ident); ok && name.Name == local.Name.Name {
+				if v := fn.Local(name); v != nil && v.Syntax == local {
+					if writes, _ := v.Reaching(name.Span); len(writes) == 0 {
+						uses = append(uses, name)
+					}
+				}
+			}
+			return true
+		})
+	}
+	answers := func() bool {
+		own, _ := p.Declarations(send)
+		return slices.ContainsFunc(slices.Concat(own, p.PossibleReceivers(send)), func(rpc *netmodel.RPC) bool {
+			return slices.ContainsFunc(rpc.Func.Returns, func(stmt *parser.Return) bool { return stmt.Value != nil })
+		})
+	}
+	for _, use := range uses {
+		if misreadsError(fn, use, answers) {
+			return use
+		}
+	}
+	return nil
+}
+
+// misreadsError reports whether a use makes no sense for an Error. A test of its truth does, unless the remote function has an answer.
+func misreadsError(fn *resolve.Func, use parser.Node, answers func() bool) bool {
+	noNumber := func(typ resolve.Type) bool { return typ.Name != "" && typ.Name != "int" && typ.Name != "Nil" }
+	switch parent := fn.Parent(use).(type) {
+	case *parser.Selector:
+		return true
+	case *parser.Index:
+		return parent.X == use
+	case *parser.For:
+		return parent.In == use
+	case *parser.Var:
+		return parent.Type != nil && noNumber(fn.Class.Type(parent.Type))
+	case *parser.Return:
+		return fn.Syntax.Result != nil && noNumber(fn.Class.Type(fn.Syntax.Result))
+	case *parser.Assign:
+		return parent.Value == use && parent.Op == "=" && noNumber(resolve.Expr{Func: fn, Syntax: parent.Target}.Declared())
+	case *parser.If, *parser.While:
+		return answers()
+	case *parser.Unary:
+		return parent.Op == "not" && answers()
+	case *parser.Binary:
+		if parent.Op == "==" || parent.Op == "!=" {
+			return noNumber(fn.Eval(parent.X).Type) || noNumber(fn.Eval(parent.Y).Type)
+		}
+		return (parent.Op == "and" || parent.Op == "or") && answers()
+	}
+	return false
+}
