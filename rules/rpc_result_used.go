@@ -16,7 +16,7 @@ func rpcResultUsed() *Rule {
 		Harm: "An RPC never returns what the remote function returns, and cannot be waited for. `f.rpc()` has no value: using one does not compile, and " +
 			"`await f.rpc()` sends and then aborts the calling function in a debug build. `rpc(\"f\")` gives an `Error` at once, which is 0, and so false, " +
 			"on success. Awaiting it only fails to wait, and is a warning. Have the other peer answer with a second RPC.",
-		Quiet: "The value of `rpc(\"f\")` is used as an `Error`; `return` before an RPC only leaves the function early.",
+		Quiet: "The value of `rpc(\"f\")` is used as an `Error`; `return rpc_id(1, \"f\")` only leaves the function early.",
 		GodotPrints: []string{
 			`Cannot get return value of call to "rpc()" because it returns "void".`,
 			`Trying to get a return value of a method that returns "void"`,
@@ -63,8 +63,12 @@ func checkRPCResultUsed(p *pass) {
 		case !send.ByName && awaited:
 			p.report(fn.Locate(await), "`await` does not wait for %s: it aborts this function in a debug build", send.Label()).help("remove `await`; to wait, %s", advice)
 		case !send.ByName:
-			if !valueDiscarded(fn, value) {
-				p.report(send.At(), "sending %s gives no value, so using one is a script error", send.Label()).help(advice)
+			switch fn.Parent(value).(type) {
+			case *parser.ExprStmt:
+			case *parser.Return:
+				p.report(send.At(), "sending %s gives no value, so returning one is a script error", send.Label()).help("put the call and `return` on separate lines")
+			default:
+				p.report(send.At(), "sending %s gives no value, so using one is a script error", send.Label()).help("make the call a statement; for a result, %s", advice)
 			}
 		default:
 			if use := useAsResult(p, send, value); use != nil {
@@ -76,18 +80,6 @@ func checkRPCResultUsed(p *pass) {
 			}
 		}
 	}
-}
-
-func valueDiscarded(fn *resolve.Func, value parser.Node) bool {
-	switch parent := fn.Parent(value).(type) {
-	case *parser.ExprStmt:
-		return true
-	case *parser.Ternary:
-		return parent.Cond != value && valueDiscarded(fn, parent)
-	case *parser.Return:
-		return fn.Syntax.Result != nil && fn.Syntax.Result.Names[0].Name == "void"
-	}
-	return false
 }
 
 // useAsResult returns a place that treats a send's Error, or the local that holds it, as something that it is not.
