@@ -24,6 +24,17 @@ func All() []*Rule {
 
 		// Connection
 		assertSideEffect(),
+		uncheckedCreate(),
+		peerAssignment(),
+		peerArgument(),
+		rawPeerSignal(),
+		authNeverCompleted(),
+		guessedPeerID(),
+		missingDisconnectHandler(),
+		uncheckedLeaverNode(),
+		closedPeerKept(),
+		lateJoinerState(),
+		teardownOrder(),
 
 		// Spawners and node names
 		autoNodeName(),

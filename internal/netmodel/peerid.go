@@ -1,0 +1,117 @@
+package netmodel
+
+import (
+	"slices"
+
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// IDsByHand reports whether the game may choose its own peer ids, as a mesh does.
+func (g *Game) IDsByHand() bool {
+	return slices.ContainsFunc(append(g.Partners(), g), func(game *Game) bool {
+		return len(game.Calls("create_mesh", "add_mesh_peer")) > 0 || len(game.Methods("_get_unique_id")) > 0 ||
+			slices.ContainsFunc(game.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Transport == "WebRTC" })
+	})
+}
+
+// IDUses returns the expressions that are a client's id, as the engine chose it.
+func (g *Game) IDUses() []resolve.Expr {
+	var sources []resolve.Expr
+	for _, call := range g.Calls("get_remote_sender_id", "get_unique_id", "get_peers") {
+		switch {
+		case !onAPI(call, call.Name) || Offstage(call.Func):
+		case call.Name == "get_peers":
+			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
+				sources = append(sources, namesOf(call.Func, loop.Name)...)
+			}
+		case call.Name != "get_unique_id" || g.PeersAt(call.Func, call.Syntax)&Client != 0:
+			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
+		}
+	}
+	return g.spreadID(slices.Concat(sources, g.announcedIDs("peer_connected"), g.announcedIDs("peer_disconnected")))
+}
+
+// LeaverUses returns the expressions that are the id of a peer that has just left.
+// It does not follow the id into a call that depends on a test of it.
+func (g *Game) LeaverUses() []resolve.Expr { return g.spreadID(g.announcedIDs("peer_disconnected")) }
+
+func (g *Game) announcedIDs(signal string) []resolve.Expr {
+	var uses []resolve.Expr
+	for _, handler := range g.HandlersOf(signal) {
+		if len(handler.Params) > 0 {
+			uses = append(uses, namesOf(handler, handler.Params[0].Ident)...)
+		}
+	}
+	return uses
+}
+
+// namesOf returns the uses of a parameter or a local that still see its first value.
+func namesOf(fn *resolve.Func, declared *parser.Ident) []resolve.Expr {
+	var uses []resolve.Expr
+	walkOwn(fn, func(node parser.Node) bool {
+		if name, ok := node.(*parser.Ident); ok && name != declared && name.Name == declared.Name {
+			if local := fn.Local(name); local != nil && local.Ident == declared {
+				if writes, _ := local.Reaching(name.Span); len(writes) == 0 {
+					uses = append(uses, resolve.Expr{Func: fn, Syntax: name})
+				}
+			}
+		}
+		return true
+	})
+	return uses
+}
+
+// spreadID follows ids through locals, calls and signals.
+func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
+	seen := map[*parser.Ident]bool{}
+	follow := func(fn *resolve.Func, name *parser.Ident) {
+		if !seen[name] {
+			seen[name], uses = true, append(uses, namesOf(fn, name)...)
+		}
+	}
+	for _, use := range uses {
+		if name, ok := use.Syntax.(*parser.Ident); ok {
+			seen[use.Func.Local(name).Ident] = true
+		}
+	}
+	for i := 0; i < len(uses); i++ {
+		use := uses[i]
+		switch parent := use.Func.Parent(use.Syntax).(type) {
+		case *parser.Var:
+			if use.Func.Kind != resolve.Initializer && use.Func.Kind != resolve.OnReady {
+				follow(use.Func, parent.Name)
+			}
+		case *parser.Call:
+			call := use.Func.CallAt(parent)
+			if call == nil || g.Vetted(use) {
+				continue
+			}
+			args := call.Args
+			if emission := flow.EmissionAt(call); emission != nil {
+				args = emission.Args
+			}
+			for _, callee := range g.Flow.Runs(call) {
+				if index := slices.Index(args, use.Syntax); index >= 0 && index < len(callee.Params) {
+					follow(callee, callee.Params[index].Ident)
+				}
+			}
+		}
+	}
+	return uses
+}
+
+// Vetted reports whether the use of a variable depends on a test that involves it, other than a comparison with the server's id.
+func (g *Game) Vetted(use resolve.Expr) bool {
+	variable := use.Func.Variable(use.Syntax)
+	return variable != nil && slices.ContainsFunc(g.Flow.Graph(use.Func).Tests(use.Syntax), func(test *flow.Test) bool {
+		if binary, ok := test.Cond.(*parser.Binary); ok && use.Func.Variable(binary.X) == variable && use.Func.Eval(binary.Y).Const == int64(1) {
+			return (binary.Op == "==") == test.Holds && (binary.Op == "==" || binary.Op == "!=")
+		}
+		return contains(use.Func, test.Cond, func(part resolve.Expr) bool {
+			name, ok := part.Syntax.(*parser.Ident)
+			return ok && part.Func.Local(name) == variable
+		})
+	})
+}

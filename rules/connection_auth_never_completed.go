@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/netmodel"
+)
+
+func authNeverCompleted() *Rule {
+	return define(Rule{
+		Name: "auth-never-completed", Topic: topicConnection, Severity: finding.Error,
+		Summary: "`auth_callback` is set, and one side never calls `complete_auth`",
+		Harm: "With an `auth_callback`, a peer joins only once the server and the client have both called `complete_auth`. " +
+			"Otherwise `peer_connected` never fires, and the connection is dropped after `auth_timeout`, 3 seconds by default, with no error message.",
+		Quiet: "Both sides can reach a call of `complete_auth`; the callback is cleared; the project has C# code.",
+		Example: Example{
+			Bad: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.auth_callback = check
+
+func check(id: int, data: PackedByteArray) -> void:
+	if data.get_string_from_utf8() == "v2":
+		print("Accepted ", id)
+`,
+			Good: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.auth_callback = check
+
+func check(id: int, data: PackedByteArray) -> void:
+	if data.get_string_from_utf8() == "v2":
+		multiplayer.complete_auth(id)
+`,
+		},
+	}, checkAuthNeverCompleted)
+}
+
+func checkAuthNeverCompleted(p *pass) {
+	callbacks := p.AuthCallbacks()
+	if len(callbacks) == 0 {
+		return
+	}
+	var who string
+	switch own, partners := completers(p.Game), p.Partners(); {
+	case own == 0:
+		who = "nothing calls"
+	case len(p.Networks()) > 1:
+		return
+	case p.Whole() && own&netmodel.Client == 0:
+		who = "only the server calls"
+	case p.Whole() && own&netmodel.Server == 0:
+		who = "only clients call"
+	case len(partners) == 1 && completers(partners[0]) == 0 && len(partners[0].AuthCallbacks()) == 0:
+		who = "the project at the other end never calls"
+	default:
+		return
+	}
+	p.report(callbacks[0].At(), "`auth_callback` is set but %s `complete_auth`, so every client is dropped when `auth_timeout` runs out", who).
+		help("call `multiplayer.complete_auth(id)` on the server and on the client, once each accepts the other")
+}
+
+// completers returns the peers that may call complete_auth.
+func completers(game *netmodel.Game) netmodel.Peers {
+	if len(game.FilesEnding(".cs")) > 0 || slices.ContainsFunc(game.Flow.Connections("peer_authenticating"), func(connection *flow.Connection) bool {
+		return len(connection.Handlers) == 0 // It may be complete_auth itself.
+	}) {
+		return netmodel.Anyone
+	}
+	var peers netmodel.Peers
+	for _, call := range game.Calls("complete_auth") {
+		peers |= game.PeersAt(call.Func, call.Syntax)
+	}
+	return peers
+}

@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/resolve"
+)
+
+func lateJoinerState() *Rule {
+	return define(Rule{
+		Name: "late-joiner-state", Topic: topicConnection, Severity: finding.Note,
+		Summary: "Lasting state changes only by a broadcast RPC, which a later peer never gets",
+		Harm: "An RPC reaches the peers that are there when it is sent. Someone who joins later sees the first value: a closed door that is open for everyone else. " +
+			"Replicate the variable with a MultiplayerSynchronizer, or send it to each newcomer.",
+		Quiet: "A synchronizer has the variable; the script sends an RPC to single peers, or sends one when a peer joins; the value is sent or changed every frame; " +
+			"the game sets `refuse_new_connections`, or starts its matches by changing everyone's scene.",
+		Example: Example{
+			Shared: `-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000) == OK:
+		multiplayer.multiplayer_peer = peer
+`,
+			Bad: `-- door.gd --
+extends Node
+
+var is_open := false
+
+func open() -> void:
+	set_open.rpc(true)
+
+@rpc("call_local", "reliable")
+func set_open(value: bool) -> void:
+	is_open = value
+`,
+			Good: `-- door.gd --
+extends Node
+
+var is_open := false
+
+func _ready() -> void:
+	multiplayer.peer_connected.connect(catch_up)
+
+func catch_up(id: int) -> void:
+	if multiplayer.is_server():
+		set_open.rpc_id(id, is_open)
+
+func open() -> void:
+	set_open.rpc(true)
+
+@rpc("call_local", "reliable")
+func set_open(value: bool) -> void:
+	is_open = value
+`,
+		},
+	}, checkLateJoinerState)
+}
+
+func checkLateJoinerState(p *pass) {
+	if !admitsLatecomers(p) {
+		return
+	}
+	greeters := p.RunFrom(slices.Concat(p.HandlersOf("peer_connected"), p.HandlersOf("connected_to_server"))...)
+	reported := map[*resolve.Class]bool{}
+	for _, rpc := range p.RPCs() {
+		class := rpc.Func.Class
+		sends := p.SendsOf(class, rpc.Name)
+		if reported[class] || len(sends) == 0 || len(rpc.Func.Awaits) > 0 || netmodel.Offstage(rpc.Func) || !rpc.CallLocal && rpc.Transfer != "reliable" ||
+			slices.ContainsFunc(sends, func(send *netmodel.Send) bool { return send.Targeted || perFrame(send.Func) }) || catchesUp(p, class, greeters) {
+			continue
+		}
+		for _, change := range p.OwnChanges(rpc.Func) {
+			if change.Write != nil && change.Write.On().Self && onlyByRPC(p, class.Var(change.Name)) {
+				reported[class] = true
+				p.report(rpc.Func.At(), "`%s` reaches other peers only by a broadcast of `%s`, so a peer that joins later keeps the first value", change.Name, rpc.Name).
+					related(change.At(), "it changes here").
+					related(sends[0].At(), "it is sent to the peers that are there now").
+					help("add `%s` to a MultiplayerSynchronizer, or send it to each newcomer on `peer_connected`", change.Name)
+				break
+			}
+		}
+	}
+}
+
+// admitsLatecomers reports whether the game serves, and neither shuts its doors nor moves everyone from a lobby to a match.
+func admitsLatecomers(p *pass) bool {
+	if len(p.Writes("refuse_new_connections")) > 0 || !slices.ContainsFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return endpoint.Serves }) {
+		return false
+	}
+	var broadcast []*resolve.Func
+	for _, rpc := range p.RPCs() {
+		if slices.ContainsFunc(p.SendsOf(rpc.Func.Class, rpc.Name), func(send *netmodel.Send) bool { return !send.Targeted }) {
+			broadcast = append(broadcast, rpc.Func)
+		}
+	}
+	broadcast = p.RunFrom(broadcast...)
+	return !slices.ContainsFunc(p.Calls("change_scene_to_file", "change_scene_to_packed"), func(call *resolve.Call) bool { return slices.Contains(broadcast, call.Func) })
+}
+
+// catchesUp reports whether an RPC of the class goes to a single client, or is sent when a peer joins.
+func catchesUp(p *pass, class *resolve.Class, greeters []*resolve.Func) bool {
+	return slices.ContainsFunc(p.Table(class).Names, func(name string) bool {
+		return slices.ContainsFunc(p.SendsOf(class, name), func(send *netmodel.Send) bool {
+			_, fixed := send.PeerID()
+			return !fixed || slices.Contains(greeters, send.Func)
+		})
+	})
+}
+
+// onlyByRPC reports whether nothing but RPCs changes a member after its node has started, and no synchronizer has it.
+func onlyByRPC(p *pass, member *resolve.Var) bool {
+	if member == nil {
+		return false
+	}
+	writes, _ := member.Writes()
+	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool { return p.RPCOf(write.Func) == nil && !netmodel.OnStart(write.Func) }) &&
+		!slices.ContainsFunc(p.Synchronizers(), func(sync *netmodel.Synchronizer) bool {
+			return slices.ContainsFunc(sync.Properties(), func(property *netmodel.Replicated) bool { return strings.HasSuffix(property.Path, ":"+member.Name) })
+		})
+}
+
+func perFrame(fn *resolve.Func) bool { return fn.Name == "_process" || fn.Name == "_physics_process" }
