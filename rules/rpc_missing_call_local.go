@@ -58,7 +58,7 @@ func checkRPCMissingCallLocal(p *pass) {
 			continue
 		}
 		// Where clients send it too, it tells the others of something that each has done for itself.
-		if reach := p.ReachAt(send.Func, send.Syntax); reach.Surely(netmodel.Host) && reach.May&netmodel.Client == 0 {
+		if p.SurelyAt(send.Func, send.Syntax, netmodel.Host) && p.PeersAt(send.Func, send.Syntax)&netmodel.Client == 0 {
 			p.report(send.At(), "the host sends %s to the clients, and never runs it itself", send.Label()).
 				related(changes[0].At(), "only clients make this change").
 				because(p.Trail(send.Func, send.Syntax, netmodel.Host)...).

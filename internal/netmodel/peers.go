@@ -98,6 +98,11 @@ func (r *roles) init(g *Game) {
 // PeersAt returns the peers that nothing rules out at a node of a function.
 func (g *Game) PeersAt(fn *resolve.Func, node parser.Node) Peers { return g.ReachAt(fn, node).May }
 
+// SurelyAt reports whether one of the peers is known to get to a node. It is cheaper than asking ReachAt.
+func (g *Game) SurelyAt(fn *resolve.Func, node parser.Node, peers Peers) bool {
+	return g.kindsAt(fn.Class).Sure&peers != 0 && g.Passing(fn, node)&peers != 0 && g.clarityAt(fn, node) != murky && g.ReachAt(fn, node).Surely(peers)
+}
+
 // ReachAt returns who gets to a node of a function.
 func (g *Game) ReachAt(fn *resolve.Func, node parser.Node) Reach {
 	if g.Passing(fn, node) == 0 {

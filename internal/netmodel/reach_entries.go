@@ -2,6 +2,7 @@ package netmodel
 
 import (
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
@@ -31,7 +32,7 @@ func (g *Game) reachOnEntry(key any) Reach {
 }
 
 // maxWays bounds the work for a helper that is called from everywhere: anyone may run it.
-const maxWays = 24
+const maxWays = 12
 
 func (g *Game) ways(fn *resolve.Func) []way {
 	var ways []way
@@ -68,7 +69,7 @@ func (g *Game) entryWays(fn *resolve.Func, entry *flow.Entry) []way {
 			found.Reach = found.elsewhere()
 		}
 	}
-	if !entry.Sure {
+	if !entry.Sure && !g.duckTyped(entry) {
 		found.Reach = found.blurred()
 	}
 	switch entry.Kind {
@@ -79,6 +80,17 @@ func (g *Game) entryWays(fn *resolve.Func, entry *flow.Entry) []way {
 		return g.signalWays(fn, entry.Connection, found)
 	}
 	return []way{found}
+}
+
+// duckTyped reports whether a call on an unknown object surely means the scripts' methods of its name: the code tests for one, or there is only one.
+func (g *Game) duckTyped(entry *flow.Entry) bool {
+	call := entry.Call
+	if call == nil || call.Name == "call_group" {
+		return false
+	}
+	return len(g.Methods(call.Name)) == 1 && strings.Contains(call.Name, "_") || slices.ContainsFunc(call.Func.Calls, func(test *resolve.Call) bool {
+		return test.Name == "has_method" && test.Arg(0).Const == call.Name
+	})
 }
 
 // signalWays narrows those who make a connection to those on whom the signal is emitted.

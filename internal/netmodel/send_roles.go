@@ -12,7 +12,7 @@ func (g *Game) SelfSenders(send *Send) Peers {
 	id, _ := send.PeerID()
 	switch {
 	case send.Peer == nil:
-	case id == 1 && g.PlayingHost() && g.ReachAt(send.Func, send.Syntax).Surely(Host):
+	case id == 1 && g.SurelyAt(send.Func, send.Syntax, Host):
 		return Host
 	case g.ownID(resolve.Expr{Func: send.Func, Syntax: send.Peer}):
 		return g.PeersAt(send.Func, send.Syntax)
@@ -23,6 +23,9 @@ func (g *Game) SelfSenders(send *Send) Peers {
 // UnauthorizedSenders returns the peers that are known to make a send without being, for the receiver, the node's authority.
 func (g *Game) UnauthorizedSenders(send *Send, receiver *RPC) Peers {
 	if send.Peer != nil && g.ownID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
+		return 0
+	}
+	if g.kindsAt(send.Func.Class).Sure&g.Passing(send.Func, send.Syntax) == 0 {
 		return 0
 	}
 	owner := UnknownOwner
@@ -36,7 +39,7 @@ func (g *Game) UnauthorizedSenders(send *Send, receiver *RPC) Peers {
 			return 0
 		}
 	}
-	if owner == UnknownOwner {
+	if owner == UnknownOwner || owner == ServerOwned && g.Passing(send.Func, send.Syntax)&Client&Others == 0 {
 		return 0
 	}
 	switch reach := g.ReachAt(send.Func, send.Syntax); {
