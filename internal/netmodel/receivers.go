@@ -80,7 +80,7 @@ func (g *Game) rpcsNamed(name string) []*RPC {
 
 // meetsItself reports whether the peers at both ends of a class's RPC can be taken to have that same class.
 func (g *Game) meetsItself(class *resolve.Class, own *RPC) bool {
-	if len(g.Endpoints()) > 0 && !g.Whole() || g.startsOneSide(class) {
+	if len(g.Endpoints()) > 0 && !g.Whole() || g.Loose && own.stub() || g.startsOneSide(class) {
 		return false
 	}
 	// Another script with this RPC may be what the other side has there.
