@@ -16,7 +16,7 @@ func lateJoinerState() *Rule {
 		Harm: "An RPC reaches the peers that are there when it is sent. Someone who joins later sees the first value: a closed door that is open for everyone else. " +
 			"Replicate the variable with a MultiplayerSynchronizer, or send it to each newcomer.",
 		Quiet: "A synchronizer has the variable; the script sends an RPC to single peers, or sends one when a peer joins; the value is sent or changed every frame; " +
-			"the game sets `refuse_new_connections`, or starts its matches by changing everyone's scene.",
+			"the game takes one client, sets `refuse_new_connections`, or starts its matches by changing everyone's scene.",
 		Example: Example{
 			Shared: `-- net.gd --
 extends Node
@@ -75,7 +75,7 @@ func checkLateJoinerState(p *pass) {
 			continue
 		}
 		for _, change := range p.OwnChanges(rpc.Func) {
-			if change.Write != nil && change.Write.On().Self && onlyByRPC(p, class.Var(change.Name)) {
+			if change.Write != nil && change.Write.On().Self && onlyByRPC(p, class.Var(change.Name)) && p.PeersAt(rpc.Func, change.Site)&netmodel.Client != 0 {
 				reported[class] = true
 				p.report(rpc.Func.At(), "`%s` reaches other peers only by a broadcast of `%s`, so a peer that joins later keeps the first value", change.Name, rpc.Name).
 					related(change.At(), "it changes here").
@@ -87,9 +87,10 @@ func checkLateJoinerState(p *pass) {
 	}
 }
 
-// admitsLatecomers reports whether the game serves, and neither shuts its doors nor moves everyone from a lobby to a match.
+// admitsLatecomers reports whether the game serves more than one client, and neither shuts its doors nor moves everyone from a lobby to a match.
 func admitsLatecomers(p *pass) bool {
-	if len(p.Writes("refuse_new_connections")) > 0 || !slices.ContainsFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return endpoint.Serves }) {
+	if len(p.Writes("refuse_new_connections")) > 0 || p.MaxClients() == 1 ||
+		!slices.ContainsFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return endpoint.Serves }) {
 		return false
 	}
 	var broadcast []*resolve.Func
@@ -112,13 +113,18 @@ func catchesUp(p *pass, class *resolve.Class, greeters []*resolve.Func) bool {
 	})
 }
 
-// onlyByRPC reports whether nothing but RPCs changes a member after its node has started, and no synchronizer has it.
+// onlyByRPC reports whether nothing but occasional RPCs changes a member after its node has started, and no synchronizer has it.
 func onlyByRPC(p *pass, member *resolve.Var) bool {
 	if member == nil {
 		return false
 	}
 	writes, _ := member.Writes()
-	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool { return p.RPCOf(write.Func) == nil && !netmodel.OnStart(write.Func) }) &&
+	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool {
+		if p.RPCOf(write.Func) == nil {
+			return !netmodel.OnStart(write.Func)
+		}
+		return slices.ContainsFunc(p.SendsOf(write.Func.Class, write.Func.Name), func(send *netmodel.Send) bool { return perFrame(send.Func) })
+	}) &&
 		!slices.ContainsFunc(p.Synchronizers(), func(sync *netmodel.Synchronizer) bool {
 			return slices.ContainsFunc(sync.Properties(), func(property *netmodel.Replicated) bool { return strings.HasSuffix(property.Path, ":"+member.Name) })
 		})

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
@@ -14,7 +15,7 @@ func missingDisconnectHandler() *Rule {
 		Summary: "Nothing handles a peer that leaves, or a connection that fails",
 		Harm: "A player that is added on `peer_connected` stays in the world after its peer has gone. " +
 			"A client that ignores `connection_failed` waits for ever, and one that ignores `server_disconnected` stays in a frozen game. Connect these signals.",
-		Quiet: "The signal is connected or awaited anywhere; the client watches `get_connection_status()` every frame.",
+		Quiet: "The signal is connected or awaited anywhere; the client watches `get_connection_status()` every frame; only an addon connects.",
 		Example: Example{
 			Bad: `-- net.gd --
 extends Node
@@ -54,7 +55,9 @@ func checkMissingDisconnectHandler(p *pass) {
 				help("connect `multiplayer.peer_disconnected`, and free the peer's node there")
 		}
 	}
-	client := slices.IndexFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves })
+	client := slices.IndexFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool {
+		return !endpoint.Serves && !strings.HasPrefix(endpoint.Func.Class.Script.Res, "res://addons/")
+	})
 	if client < 0 || slices.ContainsFunc(p.Calls("get_connection_status"), func(call *resolve.Call) bool {
 		return p.EveryFrame(call.Func, call.Syntax) != nil || len(call.Func.Awaits) > 0
 	}) {
