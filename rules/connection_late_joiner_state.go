@@ -25,6 +25,11 @@ func host() -> void:
 	var peer := ENetMultiplayerPeer.new()
 	if peer.create_server(7000) == OK:
 		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
 `,
 			Bad: `-- door.gd --
 extends Node

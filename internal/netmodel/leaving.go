@@ -160,9 +160,10 @@ func (g *Game) sceneAfter(drop *Drop, after aftermath) (scene *project.Scene, fr
 	}
 	for _, change := range after.changes {
 		var next *project.Scene
-		if change.Name == "reload_current_scene" {
+		switch change.Name {
+		case "reload_current_scene":
 			next = g.onlyScene()
-		} else if change.Name == "change_scene_to_file" || change.Name == "change_scene_to_packed" {
+		case "change_scene_to_file", "change_scene_to_packed":
 			if target := ChangedTo(change); len(target.Scenes) == 1 && !target.Partial {
 				next = target.Scenes[0]
 			}

@@ -76,8 +76,10 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 			seen[use.Func.Local(name).Ident] = true
 		}
 	}
-	for i := 0; i < len(uses); i++ {
-		use := uses[i]
+	var found []resolve.Expr
+	for ; len(uses) > 0; uses = uses[1:] {
+		use := uses[0]
+		found = append(found, use)
 		switch parent := use.Func.Parent(use.Syntax).(type) {
 		case *parser.Var:
 			if use.Func.Kind != resolve.Initializer && use.Func.Kind != resolve.OnReady {
@@ -99,7 +101,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 			}
 		}
 	}
-	return uses
+	return found
 }
 
 // Vetted reports whether the use of a variable depends on a test that involves it, other than a comparison with the server's id.
