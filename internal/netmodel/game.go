@@ -39,6 +39,7 @@ type Game struct {
 	handovers  cached[[]*Handover]
 	headless   cached[*Evidence]
 	placements placements
+	phases     phases
 	networked  map[*project.Scene]*Evidence
 	effects    *flow.Solver[*resolve.Func, *resolve.Call]
 	senders    *flow.Solver[*resolve.Func, SenderState]

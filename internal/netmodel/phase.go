@@ -1,0 +1,124 @@
+package netmodel
+
+import (
+	"slices"
+
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// Phase says how the connection stands when a call is made.
+type Phase uint8
+
+// The phases.
+const (
+	UnknownPhase Phase = iota
+	// BeforePeer is for a call that is only made as the game starts, when no peer can exist.
+	BeforePeer
+	// Connecting is for a call that a client makes after it has started to connect, with no wait for the result.
+	Connecting
+	// Connected is for a call that is only made in answer to another peer.
+	Connected
+)
+
+type phases struct {
+	connecting cached[map[*resolve.Call][]*Evidence]
+	startup    cached[*startup]
+	cuts       cached[[]*resolve.Call]
+	cutting    cached[map[*resolve.Func]bool]
+}
+
+// PhaseAt returns how the connection stands at a call, and what shows it.
+func (g *Game) PhaseAt(call *resolve.Call) (Phase, []*Evidence) {
+	if evidence := g.phases.connecting.get(g.findConnecting)[call]; evidence != nil {
+		return Connecting, evidence
+	}
+	if evidence := g.beforePeer(call.Func, call.Syntax, maxAliases); evidence != nil {
+		return BeforePeer, evidence
+	}
+	if g.answersPeer(call.Func) && g.Flow.AwaitBefore(call.Func, call.Syntax) == nil {
+		return Connected, nil
+	}
+	return UnknownPhase, nil
+}
+
+func (g *Game) answersPeer(fn *resolve.Func) bool {
+	entries := g.Flow.Entries(fn)
+	if rpc := g.RPCOf(fn); rpc != nil {
+		return !rpc.CallLocal && len(entries) == 0
+	}
+	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry *flow.Entry) bool {
+		return entry.Kind != flow.Connected || !slices.Contains([]string{"connected_to_server", "peer_connected"}, APISignal(entry.Connection.Signal))
+	})
+}
+
+// peerWrites returns the code that gives the MultiplayerAPI a peer which is on the network.
+func (g *Game) peerWrites() []*resolve.Write {
+	return filter(g.Writes("multiplayer_peer"), func(write *resolve.Write) bool {
+		return write.Local == nil && write.On().MayBe("MultiplayerAPI") && !Offstage(write.Func) && !write.Assigned().IsNull() && !write.Assigned().Is("OfflineMultiplayerPeer")
+	})
+}
+
+func (g *Game) findConnecting() map[*resolve.Call][]*Evidence {
+	found := map[*resolve.Call][]*Evidence{}
+	if len(g.Networks()) > 1 {
+		return found
+	}
+	for _, endpoint := range g.Endpoints() {
+		// A WebRTC client counts as connecting only until its own signalling is done.
+		if endpoint.Serves || endpoint.Transport == "WebRTC" || endpoint.Transport == "" {
+			continue
+		}
+		g.whileConnecting(endpoint, func(call *resolve.Call, route []*resolve.Call) {
+			if found[call] != nil {
+				return
+			}
+			found[call] = []*Evidence{{endpoint.At(), "the client only starts to connect here"}}
+			for _, link := range route {
+				found[call] = append(found[call], &Evidence{link.At(), "it goes on through this call"})
+			}
+		})
+	}
+	return found
+}
+
+func (g *Game) whileConnecting(endpoint *Endpoint, visit func(*resolve.Call, []*resolve.Call)) {
+	graph := g.Flow.Graph(endpoint.Func)
+	walk := &sequel{game: g, peers: Client, harmless: testsSuccess, ends: endsConnecting, visit: visit}
+	walk.leaves = func(fn *resolve.Func) bool { return !g.leadsTo(fn, g.startsServer) }
+	// The peer is put to use in the same function, or in one that it calls.
+	graph.After(graph.At(endpoint.Syntax), func(step *flow.Step) bool {
+		for _, write := range g.peerWrites() {
+			if call := graph.Call(step); write.Syntax == step.Node || call != nil && slices.Contains(g.Flow.Runs(call), write.Func) && len(write.Func.Awaits) == 0 {
+				walk.from(endpoint.Func, step.Node, nil, maxSequelDepth)
+				return false
+			}
+		}
+		_, awaits := step.Node.(*parser.Await)
+		return !awaits
+	})
+}
+
+func (g *Game) startsServer(fn *resolve.Func) bool {
+	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves && endpoint.Func == fn })
+}
+
+// testsSuccess reports whether a test finds that a call gave OK, or that there is a peer. Neither says that it is connected.
+func testsSuccess(fn *resolve.Func, test *flow.Test) bool {
+	if comparison, ok := test.Cond.(*parser.Binary); ok && lastName(comparison.Y) == "OK" {
+		return test.Holds == (comparison.Op == "==")
+	}
+	return test.Holds && onAPI(callIn(fn, test.Cond), "has_multiplayer_peer")
+}
+
+// endsConnecting reports whether the connection may be up after a step. A timer or a frame does not wait for it.
+func endsConnecting(fn *resolve.Func, step *flow.Step) bool {
+	switch node := step.Node.(type) {
+	case *parser.Await:
+		return step.Loop != nil || !slices.Contains([]string{"timeout", "process_frame", "physics_frame"}, lastName(node.X))
+	case *parser.While:
+		return true
+	}
+	return step.Test != nil && mentionsName(fn, step.Test.Cond, "get_connection_status", "get_peers")
+}
