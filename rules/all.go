@@ -5,6 +5,15 @@ func All() []*Rule {
 	return []*Rule{
 		// Sender and trust
 		senderAfterAwait(),
+		senderOutsideRPC(),
+		rpcCalledDirectly(),
+		peerIDFromArgument(),
+		uncheckedSender(),
+		uncheckedValue(),
+		clientOwnedState(),
+		remoteCodeLoad(),
+		objectDecoding(),
+		unverifiedTLS(),
 
 		// RPC declarations and calls
 		rpcAnnotation(),

@@ -15,6 +15,8 @@ type Rule struct {
 	Name     string
 	Topic    string
 	Severity finding.Severity
+	// Profiles says how the choice of profile bears on the rule.
+	Profiles Profiles
 	// Summary is one line, with no full stop.
 	Summary string
 	// Harm says, in Markdown, what goes wrong in the game and what to do.

@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
+	"gdnetlint/rules"
 )
 
 // runs says whether a rule can report anything in a group.
@@ -22,15 +23,29 @@ func (w *Workspace) runs(rule string, group []*netmodel.Game) bool {
 
 func unported(game *netmodel.Game) bool { return game.Settings.Version().Major == 3 }
 
-// isOff says whether the configuration turns a rule off in a file, and the command line lets it.
-func (w *Workspace) isOff(rule string, file config.File) bool {
-	return w.options.Config.Level(rule, file) == config.Off && !slices.Contains(w.options.Only, rule)
+// isOff says whether the configuration or the profile turns a rule off in a file, and the command line lets it.
+func (w *Workspace) isOff(rule, name string, group []*netmodel.Game) bool {
+	if slices.Contains(w.options.Only, rule) {
+		return false
+	}
+	if level := w.options.Config.Level(rule, fileIn(name, group)); level != "" {
+		return level == config.Off
+	}
+	owner := ownerOf(name, group)
+	return owner != nil && !w.profilesOf(rule).Runs(owner.Profile)
+}
+
+func (w *Workspace) profilesOf(name string) rules.Profiles {
+	if index := slices.IndexFunc(w.options.Rules, func(rule *rules.Rule) bool { return rule.Name == name }); index >= 0 {
+		return w.options.Rules[index].Profiles
+	}
+	return rules.EveryProfile
 }
 
 // reports says whether the user asked for a finding. One between two projects concerns both.
 func (w *Workspace) reports(found finding.Finding, group []*netmodel.Game) bool {
 	file := fileIn(found.At.File.Path, group)
-	if w.hides(file) || w.isOff(found.Rule, file) {
+	if w.hides(file) || w.isOff(found.Rule, file.Path, group) {
 		return false
 	}
 	owner := ownerOf(file.Path, group)
@@ -48,6 +63,9 @@ func (w *Workspace) hides(file config.File) bool {
 func (w *Workspace) severity(found finding.Finding, group []*netmodel.Game) finding.Severity {
 	if chosen, ok := finding.ParseSeverity(w.options.Config.Level(found.Rule, fileIn(found.At.File.Path, group))); ok {
 		return chosen
+	}
+	if owner := ownerOf(found.At.File.Path, group); owner != nil && w.profilesOf(found.Rule).Softens(owner) {
+		return finding.Note
 	}
 	return found.Severity
 }

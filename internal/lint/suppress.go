@@ -147,7 +147,7 @@ func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finish
 			if nearest := suggest.Nearest(s.rule, known); nearest != "" {
 				found.Help = fmt.Sprintf("did you mean `%s`?", nearest)
 			}
-		case slices.Contains(finished, s.rule) && !w.isOff(s.rule, fileIn(name, group)) && readInFull(name, group):
+		case slices.Contains(finished, s.rule) && w.judges(s.rule, name, group) && readInFull(name, group):
 			found.Message = fmt.Sprintf("`%s` finds nothing here, so this suppression can only hide a later mistake", s.rule)
 			found.Help = fmt.Sprintf("remove the suppression of `%s`, or move it to the finding that it is meant for", s.rule)
 		default:
@@ -156,6 +156,12 @@ func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finish
 		findings = append(findings, found)
 	}
 	return findings
+}
+
+// judges says whether a rule's silence in a file shows that a suppression of it is not needed.
+func (w *Workspace) judges(rule, name string, group []*netmodel.Game) bool {
+	owner := ownerOf(name, group)
+	return owner != nil && !w.isOff(rule, name, group) && w.profilesOf(rule).InFull(owner.Profile)
 }
 
 func readInFull(name string, group []*netmodel.Game) bool {

@@ -25,6 +25,7 @@ func sections(rule *rules.Rule) []section {
 	return slices.DeleteFunc([]section{
 		{title: "What goes wrong", prose: strings.TrimSpace(rule.Harm)},
 		{title: "When it stays quiet", prose: strings.TrimSpace(rule.Quiet)},
+		{title: "Profiles", prose: rule.Profiles.Describe()},
 		{title: "Fix", prose: strings.TrimSpace(rule.Fix)},
 		{title: "What Godot prints", messages: rule.GodotPrints},
 		{title: "Files in both examples", files: files(rule.Example.Shared)},
@@ -44,4 +45,12 @@ func byTopic(all []*rules.Rule) [][]*rules.Rule {
 		groups[index] = append(groups[index], rule)
 	}
 	return groups
+}
+
+// summary returns a rule's line in a list, marked if it depends on the profile.
+func summary(rule *rules.Rule) string {
+	if rule.Profiles == rules.EveryProfile {
+		return rule.Summary
+	}
+	return rule.Summary + " (" + string(rule.Profiles) + ")"
 }

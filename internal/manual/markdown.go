@@ -26,7 +26,7 @@ func Markdown(all []*rules.Rule) string {
 	groups := byTopic(all)
 	for _, group := range groups {
 		for _, rule := range group {
-			fmt.Fprintf(&out, "| %s | [`%s`](#%[2]s) | %s | %s |\n", rule.Topic, rule.Name, rule.Severity, strings.ReplaceAll(rule.Summary, "|", `\|`))
+			fmt.Fprintf(&out, "| %s | [`%s`](#%[2]s) | %s | %s |\n", rule.Topic, rule.Name, rule.Severity, strings.ReplaceAll(summary(rule), "|", `\|`))
 		}
 	}
 	for _, group := range groups {

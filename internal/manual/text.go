@@ -23,7 +23,7 @@ func List(all []*rules.Rule) string {
 	for _, group := range byTopic(all) {
 		fmt.Fprintln(&out, group[0].Topic)
 		for _, rule := range group {
-			fmt.Fprintf(&out, "%s%-*s  %-7s  %s\n", margin, nameWidth, rule.Name, rule.Severity, rule.Summary)
+			fmt.Fprintf(&out, "%s%-*s  %-7s  %s\n", margin, nameWidth, rule.Name, rule.Severity, summary(rule))
 		}
 		fmt.Fprintln(&out)
 	}

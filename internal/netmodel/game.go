@@ -44,6 +44,8 @@ type Game struct {
 	effects    *flow.Solver[*resolve.Func, *resolve.Call]
 	senders    *flow.Solver[*resolve.Func, SenderState]
 	states     states
+	traces     traces
+	trust      trust
 	repeats    map[repeatKey]*Evidence
 	roles      roles
 }

@@ -188,16 +188,28 @@ func lastingPlace(fn *resolve.Func, receiver parser.Expr, property string, local
 
 // cosmetic reports whether a node, self if it is nil, is only there to be seen or heard.
 func cosmetic(fn *resolve.Func, node parser.Expr) bool {
-	value := fn.Class.Self()
-	if node != nil {
-		if cosmeticName(lastName(node)) {
-			return true
-		}
-		value = fn.Eval(node)
+	if node == nil {
+		return cosmeticValue(fn.Class.Self())
 	}
+	if path, ok := node.(*parser.GetNode); ok && cosmeticName(path.Path) || cosmeticName(lastName(node)) {
+		return true
+	}
+	if entry, ok := node.(*parser.Index); ok && cosmeticName(fieldOf(resolve.Expr{Func: fn, Syntax: entry})) {
+		return true
+	}
+	if v := fn.Variable(node); v != nil && v.Loop != nil {
+		// The children of a list or a panel are as cosmetic as it is.
+		if call := callIn(v.Func, v.Loop.In); call != nil && call.Name == "get_children" && call.Receiver != nil {
+			return cosmeticValue(call.On()) || cosmeticName(lastName(call.Receiver))
+		}
+	}
+	return cosmeticValue(fn.Eval(node))
+}
+
+func cosmeticValue(value *resolve.Value) bool {
 	for _, class := range []string{
 		"Control", "CanvasLayer", "Window", "Timer", "HTTPRequest", "AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D", "AnimationMixer",
-		"GPUParticles2D", "CPUParticles2D", "VisualInstance3D", "Sprite2D", "AnimatedSprite2D", "Line2D", "Light2D", "Camera2D", "Camera3D", "RayCast2D", "RayCast3D",
+		"GPUParticles2D", "CPUParticles2D", "VisualInstance3D", "Sprite2D", "AnimatedSprite2D", "Line2D", "Light2D", "Camera2D", "Camera3D", "RayCast2D", "RayCast3D", "SpringArm3D",
 	} {
 		if value.Is(class) {
 			return true
@@ -210,7 +222,8 @@ func cosmeticName(name string) bool {
 	return slices.ContainsFunc(words(name), func(word string) bool {
 		switch word {
 		case "label", "text", "sound", "sfx", "vfx", "fx", "audio", "music", "anim", "animation", "particle", "particles", "effect", "tween", "sprite",
-			"color", "colour", "icon", "bar", "hud", "ui", "popup", "decal", "tracer", "trail", "flash", "shake", "indicator", "marker", "cursor":
+			"color", "colour", "icon", "bar", "hud", "ui", "popup", "decal", "tracer", "trail", "flash", "shake", "indicator", "marker", "cursor",
+			"camera", "spring", "timer":
 			return true
 		}
 		return false
