@@ -2,7 +2,6 @@ package rules
 
 import (
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
 )
 
 func rpcBeforeConnect() *Rule {
@@ -54,7 +53,7 @@ func checkRPCBeforeConnect(p *pass) {
 		if send.Call == nil {
 			continue
 		}
-		if phase, evidence := p.PhaseAt(send.Call); phase == netmodel.Connecting {
+		if evidence := p.WhileConnecting(send.Call); evidence != nil {
 			found := p.report(send.At(), "%s is sent while the client is still connecting, so it is dropped", send.Label()).because(evidence...).
 				help("send it from a `connected_to_server` handler, or after `await multiplayer.connected_to_server`")
 			if await := p.Flow.AwaitBefore(send.Func, send.Syntax); await != nil {

@@ -57,7 +57,7 @@ func checkRPCSharedChannel(p *pass) {
 	reported := map[int]bool{}
 	for _, send := range p.Sends() {
 		rpc := p.Delivery(send)
-		if rpc == nil || rpc.Transfer != "unreliable_ordered" || !p.Streams(send) {
+		if rpc == nil || rpc.Transfer != "unreliable_ordered" || len(rpc.Func.Params) == 0 || !p.Streams(send) {
 			continue
 		}
 		for _, earlier := range streams {

@@ -142,6 +142,11 @@ func (g *Game) useBeforeAdding(made *resolve.Call) *TreeUse {
 		}
 		return true
 	})
+	if use != nil {
+		if constructor := fn.Eval(made.Syntax).Class.Method("_init"); constructor != nil && addsItself(constructor) {
+			return nil
+		}
+	}
 	return use
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -31,7 +32,7 @@ type phases struct {
 
 // PhaseAt returns how the connection stands at a call, and what shows it.
 func (g *Game) PhaseAt(call *resolve.Call) (Phase, []*Evidence) {
-	if evidence := g.phases.connecting.get(g.findConnecting)[call]; evidence != nil {
+	if evidence := g.WhileConnecting(call); evidence != nil {
 		return Connecting, evidence
 	}
 	if evidence := g.beforePeer(call.Func, call.Syntax, maxAliases); evidence != nil {
@@ -41,6 +42,11 @@ func (g *Game) PhaseAt(call *resolve.Call) (Phase, []*Evidence) {
 		return Connected, nil
 	}
 	return UnknownPhase, nil
+}
+
+// WhileConnecting returns why a call is made in the phase [Connecting], or nil. It is cheaper than [Game.PhaseAt].
+func (g *Game) WhileConnecting(call *resolve.Call) []*Evidence {
+	return g.phases.connecting.get(g.findConnecting)[call]
 }
 
 func (g *Game) answersPeer(fn *resolve.Func) bool {
@@ -66,11 +72,11 @@ func (g *Game) findConnecting() map[*resolve.Call][]*Evidence {
 		return found
 	}
 	for _, endpoint := range g.Endpoints() {
-		// A WebRTC client counts as connecting only until its own signalling is done.
+		// When a WebRTC or a third party's peer counts as connected is up to its own code.
 		if endpoint.Serves || endpoint.Transport == "WebRTC" || endpoint.Transport == "" {
 			continue
 		}
-		g.whileConnecting(endpoint, func(call *resolve.Call, route []*resolve.Call) {
+		g.afterStarting(endpoint, func(call *resolve.Call, route []*resolve.Call) {
 			if found[call] != nil {
 				return
 			}
@@ -83,9 +89,15 @@ func (g *Game) findConnecting() map[*resolve.Call][]*Evidence {
 	return found
 }
 
-func (g *Game) whileConnecting(endpoint *Endpoint, visit func(*resolve.Call, []*resolve.Call)) {
+func (g *Game) afterStarting(endpoint *Endpoint, visit func(*resolve.Call, []*resolve.Call)) {
 	graph := g.Flow.Graph(endpoint.Func)
-	walk := &sequel{game: g, peers: Client, harmless: testsSuccess, ends: endsConnecting, visit: visit}
+	walk := &sequel{game: g, peers: Client, harmless: testsSuccess, ends: endsConnecting}
+	walk.visit = func(call *resolve.Call, route []*resolve.Call) {
+		visit(call, route)
+		for _, fn := range g.setsOff(call) {
+			walk.enter(fn, call, route, maxSequelDepth)
+		}
+	}
 	walk.leaves = func(fn *resolve.Func) bool { return !g.leadsTo(fn, g.startsServer) }
 	// The peer is put to use in the same function, or in one that it calls.
 	graph.After(graph.At(endpoint.Syntax), func(step *flow.Step) bool {
@@ -98,6 +110,33 @@ func (g *Game) whileConnecting(endpoint *Endpoint, visit func(*resolve.Call, []*
 		_, awaits := step.Node.(*parser.Await)
 		return !awaits
 	})
+}
+
+// setsOff returns what a call has the engine run within a frame: a deferred function, or the _ready of the nodes that it brings in.
+func (g *Game) setsOff(call *resolve.Call) []*resolve.Func {
+	var nodes []*project.Node
+	switch call.Name {
+	case "change_scene_to_file", "change_scene_to_packed":
+		if target := ChangedTo(call); len(target.Scenes) == 1 && !target.Partial {
+			nodes = append(nodes, target.Scenes[0].Root())
+		}
+	case "add_child":
+		if child := call.Arg(0); len(child.Nodes) == 1 && !child.Partial {
+			nodes = append(nodes, child.Nodes[0])
+		}
+	default:
+		if callees, sure := call.Callees(); sure && call.Deferred {
+			return callees
+		}
+	}
+	var funcs []*resolve.Func
+	for i := 0; i < min(len(nodes), maxStartupNodes) && nodes[i] != nil; i++ {
+		nodes = append(nodes, nodes[i].Children()...)
+		if ready := g.ClassAt(nodes[i]).Method("_ready"); ready != nil {
+			funcs = appendNew(funcs, ready)
+		}
+	}
+	return funcs
 }
 
 func (g *Game) startsServer(fn *resolve.Func) bool {
