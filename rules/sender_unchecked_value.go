@@ -2,6 +2,7 @@ package rules
 
 import (
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
 )
 
 func uncheckedValue() *Rule {
@@ -39,8 +40,10 @@ func steer(direction: Vector2) -> void:
 
 func checkUncheckedValue(p *pass) {
 	for _, rpc := range p.OpenRPCs() {
+		reported := map[*netmodel.Change]bool{}
 		for _, param := range rpc.Func.Params {
-			if use, change := p.AppliedUnchecked(param); use != nil {
+			if use, change := p.AppliedUnchecked(param); use != nil && !reported[change] {
+				reported[change] = true
 				p.report(use.At(), "`%s` comes from a client and changes `%s` with no test or clamp", param.Name, change.Name).
 					because(use.Path()...).
 					help("clamp `%s` to what an honest client can send, or return when it is out of range", param.Name)

@@ -163,6 +163,9 @@ func (g *Game) ownIDSent(rpc *RPC, index int) *Evidence {
 			sends = g.SendsOf(rpc.Func.Class, rpc.Name)
 		}
 		for _, send := range sends {
+			if _, most := rpc.Func.Arity(); most >= 0 && len(send.Args) > most {
+				continue // It is meant for another side's declaration.
+			}
 			if index < len(send.Args) && game.carriesOwnID(send.Args[index], maxAliases/2) && game.PeersAt(send.Func, send.Syntax)&Client != 0 {
 				return &Evidence{send.Args[index].At(), "an honest client sends its own id, but nothing makes it"}
 			}
