@@ -111,9 +111,10 @@ func (g *Game) signalWays(handler *resolve.Func, connection *flow.Connection, co
 	}
 	switch name := connection.Name; {
 	case connection.Engine("MultiplayerAPI") || connection.Engine("MultiplayerPeer"):
-		if name == "connected_to_server" || name == "connection_failed" {
+		switch name {
+		case "connected_to_server", "connection_failed":
 			connected.Reach = connected.only(Client)
-		} else if name == "server_disconnected" {
+		case "server_disconnected":
 			connected.Sure, connected.Vague = connected.Sure&Client, connected.Vague&Client
 		}
 	case connection.Engine("MultiplayerSpawner") || connection.Engine("MultiplayerSynchronizer"):
