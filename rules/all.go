@@ -59,6 +59,10 @@ func All() []*Rule {
 		autoNodeName(),
 		emptySpawnPath(),
 
+		// Synchronizers
+
+		// Authority
+
 		// Project and export
 		godot3Name(),
 		uncappedHeadlessFPS(),

@@ -14,12 +14,14 @@ import (
 
 // The topics, as the documentation groups the rules.
 const (
-	topicSender     = "Sender and trust"
-	topicRPC        = "RPC declarations and calls"
-	topicSpawners   = "Spawners and node names"
-	topicConnection = "Connection"
-	topicProject    = "Project and export"
-	topicRun        = "About the run itself"
+	topicSender        = "Sender and trust"
+	topicRPC           = "RPC declarations and calls"
+	topicSpawners      = "Spawners and node names"
+	topicConnection    = "Connection"
+	topicSynchronizers = "Synchronizers"
+	topicAuthority     = "Authority"
+	topicProject       = "Project and export"
+	topicRun           = "About the run itself"
 )
 
 // model stands for the model of one group of paired projects. The driver supplies its result.
