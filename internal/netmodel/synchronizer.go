@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
 	"gdnetlint/tscn"
 )
 
@@ -23,6 +24,7 @@ const (
 type Synchronizer struct {
 	Object
 	properties cached[[]*Replicated]
+	root       cached[*resolve.Value]
 }
 
 // Replicated is one entry of a synchronizer's configuration.
@@ -115,5 +117,24 @@ func (s *Synchronizer) Throttled(interval string) bool {
 		}
 		seconds, _ := setting.Value.Float()
 		return seconds > 0
+	})
+}
+
+// Root returns the nodes that root_path names, which the replicated paths start from.
+func (s *Synchronizer) Root() *resolve.Value {
+	return s.root.get(func() *resolve.Value {
+		if s.Node != nil || len(s.Writes("root_path")) > 0 {
+			return s.Target("root_path", "..")
+		}
+		var parents []*resolve.Value
+		for _, add := range s.game.Adds() {
+			if s.Is(add.Child) {
+				parents = append(parents, add.Parent())
+			}
+		}
+		if len(parents) == 0 {
+			return resolve.Unknown()
+		}
+		return resolve.Join(parents)
 	})
 }
