@@ -62,7 +62,7 @@ func caller():
 `
 
 func describe(value *resolve.Value) string {
-	parts := []string{value.Type.String()}
+	parts := []string{value.String()}
 	if value.Const != nil {
 		parts = append(parts, fmt.Sprint(value.Const))
 	}
