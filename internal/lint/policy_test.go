@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -23,7 +24,9 @@ func optionsFor(t *testing.T, files map[string]string, paths ...string) Options 
 	for name, text := range files {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	options := Options{FS: fsys, Paths: paths, Rules: rules.All()}
+	// The samples are fragments, which never get as far as assigning their peer.
+	selected := slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return rule.Name == "peer-assignment" })
+	options := Options{FS: fsys, Paths: paths, Rules: selected}
 	if name := config.Find(fsys, paths[0]); name != "" {
 		var err error
 		if options.Config, err = config.Load(fsys, name); err != nil {
