@@ -48,15 +48,22 @@ func (g *Game) Adds() []*Add {
 				continue
 			}
 			add := &Add{Call: call, Child: child, Readable: len(call.Args) > 1 && call.Arg(1).Const != false}
-			for _, node := range child.Nodes {
-				if node.Parent == nil && node.Scene != nil {
-					add.Scenes = append(add.Scenes, node.Scene)
-				}
-			}
+			add.Scenes = instancesIn(child)
 			adds = append(adds, add)
 		}
 		return adds
 	})
+}
+
+// instancesIn returns the scenes whose root a value is known to be able to be.
+func instancesIn(value *resolve.Value) []*project.Scene {
+	var scenes []*project.Scene
+	for _, node := range value.Nodes {
+		if node.Parent == nil && node.Scene != nil {
+			scenes = append(scenes, node.Scene)
+		}
+	}
+	return scenes
 }
 
 // Naming returns how the added node gets its name.

@@ -35,6 +35,7 @@ type Game struct {
 	meetings   cached[[]*Meeting]
 	adds       cached[[]*Add]
 	spawners   cached[[]*Spawner]
+	spawning   spawning
 	syncs      cached[[]*Synchronizer]
 	handovers  cached[[]*Handover]
 	headless   cached[*Evidence]

@@ -10,8 +10,15 @@ import (
 // Spawner is a MultiplayerSpawner.
 type Spawner struct {
 	Object
-	parent cached[*resolve.Value]
-	listed cached[*resolve.Value]
+	parent    cached[*resolve.Value]
+	listed    cached[*resolve.Value]
+	functions cached[[]*resolve.Func]
+	custom    cached[[]*project.Scene]
+}
+
+// spawning holds what is known of all spawners together.
+type spawning struct {
+	inFunction cached[map[*resolve.Func]bool]
 }
 
 // Spawners returns the spawners in scenes, and those made in code.
