@@ -65,7 +65,15 @@ func All() []*Rule {
 
 		// Project and export
 		godot3Name(),
+		renamedAPI(),
+		engineVersionMismatch(),
+		webTransport(),
+		androidInternetPermission(),
+		webRTCNativeMissing(),
 		uncappedHeadlessFPS(),
+		serverExportMode(),
+		serverStdoutFlush(),
+		serverFilesInClient(),
 
 		// About the run itself
 		syntaxError(),

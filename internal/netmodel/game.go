@@ -39,6 +39,7 @@ type Game struct {
 	syncs      cached[[]*Synchronizer]
 	handovers  cached[[]*Handover]
 	headless   cached[*Evidence]
+	builds     cached[[]*Build]
 	placements placements
 	phases     phases
 	networked  map[*project.Scene]*Evidence

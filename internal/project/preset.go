@@ -1,6 +1,9 @@
 package project
 
 import (
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"gdnetlint/tscn"
@@ -49,4 +52,44 @@ func (p *Preset) Locate(key string) Location {
 		span = property.Span
 	}
 	return Location{p.File, span.Start, span.End}
+}
+
+// Selects reports whether a preset's export mode takes a resource, before its filters apply.
+// It is not decided in the modes that take only what the selected files depend on.
+func (p *Preset) Selects(res string) (selected, decided bool) {
+	switch p.Section.Get("export_filter").Text {
+	case "scenes", "resources":
+		return false, false
+	case "exclude":
+		return !slices.Contains(p.Section.Get("export_files").Strings(), res), true
+	case "customized":
+		items, nearest, mode := p.Section.Get("customized_files").Items, "", ""
+		for i := 0; i+1 < len(items); i += 2 {
+			key := items[i].Text
+			if covers := key == res || strings.HasSuffix(key, "/") && strings.HasPrefix(res, key); covers && len(key) > len(nearest) {
+				nearest, mode = key, items[i+1].Text
+			}
+		}
+		return mode != "remove", true
+	}
+	return true, true
+}
+
+// Filter returns the test for include_filter or exclude_filter. As in Godot, it ignores case,
+// "*" crosses folders, "?" is any character but a dot, and "res://" is optional.
+func (p *Preset) Filter(key string) func(res string) bool {
+	patterns := p.List(key)
+	wildcards := strings.NewReplacer(`\*`, `.*`, `\?`, `[^.]`)
+	for i, pattern := range patterns {
+		patterns[i] = wildcards.Replace(regexp.QuoteMeta(pattern))
+	}
+	matcher, err := regexp.Compile(`(?i)^(?:` + strings.Join(patterns, "|") + `)$`)
+	return func(res string) bool {
+		return len(patterns) > 0 && err == nil && (matcher.MatchString(res) || matcher.MatchString(strings.TrimPrefix(res, "res://")))
+	}
+}
+
+// ReadText returns the text of a file that is no script or scene; "" if it is missing or binary.
+func (p *Project) ReadText(res string) string {
+	return p.cache.document(p.fsys, path.Join(p.Root, strings.TrimPrefix(res, "res://"))).file.Text
 }

@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+)
+
+func serverFilesInClient() *Rule {
+	return define(Rule{
+		Name: "server-files-in-client", Topic: topicProject, Severity: finding.Note,
+		Summary: "A client's export ships the server's scripts or a private key",
+		Harm: "Anyone can unpack an exported game and read its files. The server's scripts show what it checks, and its private key lets anyone pose as it. " +
+			"Godot treats a `.key` file as a resource, and exports it by default. Add such files to the client preset's exclude filter. " +
+			"A script counts as the server's if it lies in a folder named `server` or the like, and the project has a preset for a server.",
+		Quiet: "The preset leaves the files out; players can host; the script is an autoload or has RPCs, so clients need it; the key is a public one.",
+		Example: Example{
+			Shared: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	Engine.max_fps = 60
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("example.com", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+-- server/accounts.gd --
+extends RefCounted
+
+const ADMINS: Array[String] = ["ada"]
+`,
+			Bad: `-- export_presets.cfg --
+[preset.0]
+
+name="Server"
+platform="Linux"
+dedicated_server=true
+export_filter="customized"
+
+[preset.1]
+
+name="Game 1"
+platform="Linux"
+exclude_filter=""
+`,
+			Good: `-- export_presets.cfg --
+[preset.0]
+
+name="Server"
+platform="Linux"
+dedicated_server=true
+export_filter="customized"
+
+[preset.1]
+
+name="Game 1"
+platform="Linux"
+exclude_filter="server/*"
+`,
+		},
+	}, checkServerFilesInClient)
+}
+
+func checkServerFilesInClient(p *pass) {
+	joins := func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves }
+	if len(p.Presets) == 0 || !slices.ContainsFunc(p.Endpoints(), joins) {
+		return
+	}
+	separate := slices.ContainsFunc(p.Builds(), (*netmodel.Build).ForServer) && !p.PlayingHost()
+	for _, build := range p.Builds() {
+		if build.ForServer() {
+			continue
+		}
+		what, files := "a private key", build.PrivateKeys()
+		if len(files) == 0 && separate {
+			what, files = "the server's code", build.ServerScripts()
+		}
+		if len(files) > 0 {
+			p.report(build.Locate("exclude_filter"), "the client preset `%s` ships %s, which any player can read: %s", build.Name(), what, list(files)).
+				help("add what clients do not need to the preset's exclude filter, on its Resources tab")
+		}
+	}
+}
