@@ -12,7 +12,7 @@ func webRTCNativeMissing() *Rule {
 		Summary: "A desktop export uses WebRTC without the extension that implements it",
 		Harm: "Only Web builds have WebRTC built in. On a desktop, `WebRTCPeerConnection` does nothing without the webrtc-native extension, so no peer connects. " +
 			"Add the extension to the project, and keep it in the export.",
-		Quiet: "The preset ships a `.gdextension` for WebRTC; a build script or `.gitignore` shows that it is fetched; a test of the platform keeps desktops from the call.",
+		Quiet: "The preset ships a `.gdextension` for WebRTC; a build script or `.gitignore` shows that it is fetched; a test of the platform keeps desktops from the call; the game can also join through ENet.",
 		GodotPrints: []string{
 			"No default WebRTC extension configured.",
 			"Required virtual method WebRTCPeerConnectionExtension::_initialize must be overridden before calling.",
@@ -52,8 +52,12 @@ func checkWebRTCNativeMissing(p *pass) {
 			continue
 		}
 		extensions, known := p.WebRTCExtensions()
+		// A game can keep WebRTC for browsers. A WebSocket alone does not show that, since it also serves for signaling.
+		if !known || p.JoinsThrough("ENet") || len(extensions) > 0 && p.JoinsThrough("WebSocket") {
+			return
+		}
 		for _, build := range p.Builds() {
-			if !known || !build.Desktop() || build.ForServer() || slices.ContainsFunc(extensions, build.Ships) || !build.Runs(call) {
+			if !build.Desktop() || build.ForServer() || slices.ContainsFunc(extensions, build.Ships) || !build.Runs(call) {
 				continue
 			}
 			advice := "add the webrtc-native extension to the project"

@@ -134,3 +134,10 @@ func (b *Build) Permits(permission string) bool {
 			return strings.TrimSpace(custom) == "android.permission."+permission
 		})
 }
+
+// JoinsThrough reports whether the game can start a client with a transport, or with one that is unknown.
+func (g *Game) JoinsThrough(transport string) bool {
+	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool {
+		return !endpoint.Serves && (endpoint.Transport == transport || endpoint.Transport == "") && !inAddon(endpoint.Func.Class.Script)
+	})
+}
