@@ -60,6 +60,13 @@ func All() []*Rule {
 		emptySpawnPath(),
 
 		// Synchronizers
+		syncRootPath(),
+		syncPathUnresolved(),
+		syncObjectProperty(),
+		syncConfigMissing(),
+		syncIntervalMode(),
+		replicationOrderMismatch(),
+		syncTooLarge(),
 
 		// Authority
 

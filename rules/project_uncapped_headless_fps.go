@@ -89,7 +89,7 @@ func sentEveryFrame(p *pass) (traffic *netmodel.Evidence, paced bool) {
 			if property.Mode != netmodel.Always {
 				continue
 			}
-			if !sync.Throttled("replication_interval") && p.OwnerOf(sync.Node) == netmodel.ServerOwned {
+			if sync.Node != nil && !sync.Throttled("replication_interval") && p.OwnerOf(sync.Node) == netmodel.ServerOwned {
 				return &netmodel.Evidence{At: property.At, Says: sync.Label() + " sends this on every frame"}, false
 			}
 			paced = true

@@ -24,6 +24,7 @@ const (
 type Synchronizer struct {
 	Object
 	properties cached[[]*Replicated]
+	configs    cached[[]*Config]
 	root       cached[*resolve.Value]
 }
 
@@ -34,6 +35,38 @@ type Replicated struct {
 	At    project.Location
 	Mode  Mode
 	Spawn bool
+	// Built is set for an entry that code adds.
+	Built bool
+	// Drops counts the later entries that Godot discards because this one has no colon.
+	Drops int
+
+	// Node has the property. It is nil if it is not known.
+	Node *project.Node
+	// Name is the property with its sub-properties, such as "position:x".
+	Name string
+	// Type is the zero Type if it is not known.
+	Type resolve.Type
+	// Var is the script's variable that Name starts with, or nil.
+	Var *resolve.Var
+	// Gap is set when the path certainly names nothing.
+	Gap *Gap
+
+	// elsewhere is set when the path leaves its scene, so that only the scenes around it can tell.
+	elsewhere bool
+}
+
+// Config is the list of properties that a synchronizer has in one appearance, or that code builds for it.
+type Config struct {
+	// Node is the appearance. It is nil for a list that code builds.
+	Node       *project.Node
+	Properties []*Replicated
+	// Complete is set when no other code can change the list or its modes.
+	Complete bool
+}
+
+// InMode returns the properties that have a mode, in order.
+func (c *Config) InMode(mode Mode) []*Replicated {
+	return filter(c.Properties, func(property *Replicated) bool { return property.Mode == mode })
 }
 
 // Synchronizers returns the synchronizers in scenes, and those made in code.
@@ -47,18 +80,51 @@ func (g *Game) Synchronizers() []*Synchronizer {
 	})
 }
 
-// Properties returns what scenes make the synchronizer replicate, in any of its appearances.
+// Configs returns the synchronizer's lists of properties, resolved: those of its appearances, then those from code.
+func (s *Synchronizer) Configs() []*Config {
+	return s.configs.get(func() []*Config {
+		var configs []*Config
+		untouched := len(s.Writes("replication_config")) == 0 && !s.edited() && !s.Hidden()
+		for _, node := range s.Appearances() {
+			config := &Config{Node: node, Properties: ConfigOf(node), Complete: untouched}
+			for _, property := range config.Properties {
+				s.resolveIn(node, property)
+			}
+			configs = append(configs, config)
+		}
+		return append(configs, s.builtConfigs()...)
+	})
+}
+
+// Properties returns what the synchronizer replicates, in any of its appearances.
+// An entry keeps its Gap only if no appearance closes it, since a base scene can leave that to its heirs.
 func (s *Synchronizer) Properties() []*Replicated {
 	return s.properties.get(func() []*Replicated {
 		var properties []*Replicated
-		for _, node := range s.Appearances() {
-			for _, property := range ConfigOf(node) {
-				if !slices.ContainsFunc(properties, func(known *Replicated) bool { return known.At == property.At }) {
-					properties = append(properties, property)
+		byPlace := map[project.Location]*Replicated{}
+		for _, config := range s.Configs() {
+			for _, property := range config.Properties {
+				switch known := byPlace[property.At]; {
+				case known == nil:
+					merged := *property
+					byPlace[property.At], properties = &merged, append(properties, &merged)
+				case property.elsewhere:
+				case known.elsewhere || property.Gap == nil && known.Type.Name == "":
+					*known = *property
 				}
 			}
 		}
 		return properties
+	})
+}
+
+// Spawned reports whether the synchronizer is rooted at a scene that a spawner lists, so that a spawn needs its state.
+func (s *Synchronizer) Spawned() bool {
+	return slices.ContainsFunc(s.Appearances(), func(node *project.Node) bool {
+		root := node.Find(rootPathOf(node))
+		return root != nil && root.Parent == nil && slices.ContainsFunc(s.game.Spawners(), func(spawner *Spawner) bool {
+			return slices.Contains(spawner.Listed().Scenes, root.Scene)
+		})
 	})
 }
 
@@ -77,6 +143,10 @@ func ConfigOf(node *project.Node) []*Replicated {
 		number, key, _ := strings.Cut(strings.TrimPrefix(stored.Key, "properties/"), "/")
 		switch index, err := strconv.Atoi(number); {
 		case err != nil || index < 0:
+		case len(properties) > 0 && properties[len(properties)-1].lacksColon():
+			if key == "path" {
+				properties[len(properties)-1].Drops++
+			}
 		case key == "path" && index == len(properties):
 			properties = append(properties, &Replicated{Path: stored.Value.Arg(), At: file.Locate(stored.Span), Mode: Always, Spawn: true})
 		case index < len(properties):
@@ -123,7 +193,7 @@ func (s *Synchronizer) Throttled(interval string) bool {
 // Root returns the nodes that root_path names, which the replicated paths start from.
 func (s *Synchronizer) Root() *resolve.Value {
 	return s.root.get(func() *resolve.Value {
-		if s.Node != nil || len(s.Writes("root_path")) > 0 {
+		if s.Node != nil {
 			return s.Target("root_path", "..")
 		}
 		var parents []*resolve.Value
@@ -132,9 +202,18 @@ func (s *Synchronizer) Root() *resolve.Value {
 				parents = append(parents, add.Parent())
 			}
 		}
-		if len(parents) == 0 {
-			return resolve.Unknown()
+		parent, writes := resolve.Join(parents), s.Writes("root_path")
+		if len(writes) == 0 {
+			return parent
 		}
-		return resolve.Join(parents)
+		if path, known := writes[0].Assigned().Text(); known && len(writes) == 1 && s.Is(writes[0].On()) {
+			if path == ".." {
+				return parent
+			}
+			if rest, above := strings.CutPrefix(path, "../"); above {
+				return s.game.NodeAt(parent, rest)
+			}
+		}
+		return s.Target("root_path", "..")
 	})
 }

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+func syncObjectProperty() *Rule {
+	return define(Rule{
+		Name: "sync-object-property", Topic: topicSynchronizers, Severity: finding.Error,
+		Summary: "A replicated property holds an Object, RID or Callable",
+		Harm: "Objects do not cross the network, even with `allow_object_decoding`. A typed variable keeps its old value on other peers, an untyped " +
+			"one gets a meaningless id, and an engine property such as `texture` becomes null. Nothing is printed. Replicate a name, an index or a " +
+			"path, and look the object up in a setter.",
+		Quiet: "The type is an enum; the path goes on to a plain value inside a resource; the entry is never sent.",
+		Example: Example{
+			Bad: `-- player.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="config"]
+properties/0/path = NodePath("Sprite:texture")
+
+[node name="Player" type="Node2D"]
+
+[node name="Sprite" type="Sprite2D" parent="."]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("config")
+`,
+			Good: `-- player.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="config"]
+properties/0/path = NodePath("Sprite:frame")
+
+[node name="Player" type="Node2D"]
+
+[node name="Sprite" type="Sprite2D" parent="."]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("config")
+`,
+		},
+	}, checkSyncObjectProperty)
+}
+
+func checkSyncObjectProperty(p *pass) {
+	seen := map[project.Location]bool{}
+	for _, sync := range p.Synchronizers() {
+		for _, property := range sync.Properties() {
+			if !netmodel.Unsendable(property.Type) || property.Mode == netmodel.Never && !property.Spawn || seen[property.At] {
+				continue
+			}
+			seen[property.At] = true
+			r := p.report(property.At, "%s replicates %s, %s, which cannot cross the network, so other peers never get its value",
+				sync.Label(), code(property.Path), article(property.Type.String())).
+				on(sync.Node).
+				help("replicate a name, an index or a path instead, and look the value up on each peer")
+			if member := property.Var; member != nil {
+				r.related(member.Func.Locate(member.Ident), "`%s` is declared here", member.Name)
+			}
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+func syncTooLarge() *Rule {
+	return define(Rule{
+		Name: "sync-too-large", Topic: topicSynchronizers, Severity: finding.Error,
+		Summary: "A synchronizer has more state than Godot can send",
+		Harm: "A synchronizer tracks at most 64 On Change properties; with more, updates fail. Its Always properties must fit one packet of 1350 " +
+			"bytes, or none of them is sent. Split the properties over several synchronizers, or send large values On Change.",
+		Quiet: "The size depends on what the game puts in a string or a container; code sets `max_sync_packet_size`.",
+		GodotPrints: []string{
+			"Node states bigger than MTU will not be sent (SIZE > 1350): PATH",
+			"Invalid packet received. Size too small.",
+		},
+		Example: Example{
+			Bad: `-- player.gd --
+extends Node2D
+
+var trail := PackedVector2Array()
+
+func _ready() -> void:
+	trail.resize(200)
+-- player.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://player.gd" id="1"]
+
+[sub_resource type="SceneReplicationConfig" id="config"]
+properties/0/path = NodePath(".:trail")
+
+[node name="Player" type="Node2D"]
+script = ExtResource("1")
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("config")
+`,
+			Good: `-- player.gd --
+extends Node2D
+
+var trail := PackedVector2Array()
+
+func _ready() -> void:
+	trail.resize(200)
+-- player.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://player.gd" id="1"]
+
+[sub_resource type="SceneReplicationConfig" id="config"]
+properties/0/path = NodePath(".:trail")
+properties/0/replication_mode = 2
+
+[node name="Player" type="Node2D"]
+script = ExtResource("1")
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("config")
+`,
+		},
+	}, checkSyncTooLarge)
+}
+
+const (
+	maxOnChangeProperties = 64
+	maxSyncPacket         = 1350
+)
+
+func checkSyncTooLarge(p *pass) {
+	seen := map[project.Location]bool{}
+	for _, sync := range p.Synchronizers() {
+		for _, config := range sync.Configs() {
+			if !config.Complete || len(config.Properties) == 0 || seen[config.Properties[0].At] {
+				continue
+			}
+			seen[config.Properties[0].At] = true
+			if watched := config.InMode(netmodel.OnChange); len(watched) > maxOnChangeProperties {
+				p.report(watched[maxOnChangeProperties].At, "%s has %d On Change properties, but Godot tracks only %d, so updates fail", sync.Label(), len(watched), maxOnChangeProperties).
+					on(sync.Node).
+					help("move some of them to a second synchronizer")
+			}
+			if len(p.Writes("max_sync_packet_size")) == 0 {
+				checkAlwaysSize(p, sync, config)
+			}
+		}
+	}
+}
+
+func checkAlwaysSize(p *pass, sync *netmodel.Synchronizer, config *netmodel.Config) {
+	var largest *netmodel.Replicated
+	total, most := 0, 0
+	for _, property := range config.InMode(netmodel.Always) {
+		size, _ := property.LeastSize()
+		if total += size; size > most {
+			largest, most = property, size
+		}
+	}
+	if total <= maxSyncPacket {
+		return
+	}
+	r := p.report(largest.At, "the Always properties of %s take at least %d bytes, but a packet holds %d, so none of them is sent", sync.Label(), total, maxSyncPacket).
+		on(sync.Node).
+		help("replicate %s On Change, or split the properties over several synchronizers", code(largest.Path))
+	if _, resize := largest.LeastSize(); resize != nil {
+		r.related(resize.At(), "this makes it at least %d bytes", most)
+	}
+}
