@@ -69,6 +69,14 @@ func All() []*Rule {
 		syncTooLarge(),
 
 		// Authority
+		authorityInReady(),
+		authorityOneSided(),
+		authorityFromOwnID(),
+		authorityFromSyncedProperty(),
+		authorityNameNotID(),
+		unguardedInput(),
+		movementInProcess(),
+		unguardedCamera(),
 
 		// Project and export
 		godot3Name(),

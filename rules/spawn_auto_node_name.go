@@ -63,7 +63,7 @@ func checkAutoNodeName(p *pass) {
 		return
 	}
 	for _, add := range p.Adds() {
-		if !add.Readable {
+		if !add.Readable && p.Misnamed(add) == nil {
 			checkAddedName(p, add)
 		}
 	}

@@ -37,6 +37,7 @@ type Game struct {
 	spawners   cached[[]*Spawner]
 	spawning   spawning
 	syncs      cached[[]*Synchronizer]
+	players    players
 	handovers  cached[[]*Handover]
 	headless   cached[*Evidence]
 	builds     cached[[]*Build]

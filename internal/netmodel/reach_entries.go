@@ -46,7 +46,11 @@ func (g *Game) ways(fn *resolve.Func) []way {
 	for _, entry := range entries[:min(len(entries), maxWays)] {
 		ways = append(ways, g.entryWays(fn, entry)...)
 	}
-	if len(ways) == 0 || len(entries) > maxWays || fn.Name == "_init" || fn.Kind == resolve.Method && g.Configured(fn.Class.Self(), fn.Name) {
+	// A synchronizer runs a property's setter on the peers that receive it.
+	received := slices.ContainsFunc(entries, func(entry *flow.Entry) bool {
+		return entry.Write != nil && entry.Kind == flow.Called && g.Replicates(entry.Write.Name)
+	})
+	if len(ways) == 0 || received || len(entries) > maxWays || fn.Name == "_init" || fn.Kind == resolve.Method && g.Configured(fn.Class.Self(), fn.Name) {
 		ways = append(ways, way{Reach: Reach{May: Anyone}})
 	}
 	for i := range ways {
@@ -119,6 +123,9 @@ func (g *Game) signalWays(handler *resolve.Func, connection *flow.Connection, co
 		}
 	case connection.Engine("MultiplayerSpawner") || connection.Engine("MultiplayerSynchronizer"):
 		connected.Sure, connected.Vague = 0, connected.elsewhere().Vague&Client
+		if name == "spawned" && !connection.On.Partial && g.ownerOfAll(connection.On.Nodes) == ServerOwned {
+			connected.May &= Client
+		}
 	case userAction(connection.Signal):
 		if connected.Reach = connected.only(Players); g.shownByRole(handler.Class, connection.On) {
 			connected.Reach = connected.blurred()
