@@ -249,3 +249,13 @@ func (g *Game) Replicates(name string) bool {
 		return slices.ContainsFunc(sync.Properties(), func(property *Replicated) bool { return strings.HasSuffix(property.Path, ":"+name) })
 	})
 }
+
+// InProcess returns the _process that makes a call, itself or through a helper that nothing else runs; or nil.
+func (g *Game) InProcess(call *resolve.Call) *resolve.Func {
+	if slices.ContainsFunc(g.Flow.Entries(call.Func), func(entry *flow.Entry) bool {
+		return entry.Call == nil || g.during(entry.Call, maxAliases, "_process") == nil || g.during(entry.Call, maxAliases, "_physics_process") != nil
+	}) {
+		return nil
+	}
+	return g.during(call, maxAliases, "_process")
+}

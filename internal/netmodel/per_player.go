@@ -179,7 +179,13 @@ func (c *Copy) Open(fn *resolve.Func, site parser.Node) bool {
 }
 
 func (c *Copy) untested(fn *resolve.Func, site parser.Node) bool {
-	return c.game.Passing(fn, site)&Client == Client && c.game.clarityAt(fn, site) == plain
+	open := func(node parser.Node) bool {
+		return c.game.Passing(fn, node)&Client == Client && c.game.clarityAt(fn, node) == plain
+	}
+	// An early return for other players counts even if it applies only in some modes.
+	return open(site) && !slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool {
+		return stmt.Start < site.Range().Start && c.game.Passing(fn, stmt)&Client != 0 && !open(stmt)
+	})
 }
 
 // mayDiffer reports whether an expression reads state that something outside the copy's own unguarded code sets.
@@ -196,7 +202,8 @@ func (c *Copy) mayDiffer(part resolve.Expr) bool {
 		return false
 	}
 	writes, complete := v.Writes()
-	return !complete || v.Getter != nil || slices.ContainsFunc(writes, func(write *resolve.Write) bool {
+	option := len(writes) == 0 && v.Value().Name == "bool" || v.Exported() && v.Syntax.Value != nil && v.Func.Eval(v.Syntax.Value).Name == "bool"
+	return option || !complete || v.Getter != nil || slices.ContainsFunc(writes, func(write *resolve.Write) bool {
 		return !slices.Contains(c.Funcs, write.Func) || !c.untested(write.Func, write.Syntax)
 	})
 }

@@ -84,11 +84,3 @@ func (g *Game) takeover(scene *project.Scene, camera *project.Node) *Takeover {
 func inViewport(node *project.Node) bool {
 	return node != nil && (node.Class() == "SubViewport" || inViewport(node.Parent))
 }
-
-// InProcess returns the _process that makes a call, itself or through its helpers; or nil.
-func (g *Game) InProcess(call *resolve.Call) *resolve.Func {
-	if g.during(call, maxAliases, "_physics_process") != nil {
-		return nil
-	}
-	return g.during(call, maxAliases, "_process")
-}
