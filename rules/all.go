@@ -58,6 +58,15 @@ func All() []*Rule {
 		// Spawners and node names
 		autoNodeName(),
 		emptySpawnPath(),
+		unresolvedSpawnPath(),
+		sceneNotSpawnable(),
+		spawnFunction(),
+		spawnOnClient(),
+		spawnedNodeMoved(),
+		rpcInSpawnReady(),
+		spawnBeforeLoad(),
+		spawnStateLost(),
+		spawnLimit(),
 
 		// Synchronizers
 		syncRootPath(),

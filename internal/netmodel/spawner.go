@@ -19,6 +19,8 @@ type Spawner struct {
 // spawning holds what is known of all spawners together.
 type spawning struct {
 	inFunction cached[map[*resolve.Func]bool]
+	spawns     cached[[]*Spawn]
+	ending     cached[[]*resolve.Func]
 }
 
 // Spawners returns the spawners in scenes, and those made in code.
@@ -58,9 +60,7 @@ func (s *Spawner) Listed() *resolve.Value {
 // SpawnerFor returns the spawner that is known to replicate an add of a scene, or nil.
 func (g *Game) SpawnerFor(add *Add, scene *project.Scene) *Spawner {
 	for _, spawner := range g.Spawners() {
-		parent := spawner.Parent()
-		sameParent := slices.ContainsFunc(parent.Nodes, add.Parent().Holds) || parent.SharesOrigin(add.Parent())
-		if sameParent && slices.Contains(spawner.Listed().Scenes, scene) {
+		if slices.Contains(spawner.Listed().Scenes, scene) && spawner.Watches(add.Parent()) {
 			return spawner
 		}
 	}

@@ -1,0 +1,149 @@
+package rules
+
+import (
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/resolve"
+)
+
+func spawnBeforeLoad() *Rule {
+	return define(Rule{
+		Name: "spawn-before-load", Topic: topicSpawners, Severity: finding.Warning,
+		Summary: "The server spawns into a scene that clients may still be loading",
+		Harm: "When an RPC makes every peer change scene, each gets there in its own time. A spawn that reaches a client before it has the spawner is lost, " +
+			"and so is every later spawn of that spawner. Let each client report from the scene's `_ready` and spawn when all have, or spawn the level " +
+			"itself with a spawner.",
+		Quiet: "The server waits or clients report first; the scene is loaded before connecting; the level is itself spawned; visibility holds the node " +
+			"back.",
+		GodotPrints: []string{
+			"Parameter \"spawner\" is null.",
+			"ID 1 not found in cache of peer 1.",
+		},
+		Example: Example{
+			Shared: `-- project.godot --
+config_version=5
+
+[application]
+
+run/main_scene="res://lobby.tscn"
+
+[autoload]
+
+Net="*res://net.gd"
+-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000, 3) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func _input(_event: InputEvent) -> void:
+	start()
+
+func start() -> void:
+	if multiplayer.is_server():
+		enter.rpc()
+
+@rpc("call_local")
+func enter() -> void:
+	get_tree().change_scene_to_file("res://main.tscn")
+-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Units")
+-- unit.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="1"]
+properties/0/path = NodePath(".:position")
+properties/0/replication_mode = 1
+
+[node name="Unit" type="Node2D"]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("1")
+-- lobby.tscn --
+[gd_scene format=3]
+
+[node name="Lobby" type="Node"]
+`,
+			Bad: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _ready() -> void:
+	if multiplayer.is_server():
+		$Units.add_child(UNIT.instantiate(), true)
+`,
+			Good: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+var loaded := 0
+
+func _ready() -> void:
+	Net.report.rpc_id(1)
+
+func count() -> void:
+	loaded += 1
+	if multiplayer.is_server() and loaded > multiplayer.get_peers().size():
+		$Units.add_child(UNIT.instantiate(), true)
+-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000, 3) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func _input(_event: InputEvent) -> void:
+	start()
+
+func start() -> void:
+	if multiplayer.is_server():
+		enter.rpc()
+
+@rpc("call_local")
+func enter() -> void:
+	get_tree().change_scene_to_file("res://main.tscn")
+
+@rpc("any_peer", "call_local")
+func report() -> void:
+	get_tree().current_scene.count()
+`,
+		},
+	}, checkSpawnBeforeLoad)
+}
+
+func checkSpawnBeforeLoad(p *pass) {
+	reported := map[*resolve.Func]bool{}
+	for _, spawn := range p.Spawns() {
+		if change, start := p.RacedLoad(spawn); change != nil && !reported[start] {
+			reported[start] = true
+			p.report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a slower client loses this and every later spawn of %s", spawn.Spawner.Label()).
+				related(start.At(), "it starts here, without waiting").related(change.At(), "each peer loads the scene for itself here").
+				help("let each client report from the scene's `_ready` with an RPC, and spawn when all have")
+		}
+	}
+}

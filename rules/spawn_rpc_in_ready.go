@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"strings"
+
+	"gdnetlint/internal/finding"
+)
+
+func rpcInSpawnReady() *Rule {
+	return define(Rule{
+		Name: "rpc-in-spawn-ready", Topic: topicSpawners, Severity: finding.Error,
+		Summary: "The server sends an RPC from a spawned node's `_ready`",
+		Harm: "A spawner sends a node only after the node's `_ready` has run. An RPC from `_ready` or `_enter_tree` therefore reaches clients before they " +
+			"have the node, and is lost. Defer the call, or replicate the value as a spawn property, which late joiners get too.",
+		Quiet: "The call is deferred or follows an `await`; a client sends it to the server; only the node's owning player sends it.",
+		GodotPrints: []string{
+			"Failed to get path from RPC: PATH.",
+			"Invalid packet received. Requested node was not found.",
+		},
+		Fix: "Sends the RPC with `call_deferred`. Unsafe: a `call_local` RPC then runs later on the server too.",
+		Example: Example{
+			Shared: `-- project.godot --
+config_version=5
+
+[application]
+
+run/main_scene="res://main.tscn"
+
+[autoload]
+
+Net="*res://net.gd"
+-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000, 3) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Units")
+-- unit.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://unit.gd" id="1"]
+
+[sub_resource type="SceneReplicationConfig" id="1"]
+properties/0/path = NodePath(".:position")
+properties/0/replication_mode = 1
+
+[node name="Unit" type="Node2D"]
+script = ExtResource("1")
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("1")
+-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _unhandled_key_input(_event: InputEvent) -> void:
+	if multiplayer.is_server():
+		$Units.add_child(UNIT.instantiate(), true)
+`,
+			Bad: `-- unit.gd --
+extends Node2D
+
+func _ready() -> void:
+	if multiplayer.is_server():
+		paint.rpc(Color.RED)
+
+@rpc
+func paint(color: Color) -> void:
+	modulate = color
+`,
+			Good: `-- unit.gd --
+extends Node2D
+
+func _ready() -> void:
+	if multiplayer.is_server():
+		paint.rpc.call_deferred(Color.RED)
+
+@rpc
+func paint(color: Color) -> void:
+	modulate = color
+`,
+		},
+	}, checkRpcInSpawnReady)
+}
+
+func checkRpcInSpawnReady(p *pass) {
+	for _, send := range p.Sends() {
+		spawn, start := p.Overtakes(send)
+		if spawn == nil {
+			continue
+		}
+		var deferred edit
+		if script := send.Func.Class.Script; strings.HasPrefix(strings.TrimSpace(script.Source[send.Call.NameSpan.End:]), "(") {
+			deferred = insertAt(script, send.Call.NameSpan.End, ".call_deferred")
+		}
+		p.report(send.At(), "the server sends %s during `%s`, before clients have this spawned node, so they lose it", send.Label(), start.Name).
+			related(spawn.At(), "the node is spawned here").
+			help("send it with `call_deferred`, or replicate the value as a spawn property").
+			unsafeFix("Defer the RPC", deferred)
+	}
+}

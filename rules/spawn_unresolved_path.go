@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+)
+
+func unresolvedSpawnPath() *Rule {
+	return define(Rule{
+		Name: "unresolved-spawn-path", Topic: topicSpawners, Severity: finding.Error,
+		Summary: "A MultiplayerSpawner's `spawn_path` names no node",
+		Harm: "A spawner whose path leads nowhere replicates nothing and prints nothing, so its nodes exist on the server only. This happens when the " +
+			"target is renamed or deleted, or when the path is given a scene file. Set **Spawn Path** to the node that you add the scenes to.",
+		Quiet: "The path resolves once the scene is instanced; code sets another path or makes the node.",
+		GodotPrints: []string{
+			"Cannot find spawn node.",
+		},
+		Example: Example{
+			Shared: `-- unit.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="1"]
+properties/0/path = NodePath(".:position")
+properties/0/replication_mode = 1
+
+[node name="Unit" type="Node2D"]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("1")
+-- main.gd --
+extends Node
+`,
+			Bad: `-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Players")
+`,
+			Good: `-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Units")
+`,
+		},
+	}, checkUnresolvedSpawnPath)
+}
+
+func checkUnresolvedSpawnPath(p *pass) {
+	for _, spawner := range p.Spawners() {
+		if setting, last := spawner.DeadEnd(); last != nil {
+			p.report(setting.At(), "the `spawn_path` of %s, %s, names no node, so it replicates nothing", spawner.Label(), code(setting.Value.Arg())).
+				on(spawner.Node).related(last.At(), "the path gets as far as `%s`", last.Label()).
+				help("set its `spawn_path` to the node that the spawned scenes are added to")
+		}
+	}
+	for _, write := range p.Writes("spawn_path") {
+		if path, _ := write.Assigned().Text(); netmodel.IsFilePath(path) && write.On().Is("MultiplayerSpawner") && !netmodel.Offstage(write.Func) {
+			p.report(write.At(), "`spawn_path` is given the file %s instead of a node, so the spawner replicates nothing", code(path)).
+				help("pass the file to `add_spawnable_scene`, and set `spawn_path` to the node that the scenes are added to")
+		}
+	}
+}
