@@ -100,10 +100,10 @@ func paint(color: Color) -> void:
 	modulate = color
 `,
 		},
-	}, checkRpcInSpawnReady)
+	}, checkRPCInSpawnReady)
 }
 
-func checkRpcInSpawnReady(p *pass) {
+func checkRPCInSpawnReady(p *pass) {
 	for _, send := range p.Sends() {
 		spawn, start := p.Overtakes(send)
 		if spawn == nil {

@@ -16,8 +16,7 @@ func (g *Game) ServerAlone(add *Add, scene *project.Scene) bool {
 	if peers := g.PeersAt(add.Func, add.Syntax); peers&Client != 0 || peers == 0 {
 		return false
 	}
-	// What is added as the server starts, with no test of the role, can be a game for one player.
-	if g.Passing(add.Func, add.Syntax)&Client != 0 && !g.SurelyAt(add.Func, add.Syntax, Server) {
+	if g.mayBeSolo(add) {
 		return false
 	}
 	parent := add.Parent()
@@ -29,6 +28,16 @@ func (g *Game) ServerAlone(add *Add, scene *project.Scene) bool {
 	return !slices.ContainsFunc(g.Spawners(), mayCover) && !slices.ContainsFunc(g.Calls("add_child", "add_sibling"), func(other *resolve.Call) bool {
 		return other != add.Call && g.mayMirror(other, add, scene) && g.PeersAt(other.Func, other.Syntax)&Client != 0
 	})
+}
+
+// mayBeSolo reports whether an add can belong to a game for one player: it comes with starting a server, not with a peer that joins or a test of the role.
+func (g *Game) mayBeSolo(add *Add) bool {
+	if slices.Contains(g.RunFrom(g.HandlersOf("peer_connected")...), add.Func) {
+		return false
+	}
+	runs := g.RunFrom(add.Func)
+	starts := slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves && slices.Contains(runs, endpoint.Func) })
+	return starts || g.Passing(add.Func, add.Syntax)&Client != 0 && !g.SurelyAt(add.Func, add.Syntax, Server)
 }
 
 // mayMirror reports whether a call can add the same scene as an add, or a counterpart under the same parent.

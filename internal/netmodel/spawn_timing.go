@@ -25,10 +25,18 @@ func (g *Game) onArrival(fn *resolve.Func, site parser.Node, peers Peers, sameSt
 			start = g.onArrival(entry.From, entry.Site, peers&g.Passing(fn, site), sameStack, depth-1)
 		}
 	}
-	if start == nil || g.PeersAt(fn, site)&peers == 0 || g.clarityAt(fn, site) == murky {
+	if start == nil || g.PeersAt(fn, site)&peers == 0 || !g.routine(fn, site) {
 		return nil
 	}
 	return start
+}
+
+// routine reports whether the tests on the way to a place ask only for the role, or whether a node is there already.
+func (g *Game) routine(fn *resolve.Func, site parser.Node) bool {
+	return g.clarityAt(fn, site) != murky || !slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		call := callIn(fn, test.Cond)
+		return call == nil || !slices.Contains([]string{"has_node", "has_multiplayer_peer", "is_server"}, call.Name) || call.Name == "has_multiplayer_peer" && !test.Holds
+	})
 }
 
 // Overtakes returns the spawn that a send gets to clients ahead of, and the callback that makes the send; nil if there is none.
