@@ -88,6 +88,8 @@ func (g *Game) SpawnOf(node resolve.Expr) *Spawn {
 		switch {
 		case maker == spawn.Call:
 			return spawn
+		case maker != nil && spawn.Add != nil && spawn.Func == node.Func && callIn(spawn.Func, spawn.Args[0]) == maker && g.Flow.Graph(spawn.Func).Reaches(spawn.Syntax, node.Syntax) && spawn.Syntax.Start < node.Syntax.Range().Start:
+			return spawn
 		case parent != nil && len(scenes) == len(value.Nodes) && spawn.Spawner.Watches(parent) && g.holdsOnlySpawned(spawn.Spawner):
 			return spawn
 		case typed && slices.Contains(spawn.Scenes, scenes[0]) && !slices.ContainsFunc(scenes, g.alsoLocal):
