@@ -28,10 +28,15 @@ type Rule struct {
 	// GodotPrints holds the engine's messages for the mistake. A word in capitals stands for a name or a number.
 	GodotPrints []string
 	Example     Example
+	// Unproved says why an error or a warning has no proof against the engine. It is "" if it has one.
+	Unproved string
 
 	// Analyzer's result is the rule's findings.
 	Analyzer *analysis.Analyzer
 }
+
+// Proved reports whether the engine is shown to do the harm. Notes are advice, and have no proof.
+func (r *Rule) Proved() bool { return r.Severity > finding.Note && r.Unproved == "" }
 
 // Example is a small project in two versions. Each field holds files in the
 // txtar format: a line "-- name --", then the file's text.

@@ -27,6 +27,7 @@ func sections(rule *rules.Rule) []section {
 		{title: "When it stays quiet", prose: strings.TrimSpace(rule.Quiet)},
 		{title: "Profiles", prose: rule.Profiles.Describe()},
 		{title: "Fix", prose: strings.TrimSpace(rule.Fix)},
+		{title: "Proof", prose: proof(rule)},
 		{title: "What Godot prints", messages: rule.GodotPrints},
 		{title: "Files in both examples", files: files(rule.Example.Shared)},
 		{title: "Bad", files: files(rule.Example.Bad)},
@@ -53,4 +54,14 @@ func summary(rule *rules.Rule) string {
 		return rule.Summary
 	}
 	return rule.Summary + " (" + string(rule.Profiles) + ")"
+}
+
+func proof(rule *rules.Rule) string {
+	switch {
+	case rule.Proved():
+		return "Proved: a test shows the harm in a real Godot, and that the advice cures it."
+	case rule.Unproved != "":
+		return "Not proved against the engine. " + rule.Unproved
+	}
+	return "Not proved against the engine, since a note is advice."
 }

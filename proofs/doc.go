@@ -1,0 +1,2 @@
+// Package proofs tests the rules' claims against a real Godot. docs/proofs.md describes the suite and its files.
+package proofs
