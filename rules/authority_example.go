@@ -45,17 +45,18 @@ func addsPlayers(setUp string) string {
 extends Node
 
 func _ready() -> void:
-	if multiplayer.is_server():
-		multiplayer.peer_connected.connect(add_player)
-		multiplayer.peer_disconnected.connect(remove_player)
+	multiplayer.peer_connected.connect(add_player)
+	multiplayer.peer_disconnected.connect(remove_player)
 
 func add_player(id: int) -> void:
+	if not multiplayer.is_server():
+		return
 	var player: Node = preload("res://player.tscn").instantiate()
 	` + setUp + `
 	add_child(player, true)
 
 func remove_player(id: int) -> void:
-	if has_node(str(id)):
+	if multiplayer.is_server() and has_node(str(id)):
 		get_node(str(id)).queue_free()
 `
 }

@@ -30,6 +30,7 @@ func syncPathUnresolved() *Rule {
 
 [sub_resource type="SceneReplicationConfig" id="config"]
 properties/0/path = NodePath(".:positon")
+properties/1/path = NodePath(".:rotation")
 
 [node name="Player" type="Node2D"]
 
@@ -41,6 +42,7 @@ replication_config = SubResource("config")
 
 [sub_resource type="SceneReplicationConfig" id="config"]
 properties/0/path = NodePath(".:position")
+properties/1/path = NodePath(".:rotation")
 
 [node name="Player" type="Node2D"]
 
