@@ -27,7 +27,7 @@ func _run(code: String) -> void:
 		await _settle()
 	else:
 		var script := GDScript.new()
-		script.source_code = 'extends "res://proof_step.gd"\nfunc run() -> void:\n\t' + code.replace(" ;; ", "\n\t")
+		script.source_code = 'extends "res://proof_step.gd"\nfunc run() -> void:\n\t' + code.replace(" ;; ", "\n\t") + "\n"
 		if script.reload() == OK:
 			var step: Node = script.new()
 			add_child(step)
