@@ -19,6 +19,7 @@ func rpcNotNode() *Rule {
 			"unknown.",
 		GodotPrints: []string{
 			"RPC can only be defined on class that extends Node.",
+			"Attempt to call function 'rpc' in base 'Callable' on a null instance.",
 			"Attempt to call function 'rpc_id' in base 'Callable' on a null instance.",
 		},
 		Example: Example{
