@@ -21,6 +21,10 @@ extends Node
 
 func _ready() -> void:
 	multiplayer.auth_callback = check
+	multiplayer.peer_authenticating.connect(introduce)
+
+func introduce(id: int) -> void:
+	multiplayer.send_auth(id, "v2".to_utf8_buffer())
 
 func check(id: int, data: PackedByteArray) -> void:
 	if data.get_string_from_utf8() == "v2":
@@ -31,6 +35,10 @@ extends Node
 
 func _ready() -> void:
 	multiplayer.auth_callback = check
+	multiplayer.peer_authenticating.connect(introduce)
+
+func introduce(id: int) -> void:
+	multiplayer.send_auth(id, "v2".to_utf8_buffer())
 
 func check(id: int, data: PackedByteArray) -> void:
 	if data.get_string_from_utf8() == "v2":
