@@ -16,6 +16,7 @@ func androidInternetPermission() *Rule {
 		GodotPrints: []string{
 			"Couldn't create an ENet host.",
 		},
+		Unproved: "It needs an Android device, since Android enforces the permission.",
 		Example: Example{
 			Shared: `-- net.gd --
 extends Node

@@ -14,7 +14,8 @@ func engineVersionMismatch() *Rule {
 		Summary: "A client and its server declare different versions of Godot",
 		Harm: "Godot 4.3 changed how peers confirm node paths, so its high-level multiplayer is incompatible with that of earlier versions. " +
 			"Godot supports only peers of the same version, so any other difference is a note. Open and export both projects with one version.",
-		Quiet: "Only the patch versions differ; a project declares no version; the projects are not paired.",
+		Quiet:    "Only the patch versions differ; a project declares no version; the projects are not paired.",
+		Unproved: "It needs two versions of Godot, and the proofs run on one.",
 		Example: Example{
 			Shared: `-- server/project.godot --
 config_version=5

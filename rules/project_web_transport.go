@@ -16,7 +16,8 @@ func webTransport() *Rule {
 		Summary: "A Web export has no way to connect that works in a browser",
 		Harm: "A browser cannot send UDP, which ENet needs, and cannot listen for connections. The game works in the editor and never connects on the Web. " +
 			"Join through `WebSocketMultiplayerPeer` or WebRTC. A `ws://` address that is not local is a note: a page served over HTTPS may only open `wss://`.",
-		Quiet: "The game also has a WebSocket client, WebRTC or another peer; a test of the platform keeps the Web build from the call or hides its button; the preset leaves the script out.",
+		Quiet:    "The game also has a WebSocket client, WebRTC or another peer; a test of the platform keeps the Web build from the call or hides its button; the preset leaves the script out.",
+		Unproved: "It needs a Web export running in a browser.",
 		Example: Example{
 			Shared: `-- export_presets.cfg --
 [preset.0]

@@ -17,6 +17,7 @@ func webRTCNativeMissing() *Rule {
 			"No default WebRTC extension configured.",
 			"Required virtual method WebRTCPeerConnectionExtension::_initialize must be overridden before calling.",
 		},
+		Unproved: "Showing the cure needs the webrtc-native extension, which does not come with Godot.",
 		Example: Example{
 			Shared: `-- net.gd --
 extends Node

@@ -10,13 +10,14 @@ func spawnBeforeLoad() *Rule {
 		Name: "spawn-before-load", Topic: topicSpawners, Severity: finding.Warning,
 		Summary: "The server spawns into a scene that clients may still be loading",
 		Harm: "When an RPC makes every peer change scene, each gets there in its own time. A spawn that reaches a client before it has the spawner is lost, " +
-			"and so is every later spawn of that spawner. Let each client report from the scene's `_ready` and spawn when all have, or spawn the level " +
-			"itself with a spawner.",
+			"and so is every later spawn of that spawner. With `change_scene_to_file`, that happens when the RPC and the spawn arrive in the same frame, " +
+			"as after a hitch on the client, so the bug comes and goes. " +
+			"Let each client report from the scene's `_ready` and spawn when all have, or spawn the level itself with a spawner.",
 		Quiet: "The server waits or clients report first; the scene is loaded before connecting; the level is itself spawned; visibility holds the node " +
 			"back.",
 		GodotPrints: []string{
 			"Parameter \"spawner\" is null.",
-			"ID 1 not found in cache of peer 1.",
+			"ID NUMBER not found in cache of peer 1.",
 		},
 		Example: Example{
 			Shared: `-- project.godot --
@@ -141,7 +142,7 @@ func checkSpawnBeforeLoad(p *pass) {
 	for _, spawn := range p.Spawns() {
 		if change, start := p.RacedLoad(spawn); change != nil && !reported[start] {
 			reported[start] = true
-			p.report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a slower client loses this and every later spawn of %s", spawn.Spawner.Label()).
+			p.report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a client that lags can lose this and every later spawn of %s", spawn.Spawner.Label()).
 				related(start.At(), "it starts here, without waiting").related(change.At(), "each peer loads the scene for itself here").
 				help("let each client report from the scene's `_ready` with an RPC, and spawn when all have")
 		}

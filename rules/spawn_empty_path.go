@@ -6,7 +6,7 @@ func emptySpawnPath() *Rule {
 	return define(Rule{
 		Name: "empty-spawn-path", Topic: topicSpawners, Severity: finding.Error,
 		Summary: "A MultiplayerSpawner never gets a `spawn_path`",
-		Harm: "A spawner watches the one node that its `spawn_path` names. With none it replicates nothing and prints nothing: players exist on the server only. " +
+		Harm: "A spawner watches the one node that its `spawn_path` names. With none it replicates nothing and gives no warning: players exist on the server only. " +
 			"Set **Spawn Path** to the node that you add the scenes to.",
 		Quiet:       "Code, an inheriting scene or an instancing scene sets the path.",
 		GodotPrints: []string{"Cannot find spawn node."},

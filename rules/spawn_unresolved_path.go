@@ -9,8 +9,9 @@ func unresolvedSpawnPath() *Rule {
 	return define(Rule{
 		Name: "unresolved-spawn-path", Topic: topicSpawners, Severity: finding.Error,
 		Summary: "A MultiplayerSpawner's `spawn_path` names no node",
-		Harm: "A spawner whose path leads nowhere replicates nothing and prints nothing, so its nodes exist on the server only. This happens when the " +
-			"target is renamed or deleted, or when the path is given a scene file. Set **Spawn Path** to the node that you add the scenes to.",
+		Harm: "A spawner whose path leads nowhere replicates nothing and gives no warning, so its nodes exist on the server only. " +
+			"If they have a synchronizer, clients print `Node not found`. This happens when the target is renamed or deleted, or when the path is given a scene file. " +
+			"Set **Spawn Path** to the node that you add the scenes to.",
 		Quiet: "The path resolves once the scene is instanced; code sets another path or makes the node.",
 		GodotPrints: []string{
 			"Cannot find spawn node.",
