@@ -76,7 +76,7 @@ func TestLinterSide(t *testing.T) {
 	}
 	for _, rule := range rules.All() {
 		own := proofsOf(rule, proofs)
-		if len(own) > 0 && !rule.Proved() {
+		if rule.Proved() != (len(own) > 0) {
 			t.Errorf("%s has %d proofs, but its page says that proved is %v", rule.Name, len(own), rule.Proved())
 		}
 		if len(own) > 0 && rule.Fix != "" && !slices.ContainsFunc(own, func(p *proof) bool { return p.fixed(t) != nil }) {
