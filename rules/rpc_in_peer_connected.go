@@ -45,7 +45,7 @@ func greet() -> void:
 }
 
 func checkRPCInPeerConnected(p *pass) {
-	if p.RelayOff() != nil || p.MaxClients() == 1 {
+	if len(p.Flow.Connections("peer_connected")) == 0 || p.RelayOff() != nil || p.MaxClients() == 1 {
 		return
 	}
 	for _, send := range p.Sends() {

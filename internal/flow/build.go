@@ -13,6 +13,7 @@ type builder struct {
 	open    []*Step
 	returns []*Step
 	loop    *loop
+	spare   []Step
 }
 
 type loop struct {
@@ -22,7 +23,8 @@ type loop struct {
 }
 
 func build(fn *resolve.Func) *Graph {
-	b := &builder{Graph: &Graph{Func: fn, at: map[parser.Node]*Step{}}}
+	size := 4 + 2*len(fn.Calls) + len(fn.Writes)
+	b := &builder{Graph: &Graph{Func: fn, Steps: make([]*Step, 0, 2*size), at: make(map[parser.Node]*Step, size)}, spare: make([]Step, size)}
 	b.Entry = b.newStep()
 	b.open = []*Step{b.Entry}
 	b.block(fn.Syntax.Body)
@@ -32,7 +34,11 @@ func build(fn *resolve.Func) *Graph {
 }
 
 func (b *builder) newStep() *Step {
-	step := &Step{Index: len(b.Steps)}
+	if len(b.spare) == 0 {
+		b.spare = make([]Step, max(8, len(b.Steps)/2))
+	}
+	step := &b.spare[0]
+	step.Index, step.Next, step.Prev, b.spare = len(b.Steps), step.next[:0], step.prev[:0], b.spare[1:]
 	if b.loop != nil {
 		step.Loop = b.loop.syntax
 	}
@@ -48,7 +54,7 @@ func (b *builder) step(node parser.Node) *Step {
 	live := len(b.open) > 0
 	b.jump(step)
 	if live {
-		b.open = []*Step{step}
+		b.open = b.Steps[step.Index : step.Index+1 : step.Index+1]
 	}
 	return step
 }

@@ -202,8 +202,6 @@ func (e *Entry) passTo(call *resolve.Call) bool {
 		if e.Connection = ConnectionAt(call); e.Connection != nil {
 			e.Kind = Connected
 		}
-	case "map", "filter", "any", "all", "reduce", "sort_custom", "find_custom", "bsearch_custom":
-		e.Kind = Called
 	case "tween_callback", "tween_method":
 		e.Kind = Deferred
 	case "start", "add_task", "add_group_task":
@@ -211,9 +209,19 @@ func (e *Entry) passTo(call *resolve.Call) bool {
 			e.Kind = Threaded
 		}
 	default:
-		e.assignBy(call.Syntax)
+		if e.assignBy(call.Syntax); callsAtOnce(call.Name) {
+			e.Kind = Called
+		}
 	}
 	return true
+}
+
+func callsAtOnce(method string) bool {
+	switch method {
+	case "map", "filter", "any", "all", "reduce", "sort_custom", "find_custom", "bsearch_custom":
+		return true
+	}
+	return false
 }
 
 func (e *Entry) assignBy(syntax parser.Node) {
@@ -272,7 +280,7 @@ func (f *Flow) Runs(call *resolve.Call) []*resolve.Func {
 	if callees, sure := call.Callees(); sure {
 		funcs = callees
 	}
-	if passed := (&Entry{From: call.Func, Kind: Escaped}); call.Name != "connect" && passed.passTo(call) && passed.Kind == Called {
+	if callsAtOnce(call.Name) {
 		if callees, sure := call.Arg(0).Funcs(); sure {
 			funcs = slices.Concat(funcs, callees)
 		}

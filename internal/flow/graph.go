@@ -9,7 +9,6 @@ import (
 // Flow holds the graphs of one program, each built when first asked for.
 type Flow struct {
 	program  *resolve.Program
-	graphs   map[*resolve.Func]*Graph
 	entries  map[*resolve.Func][]*Entry
 	bySignal map[string][]*Connection
 	pending  map[string][]*resolve.Call
@@ -20,7 +19,6 @@ type Flow struct {
 func New(program *resolve.Program) *Flow {
 	f := &Flow{
 		program:  program,
-		graphs:   map[*resolve.Func]*Graph{},
 		entries:  map[*resolve.Func][]*Entry{},
 		bySignal: map[string][]*Connection{},
 	}
@@ -46,6 +44,9 @@ type Step struct {
 	Next, Prev []*Step
 	// Loop is the innermost for or while around the step, or nil.
 	Loop parser.Stmt
+
+	// Most steps have one neighbour each way, which then needs no allocation.
+	next, prev [1]*Step
 }
 
 // Test is an outcome of a condition. "and", "or" and "not" are already taken apart.
@@ -58,10 +59,10 @@ type Test struct {
 
 // Graph returns a function's control flow.
 func (f *Flow) Graph(fn *resolve.Func) *Graph {
-	if f.graphs[fn] == nil {
-		f.graphs[fn] = build(fn)
+	if fn.Derived == nil {
+		fn.Derived = build(fn)
 	}
-	return f.graphs[fn]
+	return fn.Derived.(*Graph)
 }
 
 // At returns the step at which a node of the function is evaluated.
@@ -142,13 +143,16 @@ func (g *Graph) Tests(node parser.Node) []*Test {
 	}
 	target := g.At(node)
 	var passed []*Test
-	count := map[outcome]int{}
+	var count map[outcome]int
 	g.Before(target, func(step *Step) bool {
 		// Later steps lead here only on a loop's next pass.
 		if step.Index > target.Index {
 			return false
 		}
 		if step.Test != nil {
+			if count == nil {
+				count = map[outcome]int{}
+			}
 			passed = append(passed, step.Test)
 			count[outcome{step.Test.Cond, step.Test.Case}]++
 		}

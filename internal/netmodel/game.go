@@ -105,6 +105,9 @@ func Offstage(fn *resolve.Func) bool {
 			}
 		}
 	}
+	if res := fn.Class.Script.Res; !strings.Contains(res, "/test") && !strings.Contains(res, "/Test") {
+		return false
+	}
 	res := strings.ToLower(fn.Class.Script.Res)
 	inTests := strings.Contains(res, "/test/") || strings.Contains(res, "/tests/")
 	return inTests && (fn.Class.Native == "SceneTree" || fn.Class.Native == "" || slices.ContainsFunc(fn.Class.Methods, isTestCase))

@@ -2,8 +2,6 @@ package netmodel
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -71,25 +69,7 @@ var (
 )
 
 func roleName(name string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(roleWords, word) })
-}
-
-// wordsOf takes a name in snake case or camel case, or a path, apart.
-func wordsOf(name string) []string {
-	var words []string
-	start, lower := 0, false
-	for i, letter := range name + "_" {
-		if !unicode.IsLetter(letter) || lower && unicode.IsUpper(letter) {
-			if i > start {
-				words = append(words, strings.ToLower(name[start:i]))
-			}
-			if start = i; !unicode.IsLetter(letter) {
-				start += len(string(letter))
-			}
-		}
-		lower = unicode.IsLower(letter)
-	}
-	return words
+	return hasWord(name, func(word string) bool { return slices.Contains(roleWords, word) })
 }
 
 // starters maps the functions that start one side of the game, themselves or through a call or two, to that side.

@@ -3,6 +3,7 @@ package netmodel
 import (
 	"slices"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -34,7 +35,7 @@ func (g *Game) UsesOutsideTree() []*TreeUse {
 		}
 	}
 	for _, made := range g.Calls("instantiate", "new") {
-		if !Offstage(made.Func) {
+		if !engine.IsClass(lastName(made.Receiver)) && !Offstage(made.Func) {
 			add(g.useBeforeAdding(made))
 		}
 	}

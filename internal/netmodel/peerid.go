@@ -87,7 +87,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 			}
 		case *parser.Call:
 			call := use.Func.CallAt(parent)
-			if call == nil || g.Vetted(use) {
+			if call == nil || len(g.Flow.Runs(call)) == 0 || g.Vetted(use) {
 				continue
 			}
 			args := call.Args

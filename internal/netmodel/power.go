@@ -100,7 +100,7 @@ func (g *Game) AppliedUnchecked(param *resolve.Var) (*Use, *Change) {
 
 // namesAmount reports whether a variable's name says that a larger value is an advantage.
 func namesAmount(name string) bool {
-	parts := words(name)
+	parts := wordsOf(name)
 	return len(parts) > 0 && slices.Contains([]string{
 		"speed", "direction", "dir", "motion", "movement", "velocity", "force", "damage", "strength", "power", "range", "cooldown", "mana", "stamina", "energy", "level",
 	}, parts[len(parts)-1])
@@ -111,7 +111,7 @@ func namesChoice(param *resolve.Var) bool {
 	if typ := param.Param.Type; typ != nil && param.Declared().Name == "int" && typ.Names[0].Name != "int" {
 		return true
 	}
-	parts := words(param.Name)
+	parts := wordsOf(param.Name)
 	return len(parts) > 0 && slices.Contains([]string{"id", "peer", "index", "idx", "slot", "type", "kind", "state", "mode", "team", "seed", "tick", "seq", "sequence", "frame"}, parts[len(parts)-1])
 }
 

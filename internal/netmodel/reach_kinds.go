@@ -204,5 +204,5 @@ func (g *Game) holders(scene *project.Scene) Reach {
 }
 
 func sidedName(name string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(identityWords, word) })
+	return hasWord(name, func(word string) bool { return slices.Contains(identityWords, word) })
 }

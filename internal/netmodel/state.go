@@ -2,8 +2,6 @@ package netmodel
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
@@ -219,7 +217,7 @@ func cosmeticValue(value *resolve.Value) bool {
 }
 
 func cosmeticName(name string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool {
+	return hasWord(name, func(word string) bool {
 		switch word {
 		case "label", "text", "sound", "sfx", "vfx", "fx", "audio", "music", "anim", "animation", "particle", "particles", "effect", "tween", "sprite",
 			"color", "colour", "icon", "bar", "hud", "ui", "popup", "decal", "tracer", "trail", "flash", "shake", "indicator", "marker", "cursor",
@@ -232,7 +230,7 @@ func cosmeticName(name string) bool {
 
 // VitalKind reports whether a property's name says that it holds health, score, inventory or position.
 func VitalKind(propertyName string) (ChangeKind, bool) {
-	parts := words(propertyName)
+	parts := wordsOf(propertyName)
 	if len(parts) == 0 || cosmeticName(propertyName) {
 		return ChangesOther, false
 	}
@@ -260,20 +258,4 @@ func VitalKind(propertyName string) (ChangeKind, bool) {
 		}
 	}
 	return ChangesOther, false
-}
-
-// words takes a name in snake_case or camelCase apart, in lower case.
-func words(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if !unicode.IsLetter(r) {
-			r = ' '
-		} else if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.Fields(spaced.String())
 }

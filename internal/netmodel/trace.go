@@ -283,7 +283,7 @@ func (g *Game) takers(call *resolve.Call, arg parser.Expr) (targets []*resolve.F
 // likelyCallees returns a call's sure callees or, on an unknown receiver, the only method that has its name of several words.
 func likelyCallees(call *resolve.Call) []*resolve.Func {
 	callees, sure := call.Callees()
-	if sure || len(callees) == 1 && len(words(call.Name)) > 1 {
+	if sure || len(callees) == 1 && len(wordsOf(call.Name)) > 1 {
 		return callees
 	}
 	return nil

@@ -137,7 +137,7 @@ func namesCaller(param *resolve.Var) bool {
 	if typ := param.Declared().Name; typ != "" && typ != "int" {
 		return false
 	}
-	parts := words(param.Name)
+	parts := wordsOf(param.Name)
 	return len(parts) > 1 && parts[len(parts)-1] == "id" && slices.Contains([]string{"sender", "caller", "requester", "requesting", "my", "own"}, parts[0])
 }
 
@@ -211,7 +211,7 @@ func (g *Game) carriesOwnID(expr resolve.Expr, depth int) bool {
 		}
 	}
 	given = filter(given, func(value resolve.Expr) bool { return value.Value().Const == nil })
-	if parts := words(v.Name); len(parts) > 0 && (parts[0] == "local" || parts[0] == "my") {
+	if parts := wordsOf(v.Name); len(parts) > 0 && (parts[0] == "local" || parts[0] == "my") {
 		// Another transport may set it in its own way.
 		return slices.ContainsFunc(given, func(value resolve.Expr) bool { return g.carriesOwnID(value, depth-1) })
 	}
@@ -221,7 +221,7 @@ func (g *Game) carriesOwnID(expr resolve.Expr, depth int) bool {
 // peerOwns reports whether a node is handed to a peer whose id is not, by its name, the server's.
 func (g *Game) peerOwns(node *project.Node) bool {
 	return g.OwnerOf(node) == PeerOwned && slices.ContainsFunc(g.Handovers(), func(handover *Handover) bool {
-		parts := words(lastName(handover.Args[0]))
+		parts := wordsOf(lastName(handover.Args[0]))
 		return !slices.Contains(parts, "server") && !slices.Contains(parts, "host") && handover.Covers(node)
 	})
 }

@@ -118,7 +118,7 @@ func (g *Game) SenderRestricted(use *Use) bool {
 }
 
 func namesPlayers(name string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool { return word == "players" || word == "peers" || word == "clients" })
+	return hasWord(name, func(word string) bool { return word == "players" || word == "peers" || word == "clients" })
 }
 
 func (g *Game) isSender(fn *resolve.Func, expr parser.Expr) bool {

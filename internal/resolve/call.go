@@ -22,6 +22,9 @@ type Call struct {
 	Deferred bool
 	// Spread is set when the arguments come in an array, so that Args is empty and says nothing.
 	Spread bool
+
+	callees     []*Func
+	sure, asked bool
 }
 
 func (f *Func) normalize(syntax *parser.Call) *Call {
@@ -134,6 +137,18 @@ func (c *Call) Arg(i int) *Value {
 // Callees returns the scripts' functions that the call can run. They are not
 // sure when the receiver is unknown, so that they only share the name.
 func (c *Call) Callees() (funcs []*Func, sure bool) {
+	if !c.asked {
+		p := c.Func.Program()
+		funcs, sure = c.findCallees()
+		if p.depth > 0 {
+			return funcs, sure // The receiver may be among the values still being worked out.
+		}
+		c.callees, c.sure, c.asked, p.answered = slices.Clip(funcs), sure, true, append(p.answered, c)
+	}
+	return c.callees, c.sure
+}
+
+func (c *Call) findCallees() (funcs []*Func, sure bool) {
 	switch {
 	case c.Receiver == nil && c.Name == "super":
 		if base := c.Func.Outermost().Overridden(); base != nil {

@@ -41,6 +41,9 @@ type Func struct {
 	Returns []*parser.Return
 	Lambdas []*Func
 
+	// Derived holds what a later layer builds from the syntax alone, so that it lasts as long as the syntax does.
+	Derived any
+
 	// locals is in source order, parameters first.
 	locals []*Var
 	result lazyValue
@@ -225,34 +228,15 @@ func (f *Func) LambdaAt(syntax *parser.Lambda) *Func {
 
 // Enclosing returns the nodes of the function that hold node, innermost first.
 func (f *Func) Enclosing(node parser.Node) []parser.Node {
-	var path []parser.Node
-	span, found := node.Range(), false
-	var visit func(parser.Node) bool
-	visit = func(outer parser.Node) bool {
-		found = found || outer == node
-		if found || !outer.Range().Contains(span) {
-			return false
-		}
-		path = append(path, outer)
-		block, ok := outer.(*parser.Block)
-		if !ok {
-			return true
-		}
-		i := sort.Search(len(block.Stmts), func(i int) bool { return block.Stmts[i].Range().End >= span.End })
-		if i < len(block.Stmts) {
-			parser.Walk(block.Stmts[i], visit)
-		}
-		return false
-	}
-	parser.Walk(f.Syntax, visit)
+	path := slices.Clone(f.Program().descent.to(f.Syntax, node))
 	slices.Reverse(path)
 	return path
 }
 
 // Parent returns the node that directly holds node, or nil.
 func (f *Func) Parent(node parser.Node) parser.Node {
-	if path := f.Enclosing(node); len(path) > 0 {
-		return path[0]
+	if path := f.Program().descent.to(f.Syntax, node); len(path) > 0 {
+		return path[len(path)-1]
 	}
 	return nil
 }

@@ -35,6 +35,8 @@ type Program struct {
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
 	values   map[parser.Expr]*Value
+	answered []*Call // that remember their callees
+	descent  descent
 	depth    int
 	attached bool
 }
@@ -71,6 +73,11 @@ func New(loaded *project.Project) *Program {
 		p.autoloads[autoload.Name] = autoload
 	}
 	previous, _ := loaded.HandOn(p).(*Program)
+	if previous != nil {
+		for _, call := range previous.answered {
+			call.callees, call.asked = nil, false
+		}
+	}
 	for i, class := range reusable(previous, loaded) {
 		script := loaded.Scripts[i]
 		if class == nil {

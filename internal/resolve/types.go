@@ -19,7 +19,7 @@ type Type struct {
 }
 
 // IsObject reports whether the type is certainly an Object.
-func (t Type) IsObject() bool { return t.Class != nil || engine.IsClass(t.Name) }
+func (t Type) IsObject() bool { return t.Class != nil || t.Name != "" && engine.IsClass(t.Name) }
 
 // Is reports whether the type is, or inherits from, a built-in type or an engine class.
 func (t Type) Is(name string) bool {
@@ -77,6 +77,10 @@ func (c *Class) typeNamed(names []*parser.Ident) Type {
 		return Type{}
 	}
 	name, rest := names[0].Name, names[1:]
+	switch name {
+	case "int", "float", "bool", "String", "void":
+		return engineType(name)
+	}
 	if engine.IsVariantType(name) || engine.IsClass(name) {
 		if len(rest) > 0 {
 			return Type{Name: "int"}
