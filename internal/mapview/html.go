@@ -1,0 +1,47 @@
+package mapview
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"strings"
+
+	"gdnetlint/internal/netmap"
+)
+
+var (
+	//go:embed page.html.tmpl
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+	//go:embed page.js
+	pageScript string
+)
+
+// HTML writes the map as one page that needs no other file and no network.
+func HTML(w io.Writer, m *netmap.Map) error {
+	t, err := template.New("page").Funcs(templateWords()).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	uploads := make([]*netmap.Upload, len(m.Projects))
+	for i, p := range m.Projects {
+		uploads[i] = p.Upload
+	}
+	d := newDocument(m)
+	return t.Execute(w, map[string]any{
+		"Document": d,
+		"Data":     map[string]any{"players": m.Players, "graph": d.Graph, "uploads": uploads},
+		"Policy":   "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + policyHash(pageStyle) + "; script-src " + policyHash(pageScript),
+		"Style":    template.CSS(pageStyle),
+		"Script":   template.JS(pageScript),
+	})
+}
+
+// policyHash allows one inline source. A browser drops carriage returns before it hashes.
+func policyHash(source string) string {
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(source, "\r\n", "\n")))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

@@ -1,0 +1,107 @@
+package mapview
+
+import (
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"gdnetlint/internal/netmap"
+)
+
+const awkwardName = "</script><img src=x onerror=\"document.title='ran'\"> | `a` *b* [c](d)\n```\n\"] --> x %%{init}%% #35;"
+
+// arenaMap is a small game in which every name that a user chooses ends in suffix.
+func arenaMap(suffix string) *netmap.Map {
+	at := netmap.Place{Path: "game.gd" + suffix, Line: 3}
+	named := func(name string) netmap.Named { return netmap.Named{Name: name + suffix, At: at} }
+	project, player, chat := "Arena"+suffix, "res://player.tscn"+suffix, "res://chat.gd"+suffix
+	owner := netmap.Authority{Owner: "player", At: &at}
+	rpc := func(name, caller string) []netmap.RPC {
+		return []netmap.RPC{{Named: named(name), Node: "Body" + suffix, Mode: "any_peer", Transfer: "reliable", Callers: []netmap.Caller{
+			{Named: named("send"), Project: project, Unit: caller, From: "client", To: "server"},
+		}}}
+	}
+	share := func(players int, idle, moving float64) netmap.Share {
+		return netmap.Share{Players: players, Idle: idle, Moving: moving, Units: map[string][2]float64{player: {idle, moving}}}
+	}
+	return &netmap.Map{Players: 2, Projects: []netmap.Project{{
+		Name: project, Role: "server and client", FPSBasis: "set by code" + suffix,
+		Units: []netmap.Unit{{
+			ID: player, Name: "Hero" + suffix, Kind: "scene", Authority: owner, Spawners: []netmap.Named{named("Spawner")},
+			Instances: netmap.Instances{Basis: "per player", Count: new(2)}, RPCs: rpc("jump_high", player),
+			Synchronizers: []netmap.Synchronizer{{Named: named("Sync"), Authority: owner, Properties: []netmap.Property{
+				{Named: named("position"), Type: "Vector2" + suffix, Mode: "always", Interval: new(0.05), Bytes: new(12)},
+				{Named: named("bag"), Type: netmap.Unknown, Mode: "on change"},
+			}}},
+			Traffic: netmap.Traffic{Moving: 512, LeftOut: []string{"bag" + suffix}},
+		}, {
+			ID: chat, Name: "Chat" + suffix, Kind: "autoload", Authority: netmap.Authority{Owner: "server"},
+			Instances: netmap.Instances{Basis: "one"}, RPCs: rpc("shout", "res://hud.gd"+suffix),
+		}},
+		Requests: []netmap.Request{{Named: named("shout"), Unit: chat, Parameters: []string{"text" + suffix}, Sender: "not checked"}},
+		Upload: &netmap.Upload{
+			Traffic:   netmap.Traffic{Idle: 1024, Moving: 2048},
+			ByPlayers: []netmap.Share{share(1, 256, 512), share(2, 1024, 2048), share(8, 4096, 16384)},
+		},
+	}}, Findings: []netmap.Finding{
+		{Rule: "in-unit", Severity: "error", Message: "wrong" + suffix, Help: "mend" + suffix, At: at, Project: project, Unit: chat},
+		{Rule: "in-none", Severity: "note", Message: "odd" + suffix, At: at},
+	}}
+}
+
+func written(t *testing.T, write func(io.Writer, *netmap.Map) error, m *netmap.Map) string {
+	t.Helper()
+	var b strings.Builder
+	if err := write(&b, m); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func TestMarkdown(t *testing.T) {
+	note := written(t, Markdown, arenaMap(""))
+	for _, want := range []string{
+		`n1["hud.gd"]`,
+		`n1 -->|"to server:<br>shout"| n2`,
+		"- Server frame rate: unknown",
+		"1.0 KiB/s idle, 2.0 KiB/s moving",
+		"unknown idle, at least 512 B/s moving",
+		"| shout(text) | chat.gd | not checked | game.gd:3 |",
+		"| jump_high | Body | any_peer | reliable | 0 | send: client → server (game.gd:3) |",
+		"| position | Vector2 | always | 0.05 s | no | 12 |",
+		"| bag | unknown | on change | unknown | no | unknown |",
+		"Findings:\n\n- **error** in-unit",
+		"## Other findings\n\n- **note** in-none",
+	} {
+		if !strings.Contains(note, want) {
+			t.Errorf("missing %q in:\n%s", want, note)
+		}
+	}
+}
+
+func TestMarkdownKeepsNamesAsText(t *testing.T) {
+	// With escapes and words taken out, only the note's own markup may remain.
+	text := regexp.MustCompile(`\\.|#\d+;`)
+	markup := regexp.MustCompile("[\n|`<\\[*#]")
+	structure := func(m *netmap.Map) string {
+		note := written(t, Markdown, m)
+		_, diagram, _ := strings.Cut(note, "```mermaid")
+		diagram, _, _ = strings.Cut(diagram, "```")
+		if strings.ContainsAny(diagram, `\%{'`) {
+			t.Errorf("Mermaid syntax got into:\n%s", diagram)
+		}
+		return strings.Join(markup.FindAllString(text.ReplaceAllString(note, ""), -1), "") + strings.Repeat(`"`, strings.Count(diagram, `"`))
+	}
+	if got, want := structure(arenaMap(awkwardName)), structure(arenaMap("")); got != want {
+		t.Errorf("names changed the markup:\n%s", written(t, Markdown, arenaMap(awkwardName)))
+	}
+}
+
+func TestDocumentsOfAnEmptyMap(t *testing.T) {
+	for _, text := range []string{written(t, Markdown, &netmap.Map{}), written(t, HTML, &netmap.Map{})} {
+		if !strings.Contains(text, "No multiplayer code was found.") {
+			t.Errorf("no notice in:\n%s", text)
+		}
+	}
+}
