@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/mapview"
+	"gdnetlint/internal/netmap"
+	"gdnetlint/rules"
+)
+
+const mapHelp = `Shows the network design of the projects that hold PATH, which defaults to the working directory:
+who owns, sends and replicates what, and an estimate of the traffic.
+
+Exit status: 0 the map was made, 1 the upload is above --budget, 2 the map could not be made.`
+
+const (
+	mostPlayers   = 4095 // ENet's limit.
+	mostInstances = 1_000_000
+)
+
+// mapper holds the flags of map.
+type mapper struct {
+	format    choice
+	options   netmap.Options
+	instances []string
+	budget    float64
+	config    string
+}
+
+func newMapCommand() *cobra.Command {
+	m := &mapper{format: choice{"text", []string{"text", "json"}}}
+	command := &cobra.Command{
+		Use:   "map [PATH]",
+		Short: "Show who owns, sends and replicates what, and the traffic",
+		Long:  mapHelp,
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  m.run,
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.Var(&m.format, "format", "output format")
+	flags.IntVar(&m.options.Players, "players", 8, "estimate the upload for `N` connected clients")
+	flags.StringArrayVar(&m.instances, "instances", nil, "how many of a scene exist at once, as `SCENE=N`; can be repeated")
+	flags.Float64Var(&m.options.FPS, "fps", 0, "take `N` as the frame rate where the project fixes none")
+	flags.Float64Var(&m.budget, "budget", 0, "exit with 1 if the server's upload is above `KIB_PER_S`")
+	flags.BoolVar(&m.options.Addons, "addons", false, "show everything under addons/, and its findings")
+	flags.StringVar(&m.config, "config", "", "read the settings from `FILE`, not the nearest gdnetlint.toml")
+	return command
+}
+
+func (m *mapper) readFlags(command *cobra.Command) error {
+	fpsFits, budgetFits := m.options.FPS >= 1 && m.options.FPS <= netmap.MostFPS, m.budget >= 0 // Neither holds for NaN.
+	switch {
+	case m.options.Players < 1 || m.options.Players > mostPlayers:
+		return fmt.Errorf("--players takes a number from 1 to %d", mostPlayers)
+	case command.Flags().Changed("fps") && !fpsFits:
+		return fmt.Errorf("--fps takes a number from 1 to %d", netmap.MostFPS)
+	case !budgetFits:
+		return errors.New("--budget takes a number of KiB a second, 0 or more")
+	}
+	m.options.Instances = map[string]int{}
+	for _, given := range m.instances {
+		split := strings.LastIndex(given, "=")
+		count, err := strconv.Atoi(given[split+1:])
+		if split < 1 || err != nil || count < 0 || count > mostInstances {
+			return fmt.Errorf("--instances takes SCENE=N with N from 0 to %d, not %s", mostInstances, quoted(given))
+		}
+		m.options.Instances[given[:split]] = count
+	}
+	return nil
+}
+
+func (m *mapper) run(command *cobra.Command, paths []string) error {
+	if err := m.readFlags(command); err != nil {
+		return err
+	}
+	s, err := openSession(command, paths, m.config)
+	if err != nil {
+		return err
+	}
+	s.options.Rules, s.options.Addons = rules.All(), m.options.Addons
+	if s.baseline, err = s.openBaseline(baselineFlags{}); err != nil {
+		return err
+	}
+	result := s.check(s.volume.FS)
+	for _, root := range result.Godot3 {
+		tell(command.ErrOrStderr(), "skipped the Godot 3 project in "+quoted(s.volume.Display(root)))
+	}
+	findings := slices.DeleteFunc(s.report(result).Findings, func(found finding.Finding) bool { return found.Severity < finding.Warning })
+	m.options.Display, m.options.ByPlayers = s.volume.Display, m.format.value == "html"
+	built, err := netmap.Build(result.Games, findings, m.options)
+	if err != nil {
+		return err
+	}
+	if err := m.write(command.OutOrStdout(), built); err != nil {
+		return fmt.Errorf("cannot write the map: %w", err)
+	}
+	var verdict error
+	if command.Flags().Changed("budget") {
+		verdict = m.judge(built, command.ErrOrStderr())
+	}
+	return cmp.Or(errors.Join(result.Failures...), verdict)
+}
+
+func (m *mapper) write(w io.Writer, built *netmap.Map) error {
+	switch m.format.value {
+	case "json":
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(built)
+	}
+	return mapview.Text(w, built)
+}
+
+// judge holds each server's upload, with everything moving, against the budget.
+func (m *mapper) judge(built *netmap.Map, stderr io.Writer) error {
+	if !slices.ContainsFunc(built.Projects, func(p netmap.Project) bool { return p.Upload != nil }) {
+		return errors.New("--budget needs a project that can be the server, and there is none here")
+	}
+	var verdict error
+	for _, p := range built.Projects {
+		if p.Upload == nil {
+			continue
+		}
+		upload, partial := p.Upload.Moving/1024, len(p.Upload.LeftOut) > 0
+		switch {
+		case upload > m.budget && partial:
+			verdict = errFindings
+			tell(stderr, fmt.Sprintf("%s uploads at least %.1f KiB/s, above the budget of %g", quoted(p.Name), upload, m.budget))
+		case upload > m.budget:
+			verdict = errFindings
+			tell(stderr, fmt.Sprintf("%s uploads %.1f KiB/s, above the budget of %g", quoted(p.Name), upload, m.budget))
+		case partial:
+			tell(stderr, fmt.Sprintf("%.1f KiB/s is only a lower bound for %s, so it may still exceed the budget of %g", upload, quoted(p.Name), m.budget))
+		}
+	}
+	return verdict
+}

@@ -1,0 +1,152 @@
+package netmap
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/suggest"
+)
+
+// Options holds what the user adds to the model.
+type Options struct {
+	Players int
+	// Instances gives counts, by a unit's name or path.
+	Instances map[string]int
+	// FPS is the frame rate of the peers for which the project fixes none, or 0.
+	FPS float64
+	// Addons includes the scenes and scripts under addons/ that the game is not known to use.
+	Addons bool
+	// ByPlayers fills Upload.ByPlayers.
+	ByPlayers bool
+	// Display turns a file's path into the one that users see.
+	Display func(string) string
+}
+
+type builder struct {
+	Options
+	units   map[*netmodel.Game][]*unit
+	callers map[*resolve.Func][]Caller
+}
+
+// Build describes the games that use multiplayer. It fails if Options.Instances does not fit them.
+func Build(games []*netmodel.Game, findings []finding.Finding, options Options) (*Map, error) {
+	b := &builder{Options: options, units: map[*netmodel.Game][]*unit{}, callers: map[*resolve.Func][]Caller{}}
+	games = slices.DeleteFunc(slices.Clone(games), func(g *netmodel.Game) bool { return !g.Multiplayer() })
+	for _, g := range games {
+		b.units[g] = b.findUnits(g)
+	}
+	if err := b.giveCounts(games); err != nil {
+		return nil, err
+	}
+	b.findCallers(games)
+	m := &Map{Version: 1, Players: options.Players, Projects: []Project{}, Findings: []Finding{}}
+	for _, g := range games {
+		m.Projects = append(m.Projects, b.project(g))
+	}
+	for _, found := range findings {
+		m.Findings = append(m.Findings, b.finding(found, games))
+	}
+	return m, nil
+}
+
+func (b *builder) giveCounts(games []*netmodel.Game) error {
+	for _, name := range slices.Sorted(maps.Keys(b.Instances)) {
+		var names []string
+		used := false
+		for _, g := range games {
+			var matches []string
+			for _, u := range b.units[g] {
+				names = append(names, u.Name)
+				if u.Name == name || u.ID == name || strings.HasSuffix(u.ID, "/"+name) {
+					u.Instances, used = Instances{Basis: "given", Count: new(b.Instances[name])}, true
+					matches = append(matches, u.ID)
+				}
+			}
+			if len(matches) > 1 {
+				return fmt.Errorf("--instances: `%s` can be any of %s; give the path", name, strings.Join(matches, ", "))
+			}
+		}
+		if used {
+			continue
+		}
+		if nearest := suggest.Nearest(name, names); nearest != "" {
+			return fmt.Errorf("--instances: no networked scene is called `%s`; did you mean `%s`?", name, nearest)
+		}
+		return fmt.Errorf("--instances: no networked scene is called `%s`", name)
+	}
+	return nil
+}
+
+func (b *builder) project(g *netmodel.Game) Project {
+	p := Project{Name: g.Name(), Role: roleOf(g), Units: []Unit{}, Requests: []Request{}}
+	game := estimate{units: b.units[g], clientFPS: b.clientFPS(g), hostPlays: hostPlays(g), relays: g.RelayOff() == nil}
+	if game.serverFPS, p.FPSBasis = b.serverFPS(g); game.serverFPS > 0 {
+		p.ServerFPS = &game.serverFPS
+	}
+	for _, u := range game.units {
+		b.addRPCs(g, u)
+		b.addSynchronizers(g, u)
+		u.Traffic = game.ofInstance(u)
+		p.Units = append(p.Units, u.Unit)
+	}
+	if p.Role != "client" {
+		p.Requests, p.Upload = b.requests(g), game.upload(b.Players, b.ByPlayers)
+	}
+	return p
+}
+
+func connects(g *netmodel.Game) bool {
+	return slices.ContainsFunc(g.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves })
+}
+
+func roleOf(g *netmodel.Game) string {
+	switch {
+	case g.Serves() && connects(g):
+		return "server and client"
+	case g.Serves():
+		return "server"
+	case connects(g):
+		return "client"
+	}
+	return Unknown
+}
+
+// hostPlays prefers the dedicated server in a game that can have either.
+func hostPlays(g *netmodel.Game) bool {
+	if g.HostPlays != nil {
+		return *g.HostPlays
+	}
+	return g.PlayingHost() && g.Headless() == nil
+}
+
+func (b *builder) finding(found finding.Finding, games []*netmodel.Game) Finding {
+	placed := Finding{Rule: found.Rule, Severity: found.Severity.String(), Message: found.Message, Help: found.Help, At: b.place(found.At)}
+	// Games come in order of their roots, so the last that fits is the innermost.
+	for _, g := range slices.Backward(games) {
+		if project.Within(found.At.File.Path, g.Root) {
+			if u := b.unitWith(g, g.Res(found.At.File.Path)); u != nil {
+				placed.Project, placed.Unit = g.Name(), u.ID
+			}
+			break
+		}
+	}
+	return placed
+}
+
+func (b *builder) place(at project.Location) Place {
+	if at.File == nil {
+		return Place{}
+	}
+	return Place{Path: b.Display(at.File.Path), Line: at.Line()}
+}
+
+func compareNamed(a, b Named) int {
+	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.At.Path, b.At.Path), cmp.Compare(a.At.Line, b.At.Line))
+}

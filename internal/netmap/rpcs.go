@@ -1,0 +1,174 @@
+package netmap
+
+import (
+	"cmp"
+	"slices"
+
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// findCallers also reads the partners that lie outside the mapped path.
+func (b *builder) findCallers(games []*netmodel.Game) {
+	seen := map[*netmodel.Game]bool{}
+	for _, mapped := range games {
+		for _, g := range append([]*netmodel.Game{mapped}, mapped.Partners()...) {
+			if !seen[g] {
+				seen[g] = true
+				b.addCallers(g)
+			}
+		}
+	}
+	for fn, callers := range b.callers {
+		slices.SortStableFunc(callers, func(a, b Caller) int { return compareNamed(a.Named, b.Named) })
+		b.callers[fn] = slices.Compact(callers)
+	}
+}
+
+func (b *builder) addCallers(g *netmodel.Game) {
+	for _, send := range g.NamedSends() {
+		from := senderOf(g, send)
+		caller := Caller{
+			Named:   Named{cmp.Or(send.Func.Outermost().Name, send.Func.Describe()), b.place(send.At())},
+			Project: g.Name(), Unit: send.Func.Class.Script.Res, From: from, To: receiverOf(send, from),
+		}
+		if u := b.unitWith(g, caller.Unit); u != nil {
+			caller.Unit = u.ID
+			if g.Streams(send) {
+				u.leftOut = append(u.leftOut, "the repeated RPC "+send.Method)
+			}
+		}
+		targets, sure := g.Receivers(send)
+		if !sure {
+			if targets = g.PossibleReceivers(send); len(targets) > 1 {
+				targets = nil
+			}
+		}
+		if own, sure := g.Declarations(send); sure {
+			targets = slices.Concat(targets, own)
+		}
+		for _, rpc := range targets {
+			b.callers[rpc.Func] = append(b.callers[rpc.Func], caller)
+		}
+	}
+}
+
+func senderOf(g *netmodel.Game, send *netmodel.Send) string {
+	reach := g.ReachAt(send.Func, send.Syntax)
+	switch {
+	case reach.May == 0:
+		return Unknown
+	case reach.May&^netmodel.Server == 0:
+		return "server"
+	case reach.May&^netmodel.Client == 0:
+		return "client"
+	case reach.May&^netmodel.Authority == 0:
+		return "authority"
+	case reach.Surely(netmodel.Server) && reach.Surely(netmodel.Client):
+		return "any peer"
+	}
+	return Unknown
+}
+
+func receiverOf(send *netmodel.Send, from string) string {
+	switch id, known := send.PeerID(); {
+	case known && id == 1:
+		return "server"
+	case known && id <= 0 && from == "server":
+		return "clients"
+	case known && id <= 0:
+		return "all others"
+	case send.Peer != nil:
+		return "one peer"
+	}
+	return Unknown
+}
+
+func (b *builder) addRPCs(g *netmodel.Game, u *unit) {
+	for _, script := range u.scripts {
+		table := g.Table(script.class)
+		for _, name := range table.Names {
+			rpc := table.ByName[name]
+			entry := RPC{
+				Named: Named{name, b.place(rpc.Func.At())}, Node: u.pathOf(script.node), Mode: "authority",
+				CallLocal: rpc.CallLocal, Transfer: rpc.Transfer, Channel: rpc.Channel, Callers: append([]Caller{}, b.callers[rpc.Func]...),
+			}
+			if !rpc.Certain {
+				entry.Mode, entry.Transfer = Unknown, Unknown
+			} else if rpc.AnyPeer {
+				entry.Mode = "any_peer"
+			}
+			u.RPCs = append(u.RPCs, entry)
+		}
+	}
+	slices.SortFunc(u.RPCs, func(a, b RPC) int { return cmp.Or(cmp.Compare(a.Node, b.Node), compareNamed(a.Named, b.Named)) })
+}
+
+func (b *builder) requests(g *netmodel.Game) []Request {
+	requests := []Request{}
+	for _, u := range b.units[g] {
+		for _, script := range u.scripts {
+			table, owner := g.Table(script.class), b.authority(g, script.node).Owner
+			for _, name := range table.Names {
+				rpc := table.ByName[name]
+				request := Request{Named: Named{name, b.place(rpc.Func.At())}, Unit: u.ID, Parameters: []string{}, Sender: Unknown}
+				switch {
+				case !rpc.Certain:
+				case rpc.AnyPeer:
+					request.Sender = senderCheck(g, rpc.Func)
+				case owner == "player":
+					request.Sender = "owner only"
+				case owner == "server":
+					continue
+				}
+				for _, param := range rpc.Func.Params {
+					text := param.Name
+					if typ := netmodel.ParamType(param); typ.Name != "" {
+						text += ": " + typ.String()
+					}
+					request.Parameters = append(request.Parameters, text)
+				}
+				requests = append(requests, request)
+			}
+		}
+	}
+	order := func(a, b Request) int { return cmp.Or(cmp.Compare(a.Unit, b.Unit), compareNamed(a.Named, b.Named)) }
+	slices.SortStableFunc(requests, order)
+	return slices.CompactFunc(requests, func(a, b Request) bool { return order(a, b) == 0 && a.Sender == b.Sender })
+}
+
+// senderCheck says "checked" only for a comparison of the sender's id. Other uses of the id may or may not restrict it.
+func senderCheck(g *netmodel.Game, fn *resolve.Func) string {
+	switch {
+	case !g.ConsultsSender(fn):
+		return "not checked"
+	case slices.ContainsFunc(g.RunFrom(fn), comparesSender):
+		return "checked"
+	}
+	return Unknown
+}
+
+func comparesSender(fn *resolve.Func) bool {
+	compared := func(id, other parser.Expr) bool {
+		source := netmodel.Source(fn, id)
+		syntax, isCall := source.Syntax.(*parser.Call)
+		if !isCall {
+			return false
+		}
+		// A comparison with 0 only asks whether the call is a local one.
+		call := source.Func.CallAt(syntax)
+		return call != nil && call.Name == "get_remote_sender_id" && fn.Eval(other).Const != int64(0)
+	}
+	found := false
+	if fn.Syntax != nil {
+		parser.Walk(fn.Syntax, func(node parser.Node) bool {
+			if test, ok := node.(*parser.Binary); ok && slices.Contains([]string{"==", "!=", "in", "not in"}, test.Op) {
+				found = found || compared(test.X, test.Y) || compared(test.Y, test.X)
+			}
+			_, isLambda := node.(*parser.Lambda)
+			return !isLambda
+		})
+	}
+	return found
+}
