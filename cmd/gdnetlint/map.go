@@ -38,7 +38,7 @@ type mapper struct {
 }
 
 func newMapCommand() *cobra.Command {
-	m := &mapper{format: choice{"text", []string{"text", "json"}}}
+	m := &mapper{format: choice{"text", []string{"text", "markdown", "json", "html"}}}
 	command := &cobra.Command{
 		Use:   "map [PATH]",
 		Short: "Show who owns, sends and replicates what, and the traffic",
@@ -114,6 +114,10 @@ func (m *mapper) run(command *cobra.Command, paths []string) error {
 
 func (m *mapper) write(w io.Writer, built *netmap.Map) error {
 	switch m.format.value {
+	case "markdown":
+		return mapview.Markdown(w, built)
+	case "html":
+		return mapview.HTML(w, built)
 	case "json":
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
