@@ -73,7 +73,7 @@ func (t terminal) project(p netmap.Project, players int) {
 	t.row(fmt.Sprintf("Server frame rate: %s (%s)", fps, p.FPSBasis))
 	t.row(fmt.Sprintf("Server upload at --players %d: %s", players, t.traffic(p.Upload.Traffic)))
 	for _, what := range p.Upload.LeftOut {
-		t.row("  left out of " + what)
+		t.row("  not counted: " + what)
 	}
 }
 
@@ -96,26 +96,40 @@ func (t terminal) unit(u netmap.Unit) {
 		t.row()
 		t.row("  RPC", "MODE", "TRANSFER", "CHANNEL", "CALLED FROM")
 	}
+	nodes := map[netmap.Named]int{}
 	for _, rpc := range u.RPCs {
-		t.rpc(rpc)
+		nodes[rpc.Named]++
+	}
+	for _, rpc := range u.RPCs {
+		if nodes[rpc.Named] > 0 {
+			t.rpc(rpc, nodes[rpc.Named])
+			delete(nodes, rpc.Named)
+		}
 	}
 	for _, sync := range u.Synchronizers {
 		t.synchronizer(sync)
 	}
 }
 
-func (t terminal) rpc(rpc netmap.RPC) {
+// rpc writes one method for all the nodes that have it.
+func (t terminal) rpc(rpc netmap.RPC, nodes int) {
 	if rpc.Node != "." {
 		rpc.Name = rpc.Node + ":" + rpc.Name
+	}
+	if nodes > 1 {
+		rpc.Name += fmt.Sprintf(" (%d nodes)", nodes)
 	}
 	if rpc.CallLocal {
 		rpc.Mode += ", call_local"
 	}
 	cells := []string{"  " + rpc.Name, rpc.Mode, rpc.Transfer, fmt.Sprint(rpc.Channel)}
-	if len(rpc.Callers) == 0 {
+	if len(rpc.Callers)+len(rpc.PossibleCallers) == 0 {
 		t.row(append(cells, "no known caller")...)
 	}
-	for _, caller := range rpc.Callers {
+	for i, caller := range slices.Concat(rpc.Callers, rpc.PossibleCallers) {
+		if i >= len(rpc.Callers) {
+			caller.Name = "possibly " + caller.Name
+		}
 		t.row(append(cells, fmt.Sprintf("%s, %s (%s -> %s)", caller.Name, t.place(caller.At), caller.From, caller.To))...)
 		cells = make([]string, len(cells))
 	}

@@ -31,13 +31,13 @@ type Options struct {
 
 type builder struct {
 	Options
-	units   map[*netmodel.Game][]*unit
-	callers map[*resolve.Func][]Caller
+	units                    map[*netmodel.Game][]*unit
+	callers, possibleCallers map[*resolve.Func][]Caller
 }
 
 // Build describes the games that use multiplayer. It fails if Options.Instances does not fit them.
 func Build(games []*netmodel.Game, findings []finding.Finding, options Options) (*Map, error) {
-	b := &builder{Options: options, units: map[*netmodel.Game][]*unit{}, callers: map[*resolve.Func][]Caller{}}
+	b := &builder{Options: options, units: map[*netmodel.Game][]*unit{}, callers: map[*resolve.Func][]Caller{}, possibleCallers: map[*resolve.Func][]Caller{}}
 	games = slices.DeleteFunc(slices.Clone(games), func(g *netmodel.Game) bool { return !g.Multiplayer() })
 	for _, g := range games {
 		b.units[g] = b.findUnits(g)

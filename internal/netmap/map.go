@@ -81,6 +81,8 @@ type RPC struct {
 	Transfer  string   `json:"transfer"`
 	Channel   int      `json:"channel"`
 	Callers   []Caller `json:"callers"`
+	// PossibleCallers send this name to an unknown node, and several scripts have such an RPC.
+	PossibleCallers []Caller `json:"possible_callers"`
 }
 
 // Caller is a place that sends an RPC. Its name is the function's.

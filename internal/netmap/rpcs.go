@@ -20,10 +20,12 @@ func (b *builder) findCallers(games []*netmodel.Game) {
 			}
 		}
 	}
-	for fn, callers := range b.callers {
-		slices.SortStableFunc(callers, func(a, b Caller) int { return compareNamed(a.Named, b.Named) })
-		b.callers[fn] = slices.Compact(callers)
-	}
+}
+
+func sortedCallers(callers []Caller) []Caller {
+	callers = append([]Caller{}, callers...)
+	slices.SortStableFunc(callers, func(a, b Caller) int { return compareNamed(a.Named, b.Named) })
+	return slices.Compact(callers)
 }
 
 func (b *builder) addCallers(g *netmodel.Game) {
@@ -36,20 +38,21 @@ func (b *builder) addCallers(g *netmodel.Game) {
 		if u := b.unitWith(g, caller.Unit); u != nil {
 			caller.Unit = u.ID
 			if g.Streams(send) {
-				u.leftOut = append(u.leftOut, "the repeated RPC "+send.Method)
+				u.leftOut = append(u.leftOut, "the RPC "+send.Method+", which a frame or a timer can repeat")
 			}
 		}
 		targets, sure := g.Receivers(send)
+		into := b.callers
 		if !sure {
 			if targets = g.PossibleReceivers(send); len(targets) > 1 {
-				targets = nil
+				into = b.possibleCallers
 			}
 		}
 		if own, sure := g.Declarations(send); sure {
 			targets = slices.Concat(targets, own)
 		}
 		for _, rpc := range targets {
-			b.callers[rpc.Func] = append(b.callers[rpc.Func], caller)
+			into[rpc.Func] = append(into[rpc.Func], caller)
 		}
 	}
 }
@@ -92,7 +95,8 @@ func (b *builder) addRPCs(g *netmodel.Game, u *unit) {
 			rpc := table.ByName[name]
 			entry := RPC{
 				Named: Named{name, b.place(rpc.Func.At())}, Node: u.pathOf(script.node), Mode: "authority",
-				CallLocal: rpc.CallLocal, Transfer: rpc.Transfer, Channel: rpc.Channel, Callers: append([]Caller{}, b.callers[rpc.Func]...),
+				CallLocal: rpc.CallLocal, Transfer: rpc.Transfer, Channel: rpc.Channel,
+				Callers: sortedCallers(b.callers[rpc.Func]), PossibleCallers: sortedCallers(b.possibleCallers[rpc.Func]),
 			}
 			if !rpc.Certain {
 				entry.Mode, entry.Transfer = Unknown, Unknown
