@@ -1,3 +1,4 @@
+// Package mapview writes a network map for people to read.
 package mapview
 
 import (
