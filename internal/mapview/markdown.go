@@ -57,7 +57,8 @@ func mermaidText(s string) string {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
-	return b.String()
+	// Mermaid takes "direction TB" for a statement even within quotes.
+	return strings.ReplaceAll(b.String(), "direction ", "direction#32;")
 }
 
 // mermaidLabel names only an edge's first RPCs, since the tables have them all.

@@ -9,7 +9,7 @@ import (
 	"gdnetlint/internal/netmap"
 )
 
-const awkwardName = "</script><img src=x onerror=\"document.title='ran'\"> | `a` *b* [c](d)\n```\n\"] --> x %%{init}%% #35;"
+const awkwardName = "</script><img src=x onerror=\"document.title='ran'\"> | `a` *b* [c](d)\n```\n\"] --> x %%{init}%% #35; direction TB"
 
 // arenaMap is a small game in which every name that a user chooses ends in suffix.
 func arenaMap(suffix string) *netmap.Map {
@@ -88,7 +88,7 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 		note := written(t, Markdown, m)
 		_, diagram, _ := strings.Cut(note, "```mermaid")
 		diagram, _, _ = strings.Cut(diagram, "```")
-		if strings.ContainsAny(diagram, `\%{'`) {
+		if strings.ContainsAny(diagram, `\%{'`) || strings.Contains(diagram, "direction TB") {
 			t.Errorf("Mermaid syntax got into:\n%s", diagram)
 		}
 		return strings.Join(markup.FindAllString(text.ReplaceAllString(note, ""), -1), "") + strings.Repeat(`"`, strings.Count(diagram, `"`))
