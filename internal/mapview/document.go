@@ -1,3 +1,4 @@
+// Package mapview writes a network map for people to read.
 package mapview
 
 import (
@@ -111,6 +112,11 @@ func (d *document) FindingsIn(project, unit string) []netmap.Finding {
 // Anchor returns the id of a unit's element on the page.
 func (d *document) Anchor(project, unit string) string {
 	return d.anchors[unitKey{project, unit}]
+}
+
+// Undercounts reports whether the upload leaves out some of a unit's traffic.
+func (*document) Undercounts(upload *netmap.Upload, unitName string) bool {
+	return slices.ContainsFunc(upload.LeftOut, func(what string) bool { return strings.HasPrefix(what, unitName+": ") })
 }
 
 // templateWords are the phrases that the page and the note share.

@@ -41,7 +41,7 @@ func arenaMap(suffix string) *netmap.Map {
 		}},
 		Requests: []netmap.Request{{Named: named("shout"), Unit: chat, Parameters: []string{"text" + suffix}, Sender: "not checked"}},
 		Upload: &netmap.Upload{
-			Traffic:   netmap.Traffic{Idle: 1024, Moving: 2048},
+			Traffic:   netmap.Traffic{Idle: 1024, Moving: 2048, LeftOut: []string{"Hero" + suffix + ": bag"}},
 			ByPlayers: []netmap.Share{share(1, 256, 512), share(2, 1024, 2048), share(8, 4096, 16384)},
 		},
 	}}, Findings: []netmap.Finding{
@@ -65,7 +65,7 @@ func TestMarkdown(t *testing.T) {
 		`n1["hud.gd"]`,
 		`n1 -->|"to server:<br>shout"| n2`,
 		"- Server frame rate: unknown",
-		"1.0 KiB/s idle, 2.0 KiB/s moving",
+		"at least 1.0 KiB/s idle, at least 2.0 KiB/s moving",
 		"unknown idle, at least 512 B/s moving",
 		"| shout(text) | chat.gd | not checked | game.gd:3 |",
 		"| jump_high | Body | any_peer | reliable | 0 | send: client → server (game.gd:3) |",

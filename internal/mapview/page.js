@@ -41,7 +41,9 @@ function showTraffic(players) {
       for (const row of all(".share", card)) {
         const bytes = share.units?.[row.dataset.unit ?? ""]?.[i] ?? 0;
         one(`.${state} i`, row).style.width = `${(100 * bytes) / widest}%`;
-        one(`span.${state}`, row).textContent = rate(bytes, "partial" in row.dataset);
+        const partial = "partial" in row.dataset;
+        const counted = partial || share.units?.[row.dataset.unit ?? ""];
+        one(`span.${state}`, row).textContent = counted ? rate(bytes, partial) : "adds nothing";
       }
     }
   }
