@@ -48,9 +48,20 @@ type callEdge struct {
 }
 
 func newDocument(m *netmap.Map) *document {
-	d := &document{Map: m, byUnit: map[unitKey][]netmap.Finding{}, anchors: map[unitKey]string{}}
+	// Servers come first, since they have the upload and the requests.
+	var servers, others []netmap.Project
+	for _, p := range m.Projects {
+		if p.Upload != nil {
+			servers = append(servers, p)
+		} else {
+			others = append(others, p)
+		}
+	}
+	sorted := *m
+	sorted.Projects = slices.Concat(servers, others)
+	d := &document{Map: &sorted, byUnit: map[unitKey][]netmap.Finding{}, anchors: map[unitKey]string{}}
 	names := map[unitKey]string{}
-	for i, p := range m.Projects {
+	for i, p := range d.Projects {
 		for j, u := range p.Units {
 			d.anchors[unitKey{p.Name, u.ID}] = fmt.Sprintf("unit-%d-%d", i, j)
 			names[unitKey{p.Name, u.ID}] = u.Name
@@ -90,6 +101,9 @@ func (d *document) callGraph(names map[unitKey]string) callGraph {
 		for _, u := range p.Units {
 			for _, rpc := range u.RPCs {
 				for _, c := range rpc.Callers {
+					if !reaches(c, p.Role) || repeats(c, rpc, p, u.ID) {
+						continue
+					}
 					r := route{node(unitKey{c.Project, c.Unit}), node(unitKey{p.Name, u.ID}), c.To}
 					calls[r] = append(calls[r], rpc.Name)
 				}
@@ -102,6 +116,24 @@ func (d *document) callGraph(names map[unitKey]string) callGraph {
 		g.Edges = append(g.Edges, callEdge{r.from, r.to, r.sent, slices.Compact(slices.Sorted(slices.Values(calls[r])))})
 	}
 	return g
+}
+
+// reaches is false for the sender's own declaration of an RPC in a game with separate server and client projects.
+func reaches(c netmap.Caller, role string) bool {
+	switch role {
+	case "client":
+		return c.To != "server"
+	case "server":
+		return c.To == "server" || c.To != "clients" && c.From != "server"
+	}
+	return true
+}
+
+// repeats is true for a script's call to itself, met again in another scene that holds the script. One arrow is enough.
+func repeats(c netmap.Caller, rpc netmap.RPC, p netmap.Project, unit string) bool {
+	return c.At.Path == rpc.At.Path && c.Project == p.Name && c.Unit != unit && slices.ContainsFunc(p.Units, func(u netmap.Unit) bool {
+		return u.ID == c.Unit && slices.ContainsFunc(u.RPCs, func(own netmap.RPC) bool { return own.Named == rpc.Named })
+	})
 }
 
 // FindingsIn returns the findings of a unit.

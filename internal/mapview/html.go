@@ -26,11 +26,11 @@ func HTML(w io.Writer, m *netmap.Map) error {
 	if err != nil {
 		return err
 	}
-	uploads := make([]*netmap.Upload, len(m.Projects))
-	for i, p := range m.Projects {
+	d := newDocument(m)
+	uploads := make([]*netmap.Upload, len(d.Projects))
+	for i, p := range d.Projects {
 		uploads[i] = p.Upload
 	}
-	d := newDocument(m)
 	return t.Execute(w, map[string]any{
 		"Document": d,
 		"Data":     map[string]any{"players": m.Players, "graph": d.Graph, "uploads": uploads},

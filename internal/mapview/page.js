@@ -80,7 +80,7 @@ function drawNode(node, x, top, bottom) {
   const box = draw(one("#diagram"), node.anchor ? "a" : "g", node.anchor ? { href: `#${node.anchor}` } : {});
   draw(box, "title", {}, `${node.name}\n${node.path}\n${node.project}`);
   draw(box, "rect", { x, y: top, width: layout.box, height: bottom - top - layout.gap, rx: 6 });
-  const y = (top + bottom) / 2 + (node.project ? -5 : 1);
+  const y = top + (node.project ? 15 : 18);
   draw(box, "text", { x: x + 10, y }, shorten(node.name, layout.boxChars));
   if (node.project) draw(box, "text", { x: x + 10, y: y + 13, class: "project" }, shorten(node.project, layout.boxChars));
 }
