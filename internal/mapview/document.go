@@ -1,4 +1,3 @@
-// Package mapview writes a network map for people to read.
 package mapview
 
 import (
