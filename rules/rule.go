@@ -45,3 +45,6 @@ type Example struct {
 	Shared    string
 	Bad, Good string
 }
+
+// Compatibility is the topic of the records that name the findings of compat. They are not rules, so explain lacks them.
+const Compatibility = "compatibility"

@@ -93,37 +93,45 @@ func (n *Network) listings() map[string][]Listing {
 	return found
 }
 
-// sceneEntries returns the auto spawn list, or nil unless it is known and the same in every appearance.
+// sceneEntries names the scenes by file name alone, since two projects keep them in different folders.
 func (s *Spawner) sceneEntries() []Entry {
-	if s.Hidden() || len(s.Calls("clear_spawnable_scenes")) > 0 {
-		return nil
+	entries, _ := s.SceneList()
+	for i := range entries {
+		entries[i].Name = path.Base(entries[i].Name)
 	}
-	var entries []Entry
+	return entries
+}
+
+// SceneList returns the res:// paths of the auto spawn list, if it is known and the same in every appearance.
+func (s *Spawner) SceneList() (entries []Entry, known bool) {
+	if s.Hidden() || len(s.Calls("clear_spawnable_scenes")) > 0 {
+		return nil, false
+	}
 	var first project.Setting
 	for i, node := range s.Appearances() {
 		if setting, _ := node.Property("_spawnable_scenes"); i == 0 {
 			first = setting
 		} else if setting != first {
-			return nil
+			return nil, false
 		}
 	}
 	if first.Property != nil {
 		for _, reference := range first.Value.Strings() {
-			entries = append(entries, Entry{path.Base(s.game.Resolve(reference, first.Scene.Res)), first.At()})
+			entries = append(entries, Entry{s.game.Resolve(reference, first.Scene.Res), first.At()})
 		}
 	}
 	calls := s.Calls("add_spawnable_scene")
 	for _, call := range calls {
 		reference, known := call.Arg(0).Text()
 		if !known || !s.plainlyCalled(call, calls[0].Func) {
-			return nil
+			return nil, false
 		}
-		entries = append(entries, Entry{path.Base(s.game.Resolve(reference, call.Func.Class.Script.Res)), call.At()})
+		entries = append(entries, Entry{s.game.Resolve(reference, call.Func.Class.Script.Res), call.At()})
 	}
-	if slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Name == "." }) {
-		return nil // An unknown uid.
+	if slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Name == "" }) {
+		return nil, false // An unknown uid.
 	}
-	return entries
+	return entries, true
 }
 
 func (s *Spawner) plainlyCalled(call *resolve.Call, in *resolve.Func) bool {

@@ -32,7 +32,7 @@ func (r *RPC) Refuses(index int, arg resolve.Expr) bool {
 	case got.IsNull():
 		return null && !want.IsObject()
 	case got.Name != want.Name:
-		return !converts(got.Name, want.Name)
+		return !Converts(got.Name, want.Name)
 	}
 	typed := slices.ContainsFunc(want.Args, func(element resolve.Type) bool { return element.Name != "" })
 	return typed && got.Exact && !slices.EqualFunc(got.Args, want.Args, func(a, b resolve.Type) bool { return a.Name == b.Name || a.Name == "" || b.Name == "" })
@@ -48,8 +48,8 @@ func ParamType(param *resolve.Var) resolve.Type {
 	return param.Declared()
 }
 
-// converts reports whether the engine accepts one built-in type for a parameter of another.
-func converts(from, to string) bool {
+// Converts reports whether the engine accepts one built-in type for a parameter of another.
+func Converts(from, to string) bool {
 	fromOneOf := func(names ...string) bool { return slices.Contains(names, from) }
 	switch to {
 	case "bool", "int", "float":

@@ -183,11 +183,16 @@ func (w *walker) run() {
 
 func (w *walker) firstVisit(dir string) bool {
 	info, err := fs.Stat(w.fsys, dir)
-	if err != nil || slices.ContainsFunc(w.visited, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+	if err != nil || slices.ContainsFunc(w.visited, func(seen fs.FileInfo) bool { return sameFolder(seen, info) }) {
 		return false
 	}
 	w.visited = append(w.visited, info)
 	return true
+}
+
+// sameFolder also serves file systems other than the disk, which give a folder's identity as Sys.
+func sameFolder(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) || a.Sys() != nil && a.Sys() == b.Sys()
 }
 
 func (w *walker) walk(dir string) {

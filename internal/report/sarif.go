@@ -45,7 +45,9 @@ func sarifRuleOf(rule *rules.Rule) sarifRule {
 	if quiet := strings.TrimSpace(rule.Quiet); quiet != "" {
 		help += "\n\nWhen it stays quiet: " + quiet
 	}
-	help += fmt.Sprintf("\n\n`%s explain %s` shows an example.", toolName, rule.Name)
+	if rule.Topic != rules.Compatibility {
+		help += fmt.Sprintf("\n\n`%s explain %s` shows an example.", toolName, rule.Name)
+	}
 	return sarifRule{
 		ID:               rule.Name,
 		ShortDescription: sarifText{Text: shorten(rule.Summary, sarifDescriptionLimit)},

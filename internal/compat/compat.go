@@ -1,0 +1,162 @@
+// Package compat finds the changes between two versions of a game that keep their builds from playing together.
+//
+// Each project is compared with its own past. A released client fits the released server, so what
+// changes on the wire in either one breaks the other.
+package compat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+// Revision is the old version of the projects.
+type Revision struct {
+	Games []*netmodel.Game
+	// Name is what the user calls the revision, and ID what marks the paths of its files.
+	Name, ID string
+}
+
+// change is a finding that may also be seen from another node, or in a partner project.
+type change struct {
+	finding.Finding
+	was project.Location
+	// what describes the change without its place, and path is where it is on the wire.
+	what, path string
+}
+
+// comparison is the work on one project.
+type comparison struct {
+	old, now *netmodel.Game
+	// counterparts holds each RPC's declarations in the other version.
+	counterparts map[project.Location][]*netmodel.RPC
+	changes      []change
+}
+
+// Compare returns the sorted findings, and the games that have no past in the revision.
+func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Finding, unmatched []*netmodel.Game) {
+	for _, group := range netmodel.Groups(games) {
+		var changes []change
+		for _, game := range group {
+			if !slices.Contains(games, game) {
+				continue
+			}
+			old := pastOf(game, revision.Games, games)
+			if old == nil {
+				unmatched = append(unmatched, game)
+				continue
+			}
+			c := &comparison{old: old, now: game, counterparts: map[project.Location][]*netmodel.RPC{}}
+			c.run()
+			changes = append(changes, c.changes...)
+		}
+		for _, found := range distinct(changes) {
+			findings = append(findings, revision.finish(found))
+		}
+	}
+	slices.SortStableFunc(findings, finding.Compare)
+	return findings, unmatched
+}
+
+// pastOf finds a project by its folder or, if that has moved, by the scripts that it has in common.
+func pastOf(game *netmodel.Game, olds, games []*netmodel.Game) (past *netmodel.Game) {
+	most := 0
+	for _, old := range olds {
+		if old.Root == game.Root {
+			return old
+		}
+		shared := 0
+		for _, script := range old.Scripts {
+			if game.Script(script.Res) != nil {
+				shared++
+			}
+		}
+		stays := slices.ContainsFunc(games, func(other *netmodel.Game) bool { return other.Root == old.Root })
+		if !stays && shared > most && shared*2 > len(old.Scripts) {
+			past, most = old, shared
+		}
+	}
+	return past
+}
+
+func (c *comparison) run() {
+	c.compareAll(scripted, c.compareTables)
+	c.compareAll(spawners, c.compareSpawnLists)
+	c.compareAll(synchronizers, c.compareReplication)
+	c.compareCalls(c.old, oldToNew())
+	c.compareCalls(c.now, newToOld())
+}
+
+// distinct keeps one change, the worst, of those that share a declaration or a path.
+func distinct(changes []change) []change {
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Severity, a.Severity) })
+	type key struct {
+		rule, what, path string
+		at               project.Location
+	}
+	seen := map[key]bool{}
+	return slices.DeleteFunc(changes, func(found change) bool {
+		byPlace, byPath := key{found.Rule, found.what, "", found.At}, key{found.Rule, found.what, found.path, project.Location{}}
+		known := seen[byPlace] || found.path != "" && seen[byPath]
+		seen[byPlace], seen[byPath] = true, true
+		return known
+	})
+}
+
+func (r Revision) finish(found change) finding.Finding {
+	found.Symbol, found.Digest = found.path, found.what
+	found.Related = append(found.Related, finding.Related{At: r.mark(found.was), Message: "as it was at " + r.Name})
+	return found.Finding
+}
+
+// mark keeps a place in the old text from being taken for one in today's file.
+func (r Revision) mark(at project.Location) project.Location {
+	at.File = &project.File{Path: at.File.Path + "@" + r.ID, Text: at.File.Text}
+	return at
+}
+
+// direction says which build sends.
+type direction struct{ sender, receiver string }
+
+func oldToNew() direction { return direction{"an old", "a new"} }
+func newToOld() direction { return direction{"a new", "an old"} }
+
+// maxNamed bounds the lists in messages.
+const maxNamed = 3
+
+func list(parts []string) string {
+	if len(parts) > maxNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(parts[:maxNamed], ", "), len(parts)-maxNamed)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func quoted(names ...string) string {
+	var parts []string
+	for _, name := range names {
+		parts = append(parts, "`"+name+"`")
+	}
+	return list(parts)
+}
+
+// without returns the names that others lacks.
+func without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+}
+
+// edits says how a list has changed, to follow its owner in a message.
+func edits(old, now []string) string {
+	var parts []string
+	if added := without(now, old); len(added) > 0 {
+		parts = append(parts, "gains "+quoted(added...))
+	}
+	if removed := without(old, now); len(removed) > 0 {
+		parts = append(parts, "loses "+quoted(removed...))
+	}
+	return cmp.Or(strings.Join(parts, " and "), "is reordered")
+}
