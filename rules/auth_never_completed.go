@@ -50,7 +50,7 @@ func check(id: int, data: PackedByteArray) -> void:
 
 func checkAuthNeverCompleted(p *pass) {
 	callbacks := p.AuthCallbacks()
-	if len(callbacks) == 0 {
+	if len(callbacks) == 0 || len(p.Calls("complete_auth")) > 0 && len(p.Networks()) > 1 {
 		return
 	}
 	var who string

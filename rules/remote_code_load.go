@@ -42,7 +42,7 @@ func checkRemoteCodeLoad(p *pass) {
 	reported := map[*resolve.Call]bool{}
 	for _, rpc := range p.OpenRPCs() {
 		for _, param := range rpc.Func.Params {
-			for _, use := range p.UsesOf(param) {
+			for _, use := range p.TextUsesOf(param) {
 				power := netmodel.PowerOf(use)
 				if power == netmodel.NoPower || reported[use.Call] || p.Limited(use) || p.SenderRestricted(use) {
 					continue

@@ -44,6 +44,9 @@ func take_damage(amount: int) -> void:
 
 func checkUncheckedSender(p *pass) {
 	for _, rpc := range p.OpenRPCs() {
+		if netmodel.ReadsSender(rpc.Func) {
+			continue
+		}
 		changes := p.ChangesBy(rpc)
 		index := slices.IndexFunc(changes, func(change *netmodel.Change) bool { return change.Kind != netmodel.ChangesOther })
 		if index < 0 && len(changes) > 0 && competitive(p.Profile) {

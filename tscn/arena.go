@@ -5,6 +5,8 @@ package tscn
 type arena[T any] struct {
 	pending []T
 	block   []T
+	// discarding makes every list empty.
+	discarding bool
 }
 
 // Blocks double between these sizes, so that small files stay cheap.
@@ -16,7 +18,11 @@ const (
 // begin marks the start of a list.
 func (a *arena[T]) begin() int { return len(a.pending) }
 
-func (a *arena[T]) push(item T) { a.pending = append(a.pending, item) }
+func (a *arena[T]) push(item T) {
+	if !a.discarding {
+		a.pending = append(a.pending, item)
+	}
+}
 
 // finish returns the items pushed since the mark.
 func (a *arena[T]) finish(mark int) []T {

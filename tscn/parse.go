@@ -9,6 +9,9 @@ type parser struct {
 	pos    int
 	depth  int
 	err    *Error
+	// wanted is nil to keep everything. discarding is set within a section that it turned down.
+	wanted     func(*Section) bool
+	discarding bool
 
 	sections   arena[Section]
 	properties arena[Property]
@@ -17,8 +20,12 @@ type parser struct {
 }
 
 // Parse reads a scene or a resource.
-func Parse(source string) *File {
-	p := parser{source: source}
+func Parse(source string) *File { return ParseSome(source, nil) }
+
+// ParseSome is like [Parse], but keeps the properties only of the sections that wanted accepts by their header.
+// The others are still checked. Tile sets and sprite frames have tens of thousands.
+func ParseSome(source string, wanted func(*Section) bool) *File {
+	p := parser{source: source, wanted: wanted}
 	file := p.file(p.tag)
 	if file.Err == nil && len(file.Sections) == 0 {
 		file.Err = &Error{Message: "expected a header such as `[gd_scene]`"}
@@ -50,8 +57,12 @@ func (p *parser) file(header func() Section) *File {
 		if p.err != nil {
 			break
 		}
-		section.Props = p.body()
 		add(section)
+		added := file.Sections[len(file.Sections)-1]
+		p.discarding = p.wanted != nil && !p.wanted(added)
+		p.values.discarding = p.discarding
+		added.Props = p.body()
+		p.discarding, p.values.discarding = false, false
 	}
 	file.Err = p.err
 	return file
@@ -124,7 +135,7 @@ func (p *parser) key() string {
 
 // property reads the value of a key, and keeps the pair if it is whole.
 func (p *parser) property(start int, key string) {
-	if value := p.value(); p.err == nil {
+	if value := p.value(); p.err == nil && !p.discarding {
 		p.properties.push(Property{Span{start, value.End}, key, value})
 	}
 }

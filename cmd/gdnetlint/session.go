@@ -40,6 +40,7 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if err != nil {
 		return nil, err
 	}
+	volume.FS = disk.ListOnce(volume.FS)
 	names := make([]string, len(paths))
 	for i, typed := range paths {
 		names[i], err = volume.Name(typed)

@@ -68,7 +68,13 @@ func configFiles(fsys fs.FS, paths []string) []string {
 func holdsNoSettings(fsys fs.FS, dir string) bool {
 	base := path.Base(dir)
 	return strings.HasPrefix(base, ".") || base == "node_modules" || base == "addons" ||
-		holdsFile(fsys, dir, ".gdignore") && !holdsFile(fsys, dir, "project.godot")
+		listed(fsys, dir, ".gdignore") && !listed(fsys, dir, "project.godot")
+}
+
+// listed looks in the folder's listing, which the search is about to read anyway.
+func listed(fsys fs.FS, dir, name string) bool {
+	entries, _ := fs.ReadDir(fsys, dir) // A folder that cannot be read is reported by the check itself.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 }
 
 func belowProjectRoot(fsys fs.FS, dir string) bool {

@@ -28,10 +28,10 @@ func (g *Game) findPerPlayer() map[*project.Scene]*Evidence {
 		return scenes
 	}
 	for _, add := range g.Adds() {
-		if len(add.Scenes) != 1 || !g.forPeer(add) {
+		if len(add.Scenes) != 1 {
 			continue
 		}
-		if write := g.Naming(add).Write; write != nil && contains(write.Func, write.Value, g.isPeerID) {
+		if write := g.Naming(add).Write; write != nil && g.forPeer(add) && contains(write.Func, write.Value, g.isPeerID) {
 			scenes[add.Scenes[0]] = &Evidence{write.At(), "there is one for each player, named after its peer"}
 		}
 	}

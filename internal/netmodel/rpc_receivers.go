@@ -105,7 +105,7 @@ func (r *RPC) stub() bool {
 // startsOneSide reports whether a class that no scene places is a server's or a client's script, by what it starts.
 func (g *Game) startsOneSide(class *resolve.Class) bool {
 	own := filter(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Func.Class.Related(class) })
-	return len(own) > 0 && !g.placed(class) && !slices.ContainsFunc(own, func(endpoint *Endpoint) bool { return endpoint.Serves != own[0].Serves })
+	return len(own) > 0 && !slices.ContainsFunc(own, func(endpoint *Endpoint) bool { return endpoint.Serves != own[0].Serves }) && !g.placed(class)
 }
 
 // startsBothSides reports whether one script can start either a server or a client.

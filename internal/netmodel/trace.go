@@ -84,6 +84,14 @@ func (g *Game) UsesOf(param *resolve.Var) []*Use {
 	return uses
 }
 
+// TextUsesOf is like [Game.UsesOf], but has none for a parameter that cannot hold text.
+func (g *Game) TextUsesOf(param *resolve.Var) []*Use {
+	if typ := param.Declared(); isNumeric(typ) || typ.Name == "bool" {
+		return nil
+	}
+	return g.UsesOf(param)
+}
+
 // usesOfResult is like [Game.UsesOf] for the result of a call.
 func (g *Game) usesOfResult(call *resolve.Call) []*Use {
 	t := g.newTracer()

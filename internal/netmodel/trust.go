@@ -58,7 +58,7 @@ func (g *Game) Unasked(fn *resolve.Func, change *Change) bool {
 		if !g.ConsultsSender(fn) {
 			return true
 		}
-		if slices.ContainsFunc(fn.Lambdas, g.ConsultsSender) || readsSenderItself(fn) {
+		if slices.ContainsFunc(fn.Lambdas, g.ConsultsSender) || ReadsSender(fn) {
 			return false
 		}
 		first := slices.IndexFunc(fn.Calls, func(call *resolve.Call) bool {
@@ -70,7 +70,7 @@ func (g *Game) Unasked(fn *resolve.Func, change *Change) bool {
 		}
 		if call := fn.Calls[first]; fn == change.Func {
 			// A helper that reads the sender right afterwards may put the change right.
-			return call.Syntax.Start >= change.Site.Range().End && !slices.ContainsFunc(g.Flow.Runs(call), readsSenderItself)
+			return call.Syntax.Start >= change.Site.Range().End && !slices.ContainsFunc(g.Flow.Runs(call), ReadsSender)
 		}
 		next := g.Flow.Runs(fn.Calls[first])
 		if len(next) != 1 {
@@ -84,7 +84,8 @@ func (g *Game) Unasked(fn *resolve.Func, change *Change) bool {
 	return false
 }
 
-func readsSenderItself(fn *resolve.Func) bool {
+// ReadsSender reports whether a function reads the sender's id in its own body.
+func ReadsSender(fn *resolve.Func) bool {
 	return slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool { return call.Name == "get_remote_sender_id" })
 }
 

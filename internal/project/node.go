@@ -17,13 +17,15 @@ type Node struct {
 	// Layers is every declaration of the node. The first overrides the rest, and the last makes it.
 	Layers []*Decl
 
-	project  *Project
-	class    string
-	script   *Script
-	opaque   bool
-	expanded bool
-	children []*Node
-	byName   map[string]*Node
+	project     *Project
+	class       string
+	script      *Script
+	opaque      bool
+	expanded    bool
+	lifted      []*Node
+	liftedKnown bool
+	children    []*Node
+	byName      map[string]*Node
 }
 
 // Setting is a property as a scene file stores it.
@@ -255,9 +257,13 @@ func (n *Node) Owner() *Node {
 // Lifted returns the node as it appears one step further out: in each scene
 // that instances or inherits its scene, and in each autoload of it.
 func (n *Node) Lifted() []*Node {
-	if n.Scene == nil {
-		return nil
+	if n.Scene != nil && !n.liftedKnown {
+		n.lifted, n.liftedKnown = slices.Clip(n.lift()), true
 	}
+	return n.lifted
+}
+
+func (n *Node) lift() []*Node {
 	var holders, lifted []*Node
 	for _, decl := range n.Scene.Instances {
 		holders = append(holders, decl.Node())

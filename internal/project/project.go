@@ -123,6 +123,9 @@ func (p *Project) Resolve(reference, from string) string {
 	if strings.HasPrefix(reference, "uid://") {
 		return p.resolveUID(reference)
 	}
+	if p.scripts[reference] != nil || p.resources[reference] != nil {
+		return reference
+	}
 	rest, absolute := strings.CutPrefix(reference, "res://")
 	if !absolute {
 		from, _, _ = strings.Cut(strings.TrimPrefix(from, "res://"), "::")

@@ -149,9 +149,27 @@ func firstSyntaxFault(script *parser.File) (parser.Span, string) {
 	return parser.Span{}, ""
 }
 
+// matters reports whether the model reads a section's properties.
+func matters(section *tscn.Section, text string) bool {
+	switch section.Name {
+	case "sub_resource":
+		class := section.Attr("type").Text
+		return class == "GDScript" || class == "SceneReplicationConfig" || class == "Animation" && strings.Contains(untilNextHeader(text[section.End:]), `"method"`)
+	case "resource":
+		header, _, _ := strings.Cut(text, "]")
+		return strings.Contains(header, "SceneReplicationConfig")
+	}
+	return true
+}
+
+func untilNextHeader(text string) string {
+	body, _, _ := strings.Cut(text, "\n[")
+	return body
+}
+
 func (d *document) parseSections() {
 	if extension := path.Ext(d.file.Path); extension == ".tscn" || extension == ".tres" {
-		d.sections = tscn.Parse(d.file.Text)
+		d.sections = tscn.ParseSome(d.file.Text, func(section *tscn.Section) bool { return matters(section, d.file.Text) })
 	} else {
 		d.sections = tscn.ParseConfig(d.file.Text)
 	}
