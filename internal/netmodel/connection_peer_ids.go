@@ -26,7 +26,7 @@ func (g *Game) IDUses() []resolve.Expr {
 			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
 				sources = append(sources, namesOf(call.Func, loop.Name)...)
 			}
-		case call.Name != "get_unique_id" || g.PeersAt(call.Func, call.Syntax)&Client != 0:
+		case call.Name != "get_unique_id" || g.Passing(call.Func, call.Syntax)&g.kindsAt(call.Func.Class).May&Client != 0:
 			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
 		}
 	}

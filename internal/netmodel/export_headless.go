@@ -124,31 +124,6 @@ func (g *Game) EveryFrame(fn *resolve.Func, site parser.Node) *resolve.Func {
 	return g.everyFrame(fn, site, maxAliases)
 }
 
-// calledFrom is a quick test, by names alone, of whether a few calls can lead from one of the roots to a function.
-func (g *Game) calledFrom(roots []*resolve.Func, fn *resolve.Func) bool {
-	if len(roots) == 0 {
-		return false
-	}
-	names, known := g.callNames[roots[0]]
-	if !known {
-		names = map[string]bool{}
-		for level, depth := roots, 0; len(level) > 0 && depth < maxAliases; depth++ {
-			var next []*resolve.Func
-			for _, caller := range level {
-				next = append(next, caller.Lambdas...)
-				for _, call := range caller.Calls {
-					if !names[call.Name] {
-						names[call.Name], next = true, append(next, g.Methods(call.Name)...)
-					}
-				}
-			}
-			level = next
-		}
-		g.callNames[roots[0]] = names
-	}
-	return fn.Kind != resolve.Method || names[fn.Name] || slices.Contains(roots, fn)
-}
-
 func (g *Game) everyFrame(fn *resolve.Func, site parser.Node, depth int) *resolve.Func {
 	graph := g.Flow.Graph(fn)
 	if depth == 0 || !graph.Live(site) {

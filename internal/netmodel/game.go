@@ -50,7 +50,6 @@ type Game struct {
 	traces     traces
 	trust      trust
 	repeats    map[repeatKey]*Evidence
-	callNames  map[*resolve.Func]map[string]bool // by the first of the roots
 	roles      roles
 }
 
@@ -74,7 +73,6 @@ func NewGame(loaded *project.Project, version project.Version) *Game {
 	g.effects = flow.NewSolver(g.findEffect)
 	g.senders = flow.NewSolver(g.senderOnEntry)
 	g.roles.init(g)
-	g.callNames = map[*resolve.Func]map[string]bool{}
 	return g
 }
 

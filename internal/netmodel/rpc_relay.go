@@ -78,9 +78,6 @@ func (g *Game) actors(fn *resolve.Func) Peers {
 
 // OncePerPeer returns the connection to peer_connected that repeats a send for each peer, though the send has nothing to do with that peer.
 func (g *Game) OncePerPeer(send *Send) *flow.Connection {
-	if !g.calledFrom(g.HandlersOf("peer_connected"), send.Func) {
-		return nil
-	}
 	return g.oncePerPeer(send.Func, send.Syntax, maxSequelDepth)
 }
 
