@@ -97,7 +97,7 @@ func (c *checker) run(command *cobra.Command, paths []string) error {
 	for _, root := range result.Godot3 {
 		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; --godot 4 lists what to port", quoted(s.volume.Display(root))))
 	}
-	if result.Projects == 0 && len(result.Godot3) == 0 {
+	if result.Projects == 0 && len(result.Godot3) == 0 && len(result.Failures) == 0 {
 		if len(paths) == 0 {
 			paths = []string{"."}
 		}

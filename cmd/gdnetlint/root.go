@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +25,12 @@ var version string
 // errFindings ends a run that worked, and has already printed why it fails.
 var errFindings = errors.New("findings fail the run")
 
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			status = exitStatus(fmt.Errorf("stopped by a bug in gdnetlint: %v", cause), stderr)
+		}
+	}()
 	root := newRootCommand()
 	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
 	root.SetIn(stdin)
@@ -38,9 +45,18 @@ func exitStatus(err error, stderr io.Writer) int {
 		return exitClean
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case closedPipe(err):
+		return exitTrouble
 	}
 	tell(stderr, err.Error())
 	return exitTrouble
+}
+
+// closedPipe reports whether the reader of the output has gone. On Unix, SIGPIPE usually ends the program first.
+func closedPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = 109, 232
+	code, _ := errors.AsType[syscall.Errno](err)
+	return code == syscall.EPIPE || runtime.GOOS == "windows" && (code == windowsBrokenPipe || code == windowsNoData)
 }
 
 // tell writes one line about the run itself, as opposed to a finding.

@@ -2,18 +2,25 @@ package fix
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"gdnetlint/internal/disk"
 )
 
 // Write stores the changes. Every file is staged and compared with what was read before any is
-// replaced, so that a fix that spans files is not left half made.
+// replaced, so that a fix that spans files is not left half made. For the same reason an interrupt
+// waits: it cancels the staging, but not the replacing.
 func Write(volume *disk.Volume, changes []Change) error {
+	interrupt, stop := signal.NotifyContext(context.Background(), interrupts()...)
+	defer stop()
 	var staged []string
 	defer func() {
 		for _, temporary := range staged {
@@ -34,6 +41,9 @@ func Write(volume *disk.Volume, changes []Change) error {
 		if err != nil {
 			return refuse(change, err)
 		}
+		if interrupt.Err() != nil {
+			return errors.New("interrupted; no file was changed")
+		}
 	}
 	for _, change := range changes {
 		stored, err := os.ReadFile(volume.Path(change.Name))
@@ -49,7 +59,15 @@ func Write(volume *disk.Volume, changes []Change) error {
 			return fmt.Errorf("cannot replace %s, after writing %d of %d files: %w", volume.Display(change.Name), i, len(changes), err)
 		}
 	}
+	if interrupt.Err() != nil {
+		return errors.New("interrupted, after every change was written")
+	}
 	return nil
+}
+
+// interrupts leaves out the signals that the program was started to ignore, as by nohup.
+func interrupts() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
 }
 
 // ReadOnly goes by the mode bits, since neither root nor a rename is stopped by them.

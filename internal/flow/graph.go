@@ -59,6 +59,7 @@ type Test struct {
 
 // Graph returns a function's control flow.
 func (f *Flow) Graph(fn *resolve.Func) *Graph {
+	fn.Program().Focus = fn.Class.Script.File
 	if fn.Derived == nil {
 		fn.Derived = build(fn)
 	}

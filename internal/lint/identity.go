@@ -43,7 +43,7 @@ func scriptAt(game *netmodel.Game, at project.Location) *project.Script {
 		return script
 	}
 	for _, script := range game.Scripts {
-		if script.File == at.File && holds(script.Locate(parser.Span{End: len(script.Source)}), at) {
+		if script.File.Path == at.File.Path && holds(script.Locate(parser.Span{End: len(script.Source)}), at) {
 			return script
 		}
 	}

@@ -2,6 +2,7 @@
 package lint
 
 import (
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -47,16 +48,24 @@ type Result struct {
 	Failures []error
 }
 
-// Run checks the projects that hold the paths.
-func Run(options Options) Result {
+// Run checks the projects that hold the paths. A panic becomes one of the result's failures.
+func Run(options Options) (result Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			options.Cache.DropModels()
+			result = Result{Failures: append(result.Failures, fmt.Errorf("the check failed outside any rule: %v", cause))}
+		}
+	}()
 	w := Load(options)
-	result := Result{Projects: len(w.Checked), Games: w.Checked, Godot3: w.godot3}
+	result = Result{Projects: len(w.Checked), Godot3: w.godot3}
 	for _, game := range w.Checked {
 		result.Scripts += len(game.Scripts)
 		result.Scenes += len(game.Scenes)
 	}
-	for _, group := range netmodel.Groups(w.Checked) {
-		findings, failures := w.runRules(group)
+	w.groups = netmodel.Groups(w.Checked)
+	for index := range w.groups {
+		findings, failures := w.runRules(index)
+		group := w.groups[index]
 		result.Failures = append(result.Failures, failures...)
 		for _, found := range findings {
 			if w.reports(found, group) {
@@ -66,13 +75,15 @@ func Run(options Options) Result {
 			}
 		}
 	}
+	result.Games = w.Checked
 	slices.SortStableFunc(result.Findings, finding.Compare)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
 	return result
 }
 
 // runRules returns a group's findings that no suppression hides.
-func (w *Workspace) runRules(group []*netmodel.Game) (findings []finding.Finding, failures []error) {
+func (w *Workspace) runRules(index int) (findings []finding.Finding, failures []error) {
+	group := w.groups[index]
 	var finished []string
 	var unusedRule *rules.Rule
 	for _, rule := range w.options.Rules {
@@ -86,6 +97,8 @@ func (w *Workspace) runRules(group []*netmodel.Game) (findings []finding.Finding
 		found, err := runRule(rule, group)
 		if err != nil {
 			failures = append(failures, err)
+			w.rebuild()
+			group = w.groups[index]
 			continue
 		}
 		findings, finished = append(findings, found...), append(finished, rule.Name)

@@ -21,6 +21,7 @@ type Workspace struct {
 	games      map[*project.Project]*netmodel.Game
 	boundaries map[*netmodel.Game]string
 	godot3     []string
+	groups     [][]*netmodel.Game
 }
 
 // Load builds the models for a run.
@@ -56,6 +57,18 @@ func Load(options Options) *Workspace {
 	netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
 	w.connectConfigured()
 	return w
+}
+
+// rebuild replaces the models, in which a panic may have left answers half worked out.
+func (w *Workspace) rebuild() {
+	options := w.options
+	// Several rules can stumble on one fault, and parsing once more is enough.
+	if options.Cache == nil {
+		options.Cache = project.NewCache()
+	}
+	options.Cache.DropModels()
+	*w = *Load(options)
+	w.groups = netmodel.Groups(w.Checked)
 }
 
 func byRoot(a, b *netmodel.Game) int { return cmp.Compare(a.Root, b.Root) }

@@ -79,6 +79,13 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 
 // catchUp analyses, and publishes unless a message is waiting, which may make the results stale.
 func (s *server) catchUp() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			clear(s.targets) // Any of them may be half updated.
+			s.unpublished = false
+			s.showError(fmt.Sprintf("the check failed: %v", cause))
+		}
+	}()
 	s.analyse()
 	if s.unpublished && len(s.inbox) == 0 {
 		s.publish()

@@ -122,15 +122,10 @@ func (t *target) withBuffers(documents map[string]*document) fs.FS {
 }
 
 // check returns the findings that the user is to see.
-func (t *target) check(fsys fs.FS) (result lint.Result) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			result = lint.Result{Failures: []error{fmt.Errorf("the check of %s failed: %v", t.volume.Path(t.options.Paths[0]), cause)}}
-		}
-	}()
+func (t *target) check(fsys fs.FS) lint.Result {
 	options := t.options
 	options.FS = fsys
-	result = lint.Run(options)
+	result := lint.Run(options)
 	result.Findings, _, _ = t.baseline.Split(result.Findings, func(string, string) bool { return true })
 	result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Rule == syntaxRule })
 	return result

@@ -32,6 +32,13 @@ func (c *Cache) Forget(name string) {
 	maps.DeleteFunc(c.listings, func(dir string, _ listing) bool { return Within(dir, name) || Within(name, dir) })
 }
 
+// DropModels keeps only the parsed files and the listings. It must not be called during a run.
+func (c *Cache) DropModels() {
+	if c != nil {
+		clear(c.models)
+	}
+}
+
 // Parses counts the files that have been read into the cache.
 func (c *Cache) Parses() int { return c.parses }
 

@@ -188,6 +188,9 @@ func (n *Node) Class() string {
 
 // Property returns the value that the scenes give a property.
 func (n *Node) Property(key string) (Setting, bool) {
+	if n.Scene != nil {
+		n.Scene.project.Focus = n.Scene.File
+	}
 	for _, layer := range n.Layers {
 		if property := layer.Section.Property(key); property != nil {
 			return Setting{layer.Scene, property}, true

@@ -22,6 +22,8 @@ type Project struct {
 	Scenes    []*Scene
 	Autoloads []*Autoload
 	Problems  []Problem
+	// Focus is the file that the model was last asked about, for naming it after a panic.
+	Focus *File
 
 	fsys      fs.FS
 	cache     *Cache

@@ -12,6 +12,7 @@ const maxEvalDepth = 200
 // Eval returns what an expression in the function is. It is never nil.
 func (f *Func) Eval(expr parser.Expr) *Value {
 	p := f.Program()
+	p.Focus = f.Class.Script.File
 	if value, ok := p.values[expr]; ok {
 		return value
 	}

@@ -1,0 +1,85 @@
+package lint
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+	"gdnetlint/rules"
+)
+
+func demoOptions() Options {
+	return Options{FS: os.DirFS("../../fixtures"), WorkDir: "demo", Paths: []string{"demo"}, Rules: rules.All()}
+}
+
+func summaries(result Result) (lines []string) {
+	for _, f := range result.Findings {
+		lines = append(lines, fmt.Sprint(f.At.File.Path, f.At.Start, f.Rule, f.Message, f.Symbol, f.Digest))
+	}
+	return lines
+}
+
+// wrecker is a rule that spoils the model, and then panics while it looks at a script, whose name it stores.
+func wrecker(res *string) *rules.Rule {
+	run := func(pass *analysis.Pass) (any, error) {
+		group := pass.ResultOf[pass.Analyzer.Requires[0]].([]*netmodel.Game)
+		fn := group[0].Funcs[0]
+		*res = fn.Class.Script.Res
+		group[0].Flow.Graph(fn)
+		for _, game := range group {
+			for _, fn := range game.Funcs {
+				fn.Calls, fn.Writes, fn.Derived = nil, nil, "half built"
+			}
+		}
+		panic("out of order")
+	}
+	return &rules.Rule{Name: "wrecker", Analyzer: &analysis.Analyzer{Run: run, Requires: rules.All()[0].Analyzer.Requires}}
+}
+
+func TestAPanicCostsOnlyThatRule(t *testing.T) {
+	want := summaries(Run(demoOptions()))
+	for _, cache := range []*project.Cache{nil, project.NewCache()} {
+		for _, position := range []int{0, len(rules.All()) / 2, len(rules.All())} {
+			var res string
+			options := demoOptions()
+			options.Cache, options.Rules = cache, slices.Insert(slices.Clone(options.Rules), position, wrecker(&res))
+			result := Run(options)
+			if got := summaries(result); len(want) == 0 || !slices.Equal(got, want) {
+				t.Errorf("a panic in rule %d leaves\n%q, want\n%q", position, got, want)
+			}
+			if got := fmt.Sprint(result.Failures); !strings.Contains(got, "the rule wrecker failed on "+res) || strings.Count(got, "failed") != strings.Count(got, "wrecker") {
+				t.Errorf("the failures are %s", got)
+			}
+		}
+	}
+}
+
+// trap panics when a script is opened, which happens on another goroutine.
+type trap struct{ fs.FS }
+
+func (t trap) Open(name string) (fs.File, error) {
+	if strings.HasSuffix(name, ".gd") {
+		panic("trapped")
+	}
+	return t.FS.Open(name)
+}
+
+func TestAPanicWhileLoadingIsAFailure(t *testing.T) {
+	sound := demoOptions()
+	sound.Cache = project.NewCache()
+	trapped := sound
+	trapped.FS = trap{sound.FS}
+	if result := Run(trapped); len(result.Failures) != 1 || !strings.Contains(result.Failures[0].Error(), "trapped") {
+		t.Errorf("the failures are %v", result.Failures)
+	}
+	if got, want := summaries(Run(sound)), summaries(Run(demoOptions())); !slices.Equal(got, want) {
+		t.Errorf("the next run with the cache finds\n%q, want\n%q", got, want)
+	}
+}
