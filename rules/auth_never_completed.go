@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"slices"
-
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/flow"
 	"gdnetlint/internal/netmodel"
 )
 
@@ -54,7 +51,7 @@ func checkAuthNeverCompleted(p *pass) {
 		return
 	}
 	var who string
-	switch own, partners := completers(p.Game), p.Partners(); {
+	switch own, partners := p.AuthCompleters(), p.Partners(); {
 	case own == 0:
 		who = "nothing calls"
 	case len(p.Networks()) > 1:
@@ -63,25 +60,11 @@ func checkAuthNeverCompleted(p *pass) {
 		who = "only the server calls"
 	case p.Whole() && own&netmodel.Server == 0:
 		who = "only clients call"
-	case len(partners) == 1 && completers(partners[0]) == 0 && len(partners[0].AuthCallbacks()) == 0:
+	case len(partners) == 1 && partners[0].AuthCompleters() == 0 && len(partners[0].AuthCallbacks()) == 0:
 		who = "the project at the other end never calls"
 	default:
 		return
 	}
 	p.report(callbacks[0].At(), "`auth_callback` is set but %s `complete_auth`, so every client is dropped when `auth_timeout` runs out", who).
 		help("call `multiplayer.complete_auth(id)` on the server and on the client, once each accepts the other")
-}
-
-// completers returns the peers that may call complete_auth.
-func completers(game *netmodel.Game) netmodel.Peers {
-	if len(game.FilesEnding(".cs")) > 0 || slices.ContainsFunc(game.Flow.Connections("peer_authenticating"), func(connection *flow.Connection) bool {
-		return len(connection.Handlers) == 0 // It may be complete_auth itself.
-	}) {
-		return netmodel.Anyone
-	}
-	var peers netmodel.Peers
-	for _, call := range game.Calls("complete_auth") {
-		peers |= game.PeersAt(call.Func, call.Syntax)
-	}
-	return peers
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
@@ -67,7 +66,7 @@ func set_open(value: bool) -> void:
 }
 
 func checkLateJoinerState(p *pass) {
-	if !admitsLatecomers(p) {
+	if !p.AdmitsLatecomers() {
 		return
 	}
 	greeters := p.RunFrom(slices.Concat(p.HandlersOf("peer_connected"), p.HandlersOf("connected_to_server"))...)
@@ -76,11 +75,11 @@ func checkLateJoinerState(p *pass) {
 		class := rpc.Func.Class
 		sends := p.SendsOf(class, rpc.Name)
 		if reported[class] || len(sends) == 0 || len(rpc.Func.Awaits) > 0 || netmodel.Offstage(rpc.Func) || !rpc.CallLocal && rpc.Transfer != "reliable" ||
-			slices.ContainsFunc(sends, func(send *netmodel.Send) bool { return send.Targeted || perFrame(send.Func) }) || catchesUp(p, class, greeters) {
+			slices.ContainsFunc(sends, func(send *netmodel.Send) bool { return send.Targeted || netmodel.PerFrame(send.Func) }) || p.CatchesUp(class, greeters) {
 			continue
 		}
 		for _, change := range p.OwnChanges(rpc.Func) {
-			if change.Write != nil && change.Write.On().Self && onlyByRPC(p, class.Var(change.Name)) && p.PeersAt(rpc.Func, change.Site)&netmodel.Client != 0 {
+			if change.Write != nil && change.Write.On().Self && p.OnlyByRPC(class.Var(change.Name)) && p.PeersAt(rpc.Func, change.Site)&netmodel.Client != 0 {
 				reported[class] = true
 				p.report(rpc.Func.At(), "`%s` reaches other peers only by a broadcast of `%s`, so a peer that joins later keeps the first value", change.Name, rpc.Name).
 					related(change.At(), "it changes here").
@@ -91,48 +90,3 @@ func checkLateJoinerState(p *pass) {
 		}
 	}
 }
-
-// admitsLatecomers reports whether the game serves more than one client, and neither shuts its doors nor moves everyone from a lobby to a match.
-func admitsLatecomers(p *pass) bool {
-	if len(p.Writes("refuse_new_connections")) > 0 || p.MaxClients() == 1 ||
-		!slices.ContainsFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return endpoint.Serves }) {
-		return false
-	}
-	var broadcast []*resolve.Func
-	for _, rpc := range p.RPCs() {
-		if slices.ContainsFunc(p.SendsOf(rpc.Func.Class, rpc.Name), func(send *netmodel.Send) bool { return !send.Targeted }) {
-			broadcast = append(broadcast, rpc.Func)
-		}
-	}
-	broadcast = p.RunFrom(broadcast...)
-	return !slices.ContainsFunc(p.Calls("change_scene_to_file", "change_scene_to_packed"), func(call *resolve.Call) bool { return slices.Contains(broadcast, call.Func) })
-}
-
-// catchesUp reports whether an RPC of the class goes to a single client, or is sent when a peer joins.
-func catchesUp(p *pass, class *resolve.Class, greeters []*resolve.Func) bool {
-	return slices.ContainsFunc(p.Table(class).Names, func(name string) bool {
-		return slices.ContainsFunc(p.SendsOf(class, name), func(send *netmodel.Send) bool {
-			_, fixed := send.PeerID()
-			return !fixed || slices.Contains(greeters, send.Func)
-		})
-	})
-}
-
-// onlyByRPC reports whether nothing but occasional RPCs changes a member after its node has started, and no synchronizer has it.
-func onlyByRPC(p *pass, member *resolve.Var) bool {
-	if member == nil {
-		return false
-	}
-	writes, _ := member.Writes()
-	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool {
-		if p.RPCOf(write.Func) == nil {
-			return !netmodel.OnStart(write.Func)
-		}
-		return slices.ContainsFunc(p.SendsOf(write.Func.Class, write.Func.Name), func(send *netmodel.Send) bool { return perFrame(send.Func) })
-	}) &&
-		!slices.ContainsFunc(p.Synchronizers(), func(sync *netmodel.Synchronizer) bool {
-			return slices.ContainsFunc(sync.Properties(), func(property *netmodel.Replicated) bool { return strings.HasSuffix(property.Path, ":"+member.Name) })
-		})
-}
-
-func perFrame(fn *resolve.Func) bool { return fn.Name == "_process" || fn.Name == "_physics_process" }

@@ -50,7 +50,7 @@ func remove_player(id: int) -> void:
 
 func checkMissingDisconnectHandler(p *pass) {
 	if !p.Heeds("peer_disconnected") {
-		if add := addOnJoin(p); add != nil {
+		if add := p.AddOnJoin(); add != nil {
 			p.report(add.At(), "a node is added for each peer that connects, and nothing handles `peer_disconnected`, so it stays when the peer leaves").
 				help("connect `multiplayer.peer_disconnected`, and free the peer's node there")
 		}
@@ -67,15 +67,4 @@ func checkMissingDisconnectHandler(p *pass) {
 		p.report(p.Endpoints()[client].At(), "the client ignores %s, so the player is not told when there is no server", list(ignored)).
 			help("connect %s on `multiplayer`, and go back to the menu there", list(ignored))
 	}
-}
-
-func addOnJoin(p *pass) *resolve.Call {
-	for _, fn := range p.RunFrom(p.HandlersOf("peer_connected")...) {
-		for _, call := range fn.Calls {
-			if len(fn.Params) > 0 && (call.Name == "add_child" && len(call.Arg(0).Origins) > 0 || call.Name == "spawn" && call.Engine("MultiplayerSpawner")) {
-				return call
-			}
-		}
-	}
-	return nil
 }

@@ -67,8 +67,8 @@ func checkRoleBeforePeer(p *pass) {
 	}
 	reported := map[*resolve.Func]bool{}
 	for _, call := range p.RoleQuestions() {
-		phase, evidence := p.PhaseAt(call)
-		if phase != netmodel.BeforePeer || reported[call.Func] || !p.Settles(call) {
+		evidence := p.BeforePeer(call)
+		if evidence == nil || reported[call.Func] || !p.Settles(call) {
 			continue
 		}
 		reported[call.Func] = true

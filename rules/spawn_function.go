@@ -116,7 +116,7 @@ func checkSpawnFunction(p *pass) {
 		if !write.On().Is("MultiplayerSpawner") || netmodel.Offstage(write.Func) {
 			continue
 		}
-		if setOnServerOnly(p, write) {
+		if p.SetOnServerOnly(write) {
 			p.report(write.At(), "only the server sets `spawn_function`, so clients cannot make the nodes that it spawns").
 				because(p.Trail(write.Func, write.Syntax, netmodel.Server)...).
 				help("set it on every peer, outside the server check")
@@ -126,14 +126,6 @@ func checkSpawnFunction(p *pass) {
 			checkSpawnCallable(p, write, funcs[0])
 		}
 	}
-}
-
-func setOnServerOnly(p *pass, write *resolve.Write) bool {
-	return p.Whole() && slices.ContainsFunc(p.Spawns(), func(spawn *netmodel.Spawn) bool {
-		return spawn.Add == nil && spawn.Spawner.Is(write.On()) && !slices.ContainsFunc(spawn.Spawner.FunctionWrites(), func(other *resolve.Write) bool {
-			return p.PeersAt(other.Func, other.Syntax)&netmodel.Client != 0
-		})
-	}) && p.PeersAt(write.Func, write.Syntax) != 0
 }
 
 func checkSpawnCallable(p *pass, write *resolve.Write, fn *resolve.Func) {

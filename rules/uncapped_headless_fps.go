@@ -5,7 +5,6 @@ import (
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
-	"gdnetlint/internal/project"
 )
 
 func uncappedHeadlessFPS() *Rule {
@@ -71,7 +70,7 @@ func checkUncappedHeadlessFPS(p *pass) {
 	}
 	const advice = "set `Engine.max_fps = 60` on the server, or `application/run/max_fps` in the project settings"
 	at := p.Endpoints()[index].At()
-	switch traffic, paced := sentEveryFrame(p); {
+	switch traffic, paced := p.SentEveryFrame(); {
 	case traffic != nil:
 		p.report(at, "the headless server runs at about %d fps and sends on every frame: %.1f times the traffic of 60 fps", netmodel.HeadlessFPS, netmodel.HeadlessFPS/60.0).
 			because(headless, traffic).help(advice)
@@ -79,30 +78,4 @@ func checkUncappedHeadlessFPS(p *pass) {
 		p.report(at, "the headless server runs at about %d fps, since nothing caps its frame rate", netmodel.HeadlessFPS).
 			because(headless).help(advice).severity(finding.Note)
 	}
-}
-
-// sentEveryFrame returns something that the server sends on each frame. paced is
-// set when there is constant traffic, but an interval or a client sets its rate.
-func sentEveryFrame(p *pass) (traffic *netmodel.Evidence, paced bool) {
-	for _, sync := range p.Synchronizers() {
-		for _, property := range sync.Properties() {
-			if property.Mode != netmodel.Always {
-				continue
-			}
-			if sync.Node != nil && !sync.Throttled("replication_interval") && p.OwnerOf(sync.Node) == netmodel.ServerOwned {
-				return &netmodel.Evidence{At: property.At, Says: sync.Label() + " sends this on every frame"}, false
-			}
-			paced = true
-		}
-	}
-	for _, send := range p.Sends() {
-		if callback := p.EveryFrame(send.Func, send.Syntax); callback != nil && callback.Name == "_process" {
-			peers := p.PeersAt(send.Func, send.Syntax) & netmodel.Dedicated
-			owned := slices.ContainsFunc(send.Func.Class.Self().Nodes, func(node *project.Node) bool { return p.OwnerOf(node) != netmodel.ServerOwned })
-			if id, _ := send.PeerID(); id != 1 && (peers&netmodel.Others != 0 || peers != 0 && !owned) {
-				return &netmodel.Evidence{At: send.At(), Says: "this is sent on every frame"}, false
-			}
-		}
-	}
-	return nil, paced
 }

@@ -22,9 +22,6 @@ func (f *Flow) Suspends(fn *resolve.Func, await *parser.Await) bool {
 	return len(callees) > 0 && !slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return !f.suspends.Get(callee) })
 }
 
-// Coroutine reports whether a function is known to be able to give up control.
-func (f *Flow) Coroutine(fn *resolve.Func) bool { return f.suspends.Get(fn) }
-
 func (f *Flow) findSuspension(fn *resolve.Func) bool {
 	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool { return f.Suspends(fn, await) })
 }

@@ -44,8 +44,8 @@ func (h *Handover) Covers(node *project.Node) bool {
 	})
 }
 
-// Untraced reports whether the handover can reach nodes that the model does not know of.
-func (h *Handover) Untraced() bool {
+// untraced reports whether the handover can reach nodes that the model does not know of.
+func (h *Handover) untraced() bool {
 	return h.Target.Partial && h.Target.Class == nil
 }
 
@@ -69,7 +69,7 @@ func (g *Game) OwnerOf(node *project.Node) Owner {
 			takenBack = true
 		case covers:
 			handedOn = true
-		case handover.Untraced() && !handover.ToServer && !g.fixture(node):
+		case handover.untraced() && !handover.ToServer && !g.fixture(node):
 			owner = UnknownOwner
 		}
 	}
@@ -128,8 +128,8 @@ func (h *Handover) FromName() bool {
 	})
 }
 
-// AuthorityFromName returns the call by which a scene's root takes an authority from its own name, or nil.
-func (g *Game) AuthorityFromName(scene *project.Scene) *Handover {
+// authorityFromName returns the call by which a scene's root takes an authority from its own name, or nil.
+func (g *Game) authorityFromName(scene *project.Scene) *Handover {
 	class := g.ClassAt(scene.Root())
 	for _, handover := range g.Handovers() {
 		if class.Derives(handover.Func.Class) && handover.FromName() {

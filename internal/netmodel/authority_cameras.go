@@ -45,7 +45,7 @@ func (g *Game) cameraSwitches() []cameraSwitch {
 // Takeovers returns the cameras that take the view whenever any player's instance appears, with nothing to give it back.
 func (g *Game) Takeovers() []*Takeover {
 	var found []*Takeover
-	for _, scene := range g.PlayerScenes() {
+	for _, scene := range g.playerScenes() {
 		for _, node := range sceneNodes(scene.Root()) {
 			if class := node.Class(); class != "Camera3D" && class != "Camera2D" || g.mayBeDisabled(node) || inViewport(node) {
 				continue

@@ -33,65 +33,11 @@ func (g *Game) toPeer(h *Handover) bool {
 	return true
 }
 
-// during returns the callback, of those named, that makes a call on its own node before it returns or waits; or nil.
-func (g *Game) during(call *resolve.Call, depth int, callbacks ...string) *resolve.Func {
-	if call.Deferred || depth == 0 || g.Flow.AwaitBefore(call.Func, call.Syntax) != nil {
-		return nil
-	}
-	if slices.Contains(callbacks, call.Func.Name) {
-		return call.Func
-	}
-	for _, entry := range g.Flow.Entries(call.Func) {
-		if entry.Kind == flow.Called && entry.Same && entry.Sure && entry.Call != nil {
-			if callback := g.during(entry.Call, depth-1, callbacks...); callback != nil {
-				return callback
-			}
-		}
-	}
-	return nil
-}
-
 // rivals returns the other handovers that can give a node to a client.
 func (g *Game) rivals(h *Handover, node *project.Node) []*Handover {
 	return filter(g.Handovers(), func(other *Handover) bool {
-		return other != h && !other.ToServer && (other.Untraced() || other.Covers(node))
+		return other != h && !other.ToServer && (other.untraced() || other.Covers(node))
 	})
-}
-
-// sceneNodes returns the nodes of a scene's tree, in order, up to a bound.
-func sceneNodes(root *project.Node) []*project.Node {
-	const most = 2000
-	var nodes []*project.Node
-	var visit func(*project.Node)
-	visit = func(node *project.Node) {
-		if len(nodes) < most {
-			nodes = append(nodes, node)
-			for _, child := range node.Children() {
-				visit(child)
-			}
-		}
-	}
-	visit(root)
-	return nodes
-}
-
-// runsIn reports whether a scene has a node with a class's code.
-func runsIn(class *resolve.Class, scene *project.Scene) bool {
-	return slices.Contains(scenesWith(class.Self().Nodes), scene)
-}
-
-// scenesWith returns the scenes in whose trees the nodes appear.
-func scenesWith(nodes []*project.Node) []*project.Scene {
-	var scenes []*project.Scene
-	for _, node := range nodes {
-		appearances, _ := node.Appearances()
-		for _, appearance := range appearances {
-			if appearance.Scene != nil {
-				scenes = appendNew(scenes, appearance.Scene)
-			}
-		}
-	}
-	return scenes
 }
 
 // TooLate returns the synchronizer whose authority a handover changes in _ready, while a client is still spawning its root.
@@ -107,7 +53,7 @@ func (g *Game) TooLate(h *Handover) (*Synchronizer, *Spawner) {
 			}
 			// Setting the authority that it already has does nothing.
 			settled := slices.ContainsFunc(g.rivals(h, node), func(other *Handover) bool {
-				return g.InSpawnFunction(other.Func) || other.Func.Property != nil || g.during(other.Call, maxAliases, "_enter_tree", "_init") != nil
+				return g.inSpawnFunction(other.Func) || other.Func.Property != nil || g.during(other.Call, maxAliases, "_enter_tree", "_init") != nil
 			})
 			if spawner := g.SpawnedBy(node.Scene); spawner != nil && !settled {
 				return sync, spawner
@@ -143,7 +89,7 @@ func (g *Game) dependent(h *Handover) (*project.Node, *Evidence) {
 
 // OneSided returns the side, Server or Client, that alone makes a handover, and what suffers from it; nil if nothing is known to.
 func (g *Game) OneSided(h *Handover) (Peers, *Evidence) {
-	if !g.Whole() || len(g.FilesEnding(".cs"))+len(g.Mentions(h.Name)) > 0 || !g.toPeer(h) || g.InSpawnFunction(h.Func) {
+	if !g.Whole() || len(g.FilesEnding(".cs"))+len(g.Mentions(h.Name)) > 0 || !g.toPeer(h) || g.inSpawnFunction(h.Func) {
 		return 0, nil
 	}
 	reach, side := g.ReachAt(h.Func, h.Syntax), Server
@@ -159,7 +105,7 @@ func (g *Game) OneSided(h *Handover) (Peers, *Evidence) {
 	}
 	// A client may also set up a scene of its own, at the path that the server uses.
 	if slices.ContainsFunc(g.Handovers(), func(other *Handover) bool {
-		concerns := other.Untraced() || other.Covers(node) || len(other.Target.Origins) > 0 && !g.spawned(node)
+		concerns := other.untraced() || other.Covers(node) || len(other.Target.Origins) > 0 && !g.spawned(node)
 		return other != h && !other.ToServer && concerns && g.PeersAt(other.Func, other.Syntax)&^side != 0
 	}) {
 		return 0, nil
@@ -194,14 +140,14 @@ func (g *Game) ClaimedByAll(h *Handover) *Evidence {
 		return nil
 	}
 	// Before it connects, a client's id is 1.
-	if phase, _ := g.PhaseAt(h.Call); phase == BeforePeer {
+	if g.BeforePeer(h.Call) != nil {
 		return nil
 	}
 	return harmed
 }
 
 func (g *Game) isSpawnFunction(fn *resolve.Func) bool {
-	return g.InSpawnFunction(fn) && slices.ContainsFunc(g.Flow.Entries(fn), func(entry *flow.Entry) bool { return entry.Kind == flow.Assigned })
+	return g.inSpawnFunction(fn) && slices.ContainsFunc(g.Flow.Entries(fn), func(entry *flow.Entry) bool { return entry.Kind == flow.Assigned })
 }
 
 // runByAll reports whether a function is an RPC that is broadcast and also runs on its sender.
@@ -231,7 +177,7 @@ func (g *Game) Unarrived(h *Handover) (*resolve.Var, *resolve.Write) {
 		on := write.On()
 		switch {
 		case write.Func == member.Setter || !g.mayBeOfClass(on, member.Func.Class):
-		case g.InSpawnFunction(write.Func), (on.Self || on.Partial) && g.PeersAt(write.Func, write.Syntax)&Client != 0:
+		case g.inSpawnFunction(write.Func), (on.Self || on.Partial) && g.PeersAt(write.Func, write.Syntax)&Client != 0:
 			return nil, nil
 		case missed == nil && !on.Partial:
 			missed = write
@@ -248,14 +194,4 @@ func (g *Game) Replicates(name string) bool {
 	return len(g.Calls("add_property")) > 0 || slices.ContainsFunc(g.Synchronizers(), func(sync *Synchronizer) bool {
 		return slices.ContainsFunc(sync.Properties(), func(property *Replicated) bool { return strings.HasSuffix(property.Path, ":"+name) })
 	})
-}
-
-// InProcess returns the _process that makes a call, itself or through a helper that nothing else runs; or nil.
-func (g *Game) InProcess(call *resolve.Call) *resolve.Func {
-	if slices.ContainsFunc(g.Flow.Entries(call.Func), func(entry *flow.Entry) bool {
-		return entry.Call == nil || g.during(entry.Call, maxAliases, "_process") == nil || g.during(entry.Call, maxAliases, "_physics_process") != nil
-	}) {
-		return nil
-	}
-	return g.during(call, maxAliases, "_process")
 }

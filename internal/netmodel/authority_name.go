@@ -39,7 +39,7 @@ func (g *Game) Misnamings() []*Misnaming {
 // Misnamed returns what is wrong with the name of an added node that takes its authority from it, or nil.
 func (g *Game) Misnamed(add *Add) *Misnaming {
 	for _, scene := range add.Scenes {
-		h := g.AuthorityFromName(scene)
+		h := g.authorityFromName(scene)
 		if h == nil || !ownName(h.Func, h.Args[0]) || !g.Unconditional(h.Func, h.Syntax) || g.clarityAt(add.Func, add.Syntax) == murky && !g.forPeer(add) {
 			continue
 		}

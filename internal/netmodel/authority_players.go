@@ -87,8 +87,8 @@ type Copy struct {
 	game *Game
 }
 
-// PlayerScenes returns the per-player scenes of which a client has the other players' instances too.
-func (g *Game) PlayerScenes() []*project.Scene {
+// playerScenes returns the per-player scenes of which a client has the other players' instances too.
+func (g *Game) playerScenes() []*project.Scene {
 	return filter(g.Scenes, func(scene *project.Scene) bool {
 		return g.PerPlayer(scene) != nil && g.kindsAt(g.ClassAt(scene.Root())).Sure&Client != 0 && g.shared(scene.Root()) && !g.ownOnly(scene)
 	})
@@ -117,7 +117,7 @@ func (g *Game) Copies() []*Copy {
 	return g.players.copies.get(func() []*Copy {
 		var copies []*Copy
 		seen := map[*resolve.Class]bool{}
-		for _, scene := range g.PlayerScenes() {
+		for _, scene := range g.playerScenes() {
 			for _, node := range sceneNodes(scene.Root()) {
 				if class := g.ClassAt(node); class != nil && !seen[class] && class.Complete() && !g.mayBeDisabled(node) {
 					seen[class] = true
@@ -241,11 +241,11 @@ func (c *Copy) InputEffect() (fn *resolve.Func, site parser.Node, does string) {
 	return nil, nil, ""
 }
 
-// readsControls is like ReadsInput, but leaves out the mouse mode and a call that only passes an event on.
+// readsControls is like readsInput, but leaves out the mouse mode and a call that only passes an event on.
 func readsControls(fn *resolve.Func, expr parser.Expr) bool {
 	return contains(fn, expr, func(part resolve.Expr) bool {
 		selector, ok := part.Syntax.(*parser.Selector)
-		return ok && !strings.Contains(strings.ToLower(selector.Name.Name), "mouse_mode") && lastName(selector.X) != "" && ReadsInput(part.Func, selector.X) &&
+		return ok && !strings.Contains(strings.ToLower(selector.Name.Name), "mouse_mode") && lastName(selector.X) != "" && readsInput(part.Func, selector.X) &&
 			Source(part.Func, selector.X).Syntax == selector.X
 	})
 }

@@ -8,8 +8,8 @@ import (
 	"gdnetlint/parser"
 )
 
-// PeerAssignments returns the writes of a MultiplayerAPI's multiplayer_peer.
-func (g *Game) PeerAssignments() []*resolve.Write { return g.apiWrites("multiplayer_peer") }
+// peerAssignments returns the writes of a MultiplayerAPI's multiplayer_peer.
+func (g *Game) peerAssignments() []*resolve.Write { return g.apiWrites("multiplayer_peer") }
 
 // AuthCallbacks returns the writes that turn authentication on.
 func (g *Game) AuthCallbacks() []*resolve.Write {
@@ -26,9 +26,9 @@ func (g *Game) apiWrites(property string) []*resolve.Write {
 	})
 }
 
-// AssignmentsOf returns the writes that may give a peer to a MultiplayerAPI.
-func (g *Game) AssignmentsOf(peer *resolve.Value) []*resolve.Write {
-	return filter(g.PeerAssignments(), func(write *resolve.Write) bool { return mayBeSame(write.Assigned(), peer) })
+// assignmentsOf returns the writes that may give a peer to a MultiplayerAPI.
+func (g *Game) assignmentsOf(peer *resolve.Value) []*resolve.Write {
+	return filter(g.peerAssignments(), func(write *resolve.Write) bool { return mayBeSame(write.Assigned(), peer) })
 }
 
 func mayBeSame(a, b *resolve.Value) bool {
@@ -46,7 +46,7 @@ func (g *Game) Misassigned(endpoint *Endpoint) (early *resolve.Write, misassigne
 		return nil, false
 	}
 	if lastName(endpoint.Receiver) == "multiplayer_peer" && fn.Variable(endpoint.Receiver) == nil {
-		for _, write := range g.PeerAssignments() {
+		for _, write := range g.peerAssignments() {
 			if made, ok := write.Value.(*parser.Call); ok && lastName(made.Fun) == "new" && g.precedes(write, endpoint) {
 				return write, true
 			}
@@ -56,7 +56,7 @@ func (g *Game) Misassigned(endpoint *Endpoint) (early *resolve.Write, misassigne
 	if holder == nil || holder.Param != nil || endpoint.Transport == "" {
 		return nil, false
 	}
-	for _, write := range g.AssignmentsOf(endpoint.On()) {
+	for _, write := range g.assignmentsOf(endpoint.On()) {
 		switch same := write.Func.Variable(write.Value) == holder; {
 		case same && g.precedes(write, endpoint):
 			early = write
@@ -94,7 +94,7 @@ func (g *Game) servesAnother(write *resolve.Write, endpoint *Endpoint) bool {
 	}
 	return graph.Unavoidable(write.Syntax, func(step *flow.Step) bool {
 		call := graph.Call(step)
-		return call != nil && call != endpoint.Call && g.EndpointAt(call) != nil
+		return call != nil && call != endpoint.Call && g.endpointAt(call) != nil
 	})
 }
 
@@ -117,51 +117,12 @@ func (g *Game) handledElsewhere(holder *resolve.Var, endpoint *Endpoint) bool {
 				return false
 			}
 		}
-		return !slices.ContainsFunc(g.PeerAssignments(), func(write *resolve.Write) bool { return write.Value == use.Syntax })
+		return !slices.ContainsFunc(g.peerAssignments(), func(write *resolve.Write) bool { return write.Value == use.Syntax })
 	})
 }
 
 func (g *Game) follows(first, second *resolve.Call) bool {
 	return first.Func == second.Func && g.Flow.Graph(first.Func).Reaches(first.Syntax, second.Syntax)
-}
-
-// usesOf returns the uses of a local, or those of a member within the classes that have it.
-func usesOf(variable *resolve.Var) []resolve.Expr {
-	if !variable.Member {
-		return flow.Reads(variable)
-	}
-	var uses []resolve.Expr
-	var search func(fn *resolve.Func)
-	search = func(fn *resolve.Func) {
-		walkOwn(fn, func(node parser.Node) bool {
-			expr, ok := node.(parser.Expr)
-			if ok && lastName(expr) == variable.Name && fn.Variable(expr) == variable {
-				uses = append(uses, resolve.Expr{Func: fn, Syntax: expr})
-				return false
-			}
-			return true
-		})
-		for _, lambda := range fn.Lambdas {
-			search(lambda)
-		}
-	}
-	for _, class := range variable.Func.Class.Family() {
-		for _, fn := range class.Methods {
-			search(fn)
-		}
-	}
-	return uses
-}
-
-// walkOwn walks a function's body, and leaves out its lambdas.
-func walkOwn(fn *resolve.Func, visit func(parser.Node) bool) {
-	if fn.Syntax == nil || fn.Syntax.Body == nil {
-		return
-	}
-	parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
-		_, lambda := node.(*parser.Lambda)
-		return !lambda && visit(node)
-	})
 }
 
 // AheadOfAPI reports whether a connection to a signal of a peer is certainly made before the peer is assigned.
@@ -173,7 +134,7 @@ func (g *Game) AheadOfAPI(connection *flow.Connection) bool {
 	}
 	graph := g.Flow.Graph(call.Func)
 	opens := func(step *flow.Step) bool {
-		return slices.ContainsFunc(g.AssignmentsOf(connection.On), func(write *resolve.Write) bool {
+		return slices.ContainsFunc(g.assignmentsOf(connection.On), func(write *resolve.Write) bool {
 			if write.Func == call.Func {
 				return graph.At(write.Syntax) == step
 			}
@@ -184,46 +145,7 @@ func (g *Game) AheadOfAPI(connection *flow.Connection) bool {
 	graph.Before(graph.At(call.Syntax), func(step *flow.Step) bool { before = before || opens(step); return !before })
 	graph.After(graph.At(call.Syntax), func(step *flow.Step) bool { after = after || opens(step); return !after })
 	// Each run of _ready or the like that connects comes before a later press of a button.
-	return !before && (after || OnStart(call.Func) && slices.ContainsFunc(g.AssignmentsOf(connection.On), func(write *resolve.Write) bool {
+	return !before && (after || OnStart(call.Func) && slices.ContainsFunc(g.assignmentsOf(connection.On), func(write *resolve.Write) bool {
 		return write.Func.Class == call.Func.Class && !OnStart(write.Func) && write.Assigned().SharesOrigin(connection.On)
 	}))
-}
-
-// RunFrom returns the functions and all that they surely can run before they return.
-func (g *Game) RunFrom(funcs ...*resolve.Func) []*resolve.Func {
-	var found []*resolve.Func
-	seen := map[*resolve.Func]bool{}
-	for queue := slices.Clone(funcs); len(queue) > 0; queue = queue[1:] {
-		if fn := queue[0]; !seen[fn] {
-			seen[fn], found = true, append(found, fn)
-			for _, call := range fn.Calls {
-				queue = append(queue, g.Flow.Runs(call)...)
-			}
-		}
-	}
-	return found
-}
-
-// HandlersOf returns the functions that may be connected to a signal of the MultiplayerAPI or of a peer.
-func (g *Game) HandlersOf(signal string) []*resolve.Func {
-	var handlers []*resolve.Func
-	for _, connection := range g.Flow.Connections(signal) {
-		if connection.Engine("MultiplayerAPI") || connection.Engine("MultiplayerPeer") {
-			for _, handler := range connection.Handlers {
-				if !Offstage(handler) {
-					handlers = appendNew(handlers, handler)
-				}
-			}
-		}
-	}
-	return handlers
-}
-
-// Heeds reports whether any code connects to a signal of that name, or awaits it.
-func (g *Game) Heeds(signal string) bool {
-	return len(g.Flow.Connections(signal)) > 0 || slices.ContainsFunc(g.Funcs, func(fn *resolve.Func) bool {
-		return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool {
-			return contains(fn, await.X, func(part resolve.Expr) bool { return lastName(part.Syntax) == signal })
-		})
-	})
 }

@@ -8,8 +8,8 @@ import (
 	"gdnetlint/parser"
 )
 
-// Closes returns the calls of close() on a multiplayer peer.
-func (g *Game) Closes() []*resolve.Call {
+// closes returns the calls of close() on a multiplayer peer.
+func (g *Game) closes() []*resolve.Call {
 	return filter(g.Calls("close"), func(call *resolve.Call) bool { return onPeer(call) && !Offstage(call.Func) })
 }
 
@@ -25,7 +25,7 @@ func (g *Game) Cutoff(send *Send) (cut *resolve.Call, route []*resolve.Call) {
 		if len(g.Networks()) > 1 || !slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Transport == "ENet" }) {
 			return nil
 		}
-		return append(g.Closes(), filter(g.Calls("disconnect_peer"), func(call *resolve.Call) bool { return onPeer(call) || onAPI(call, call.Name) })...)
+		return append(g.closes(), filter(g.Calls("disconnect_peer"), func(call *resolve.Call) bool { return onPeer(call) || onAPI(call, call.Name) })...)
 	})
 	if len(cuts) == 0 || send.Later || !g.nearCut(send.Func, cuts) && !g.runsLocally(send, cuts) {
 		return nil, nil

@@ -26,7 +26,7 @@ var effectful = []struct {
 
 // Effect returns the networking call with an effect that a call is or leads to; nil if it is not known to have one.
 func (g *Game) Effect(call *resolve.Call) *resolve.Call {
-	if g.SendAt(call) != nil || g.EndpointAt(call) != nil {
+	if g.SendAt(call) != nil || g.endpointAt(call) != nil {
 		return call
 	}
 	if connection := flow.ConnectionAt(call); connection != nil {

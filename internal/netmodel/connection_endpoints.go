@@ -56,8 +56,8 @@ func readEndpoint(call *resolve.Call) *Endpoint {
 	return endpoint
 }
 
-// EndpointAt returns the endpoint that a call is, or nil.
-func (g *Game) EndpointAt(call *resolve.Call) *Endpoint {
+// endpointAt returns the endpoint that a call is, or nil.
+func (g *Game) endpointAt(call *resolve.Call) *Endpoint {
 	for _, endpoint := range g.Endpoints() {
 		if endpoint.Call == call {
 			return endpoint

@@ -24,15 +24,15 @@ func (d *Drop) At() project.Location { return d.Func.Locate(d.Site) }
 func (g *Game) Drops() []*Drop {
 	var drops []*Drop
 	if slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Transport == "ENet" }) {
-		for _, call := range g.Closes() {
-			if lastName(call.Receiver) == "multiplayer_peer" || call.On().Is("ENetMultiplayerPeer") && slices.ContainsFunc(g.PeerAssignments(), func(write *resolve.Write) bool {
+		for _, call := range g.closes() {
+			if lastName(call.Receiver) == "multiplayer_peer" || call.On().Is("ENetMultiplayerPeer") && slices.ContainsFunc(g.peerAssignments(), func(write *resolve.Write) bool {
 				return write.Assigned().SharesOrigin(call.On())
 			}) && !g.opens(call.Func) {
 				drops = append(drops, &Drop{call.Func, call.Syntax, true})
 			}
 		}
 	}
-	for _, write := range g.PeerAssignments() {
+	for _, write := range g.peerAssignments() {
 		if _, null := write.Value.(*parser.Null); null {
 			drops = append(drops, &Drop{write.Func, write.Syntax, false})
 		}
@@ -88,7 +88,7 @@ func (g *Game) around(drop *Drop) []*resolve.Func {
 func (g *Game) aftermathOf(drop *Drop) aftermath {
 	var after aftermath
 	funcs := g.around(drop)
-	for _, write := range g.PeerAssignments() {
+	for _, write := range g.peerAssignments() {
 		_, null := write.Value.(*parser.Null)
 		after.settled = after.settled || (drop.Closed || !null) && slices.Contains(funcs, write.Func)
 	}
@@ -164,7 +164,7 @@ func (g *Game) sceneAfter(drop *Drop, after aftermath) (scene *project.Scene, fr
 		case "reload_current_scene":
 			next = g.onlyScene()
 		case "change_scene_to_file", "change_scene_to_packed":
-			if target := ChangedTo(change); len(target.Scenes) == 1 && !target.Partial {
+			if target := changedTo(change); len(target.Scenes) == 1 && !target.Partial {
 				next = target.Scenes[0]
 			}
 		}
@@ -200,7 +200,7 @@ func (g *Game) assignsOnStart(scene *project.Scene) bool {
 	return findBelow(scene.Root(), func(node *project.Node) bool {
 		class := g.ClassAt(node)
 		return class != nil && slices.ContainsFunc(g.RunFrom(filter(class.Methods, OnStart)...), func(fn *resolve.Func) bool {
-			return slices.ContainsFunc(g.PeerAssignments(), func(write *resolve.Write) bool { return write.Func == fn })
+			return slices.ContainsFunc(g.peerAssignments(), func(write *resolve.Write) bool { return write.Func == fn })
 		})
 	})
 }
@@ -259,27 +259,13 @@ func (g *Game) mayStop(node *project.Node) bool {
 	return false
 }
 
-// findBelow reports whether a node or a descendant matches. The node may be nil.
-func findBelow(node *project.Node, matches func(*project.Node) bool) bool {
-	// Nested scenes can make a tree exponential.
-	const most = 4096
-	queue := []*project.Node{node}
-	for i := 0; node != nil && i < min(len(queue), most); i++ {
-		if matches(queue[i]) {
-			return true
-		}
-		queue = append(queue, queue[i].Children()...)
-	}
-	return false
-}
-
 // FreedWith returns a call that frees spawned nodes in the same frame as a drop, with no peer assigned in between; or nil.
 func (g *Game) FreedWith(drop *Drop) *resolve.Call {
 	if len(g.Spawners()) == 0 {
 		return nil
 	}
 	var freeing *resolve.Call
-	graph, assignments := g.Flow.Graph(drop.Func), g.PeerAssignments()
+	graph, assignments := g.Flow.Graph(drop.Func), g.peerAssignments()
 	assigned := slices.ContainsFunc(assignments, func(write *resolve.Write) bool { return write.Func == drop.Func })
 	look := func(fn *resolve.Func, step *flow.Step) bool {
 		assigned = assigned || slices.ContainsFunc(assignments, func(write *resolve.Write) bool { return write.Syntax == step.Node })

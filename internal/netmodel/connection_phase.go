@@ -9,20 +9,6 @@ import (
 	"gdnetlint/parser"
 )
 
-// Phase says how the connection stands when a call is made.
-type Phase uint8
-
-// The phases.
-const (
-	UnknownPhase Phase = iota
-	// BeforePeer is for a call that is only made as the game starts, when no peer can exist.
-	BeforePeer
-	// Connecting is for a call that a client makes after it has started to connect, with no wait for the result.
-	Connecting
-	// Connected is for a call that is only made in answer to another peer.
-	Connected
-)
-
 type phases struct {
 	connecting cached[map[*resolve.Call][]*Evidence]
 	startup    cached[*startup]
@@ -30,33 +16,17 @@ type phases struct {
 	cutting    cached[map[*resolve.Func]bool]
 }
 
-// PhaseAt returns how the connection stands at a call, and what shows it.
-func (g *Game) PhaseAt(call *resolve.Call) (Phase, []*Evidence) {
-	if evidence := g.WhileConnecting(call); evidence != nil {
-		return Connecting, evidence
+// BeforePeer returns why a call is only made as the game starts, when no peer can exist; nil if nothing shows that.
+func (g *Game) BeforePeer(call *resolve.Call) []*Evidence {
+	if g.WhileConnecting(call) != nil {
+		return nil
 	}
-	if evidence := g.beforePeer(call.Func, call.Syntax, maxAliases); evidence != nil {
-		return BeforePeer, evidence
-	}
-	if g.answersPeer(call.Func) && g.Flow.AwaitBefore(call.Func, call.Syntax) == nil {
-		return Connected, nil
-	}
-	return UnknownPhase, nil
+	return g.beforePeer(call.Func, call.Syntax, maxAliases)
 }
 
-// WhileConnecting returns why a call is made in the phase [Connecting], or nil. It is cheaper than [Game.PhaseAt].
+// WhileConnecting returns why a client makes a call after it has started to connect, with no wait for the result; or nil.
 func (g *Game) WhileConnecting(call *resolve.Call) []*Evidence {
 	return g.phases.connecting.get(g.findConnecting)[call]
-}
-
-func (g *Game) answersPeer(fn *resolve.Func) bool {
-	entries := g.Flow.Entries(fn)
-	if rpc := g.RPCOf(fn); rpc != nil {
-		return !rpc.CallLocal && len(entries) == 0
-	}
-	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry *flow.Entry) bool {
-		return entry.Kind != flow.Connected || !slices.Contains([]string{"connected_to_server", "peer_connected"}, APISignal(entry.Connection.Signal))
-	})
 }
 
 // peerWrites returns the code that gives the MultiplayerAPI a peer which is on the network.
@@ -117,7 +87,7 @@ func (g *Game) setsOff(call *resolve.Call) []*resolve.Func {
 	var nodes []*project.Node
 	switch call.Name {
 	case "change_scene_to_file", "change_scene_to_packed":
-		if target := ChangedTo(call); len(target.Scenes) == 1 && !target.Partial {
+		if target := changedTo(call); len(target.Scenes) == 1 && !target.Partial {
 			nodes = append(nodes, target.Scenes[0].Root())
 		}
 	case "add_child":
@@ -160,4 +130,9 @@ func endsConnecting(fn *resolve.Func, step *flow.Step) bool {
 		return true
 	}
 	return step.Test != nil && mentionsName(fn, step.Test.Cond, "get_connection_status", "get_peers")
+}
+
+// testsConnection reports whether a condition asks if there is a peer, or how its connection stands.
+func testsConnection(fn *resolve.Func, cond parser.Expr) bool {
+	return mentionsName(fn, cond, "has_multiplayer_peer", "multiplayer_peer", "get_connection_status")
 }

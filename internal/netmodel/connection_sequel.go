@@ -100,11 +100,6 @@ func (g *Game) testsServer(fn *resolve.Func, test *flow.Test) bool {
 	return test.Case == nil && sides.yes.AnyAuthority()&sides.no.AnyAuthority() == 0
 }
 
-// mentionsName reports whether an expression has one of the names in it.
-func mentionsName(fn *resolve.Func, expr parser.Expr, names ...string) bool {
-	return contains(fn, expr, func(part resolve.Expr) bool { return slices.Contains(names, lastName(part.Syntax)) })
-}
-
 // leadsTo reports whether a function matches, or one that it surely can run.
 func (g *Game) leadsTo(fn *resolve.Func, matches func(*resolve.Func) bool) bool {
 	seen := map[*resolve.Func]bool{fn: true}

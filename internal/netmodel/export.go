@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"gdnetlint/internal/project"
 )
@@ -45,23 +44,9 @@ func (b *Build) DedicatedMode() bool { return b.Section.Get("dedicated_server").
 
 // ForServer reports whether the build is meant for a server, going by its mode, its feature tags or its name.
 func (b *Build) ForServer() bool {
-	words := nameWords(b.Name())
+	words := wordsOf(b.Name())
 	named := slices.ContainsFunc(words, serverFeature) && !slices.Contains(words, "client")
 	return b.DedicatedMode() || b.Desktop() && (named || slices.ContainsFunc(b.List("custom_features"), serverFeature))
-}
-
-// nameWords splits a name in any style into lower-case words.
-func nameWords(name string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, letter := range name {
-		if unicode.IsUpper(letter) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(letter))
-		last = letter
-	}
-	return strings.FieldsFunc(spaced.String(), func(letter rune) bool { return !unicode.IsLetter(letter) })
 }
 
 // Ships reports whether a resource, or the file that holds it, is known to be in the build.

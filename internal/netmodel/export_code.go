@@ -32,13 +32,13 @@ func (b *Build) reaches(fn *resolve.Func, site parser.Node, seen map[*resolve.Fu
 func (b *Build) mayFail(fn *resolve.Func, test *flow.Test) bool {
 	if call := callIn(fn, test.Cond); call != nil && test.Case == nil && call.Name == "has_feature" && call.Engine("OS") {
 		feature, known := call.Arg(0).Text()
-		return !known || b.HasFeature(feature) != test.Holds
+		return !known || b.hasFeature(feature) != test.Holds
 	}
 	return asksPlatform(fn, test.Cond, 2)
 }
 
-// HasFeature reports whether a release build is known to have a feature tag.
-func (b *Build) HasFeature(feature string) bool {
+// hasFeature reports whether a release build is known to have a feature tag.
+func (b *Build) hasFeature(feature string) bool {
 	switch feature {
 	case b.OS, "template", "release", "template_release":
 		return true
@@ -47,7 +47,7 @@ func (b *Build) HasFeature(feature string) bool {
 	case "mobile":
 		return b.OS == "android" || b.OS == "ios"
 	case "dedicated_server":
-		return DedicatedPreset(b.Preset)
+		return dedicatedPreset(b.Preset)
 	}
 	return slices.Contains(b.List("custom_features"), feature)
 }
@@ -80,7 +80,7 @@ func platformQuery(call *resolve.Call) bool {
 // HidesMultiplayer reports whether a test of the platform may keep the build's players from the controls that start a networked game.
 func (b *Build) HidesMultiplayer() bool {
 	online := func(fn *resolve.Func, control parser.Expr) bool {
-		return control != nil && slices.ContainsFunc(nameWords(fn.Text(control)), func(word string) bool {
+		return control != nil && slices.ContainsFunc(wordsOf(fn.Text(control)), func(word string) bool {
 			return slices.Contains([]string{"multiplayer", "online", "join", "connect", "lobby", "network", "lan", "coop"}, word)
 		})
 	}
@@ -105,7 +105,7 @@ func (g *Game) FitsBrowser() bool {
 		return endpoint.Transport != "ENet" && (endpoint.Transport != "WebSocket" || !endpoint.Serves)
 	}) || slices.ContainsFunc(g.Calls("connect_to_url"), func(call *resolve.Call) bool {
 		return !Offstage(call.Func) && !inAddon(call.Func.Class.Script)
-	}) || slices.ContainsFunc(g.PeerAssignments(), func(write *resolve.Write) bool {
+	}) || slices.ContainsFunc(g.peerAssignments(), func(write *resolve.Write) bool {
 		peer := write.Assigned()
 		foreign := !peer.IsNull() && !slices.ContainsFunc([]string{"ENetMultiplayerPeer", "WebSocketMultiplayerPeer", "OfflineMultiplayerPeer"}, peer.Is)
 		return foreign && !Offstage(write.Func) && !inAddon(write.Func.Class.Script) && (peer.Partial || len(peer.Origins) == 0 || peer.Class != nil)

@@ -19,8 +19,8 @@ func (g *Game) Serves() bool {
 	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves })
 }
 
-// DedicatedPreset reports whether a preset builds a server with no display.
-func DedicatedPreset(preset *project.Preset) bool {
+// dedicatedPreset reports whether a preset builds a server with no display.
+func dedicatedPreset(preset *project.Preset) bool {
 	return preset.Section.Get("dedicated_server").IsTrue() || slices.Contains(preset.List("custom_features"), "dedicated_server")
 }
 
@@ -31,7 +31,7 @@ func (g *Game) Headless() *Evidence {
 			return nil
 		}
 		for _, preset := range g.Presets {
-			if DedicatedPreset(preset) {
+			if dedicatedPreset(preset) {
 				key := "dedicated_server"
 				if !preset.Section.Get(key).IsTrue() {
 					key = "custom_features"
@@ -118,39 +118,28 @@ func (g *Game) ServerFPS() (fps int, capped bool) {
 	return HeadlessFPS, false
 }
 
-// EveryFrame returns the callback, _process or _physics_process, that reaches a place on every call
-// with nothing but tests of the peer's role in the way; nil if there is none.
-func (g *Game) EveryFrame(fn *resolve.Func, site parser.Node) *resolve.Func {
-	return g.everyFrame(fn, site, maxAliases)
-}
-
-func (g *Game) everyFrame(fn *resolve.Func, site parser.Node, depth int) *resolve.Func {
-	graph := g.Flow.Graph(fn)
-	if depth == 0 || !graph.Live(site) {
-		return nil
-	}
-	for _, test := range graph.Tests(site) {
-		if g.split(fn, test.Cond) == undecided && !testsConnection(fn, test.Cond) {
-			return nil
+// SentEveryFrame returns something that the server sends on each frame. paced is
+// set when there is constant traffic, but an interval or a client sets its rate.
+func (g *Game) SentEveryFrame() (traffic *Evidence, paced bool) {
+	for _, sync := range g.Synchronizers() {
+		for _, property := range sync.Properties() {
+			if property.Mode != Always {
+				continue
+			}
+			if sync.Node != nil && !sync.Throttled("replication_interval") && g.OwnerOf(sync.Node) == ServerOwned {
+				return &Evidence{At: property.At, Says: sync.Label() + " sends this on every frame"}, false
+			}
+			paced = true
 		}
 	}
-	if fn.Name == "_process" || fn.Name == "_physics_process" {
-		return fn
-	}
-	for _, entry := range g.Flow.Entries(fn) {
-		if entry.Call != nil && entry.Sure {
-			if callback := g.everyFrame(entry.From, entry.Site, depth-1); callback != nil {
-				return callback
+	for _, send := range g.Sends() {
+		if callback := g.EveryFrame(send.Func, send.Syntax); callback != nil && callback.Name == "_process" {
+			peers := g.PeersAt(send.Func, send.Syntax) & Dedicated
+			owned := slices.ContainsFunc(send.Func.Class.Self().Nodes, func(node *project.Node) bool { return g.OwnerOf(node) != ServerOwned })
+			if id, _ := send.PeerID(); id != 1 && (peers&Others != 0 || peers != 0 && !owned) {
+				return &Evidence{At: send.At(), Says: "this is sent on every frame"}, false
 			}
 		}
 	}
-	return nil
-}
-
-// testsConnection reports whether a condition asks if there is a peer, or how its connection stands.
-func testsConnection(fn *resolve.Func, cond parser.Expr) bool {
-	return contains(fn, cond, func(part resolve.Expr) bool {
-		name := lastName(part.Syntax)
-		return name == "has_multiplayer_peer" || name == "multiplayer_peer" || name == "get_connection_status"
-	})
+	return nil, paced
 }

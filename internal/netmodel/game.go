@@ -1,13 +1,7 @@
-// Package netmodel answers the questions of multiplayer: where a node lies at
-// run time, who runs a line, and what crosses the wire.
-//
-// Every answer can be unknown. Each is worked out when first asked for, so a
-// [Game] is not safe for concurrent use.
 package netmodel
 
 import (
 	"slices"
-	"strings"
 
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
@@ -94,31 +88,6 @@ func (c *cached[T]) get(compute func() T) T {
 func (g *Game) Multiplayer() bool {
 	return len(g.Endpoints())+len(g.Spawners())+len(g.Synchronizers()) > 0 ||
 		slices.ContainsFunc(g.Sends(), func(send *Send) bool { return !Offstage(send.Func) })
-}
-
-// Offstage reports whether a function is no part of the running game: it is a unit test, or it runs in the editor.
-func Offstage(fn *resolve.Func) bool {
-	for class := fn.Class; class != nil; class = class.Outer {
-		for base := range class.Lineage() {
-			if extends := base.Syntax.Extends; extends != nil && len(extends.Names) > 0 && offstageBase(extends.Names[0].Name) {
-				return true
-			}
-		}
-	}
-	if res := fn.Class.Script.Res; !strings.Contains(res, "/test") && !strings.Contains(res, "/Test") {
-		return false
-	}
-	res := strings.ToLower(fn.Class.Script.Res)
-	inTests := strings.Contains(res, "/test/") || strings.Contains(res, "/tests/")
-	return inTests && (fn.Class.Native == "SceneTree" || fn.Class.Native == "" || slices.ContainsFunc(fn.Class.Methods, isTestCase))
-}
-
-func offstageBase(name string) bool {
-	return name == "GutTest" || name == "GdUnitTestSuite" || name == "VestTest" || strings.HasPrefix(name, "Editor") && strings.HasSuffix(name, "Plugin") || name == "EditorScript"
-}
-
-func isTestCase(fn *resolve.Func) bool {
-	return strings.HasPrefix(strings.TrimPrefix(fn.Name, "_"), "test_")
 }
 
 func filter[T any](items []T, keep func(T) bool) []T {

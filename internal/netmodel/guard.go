@@ -125,43 +125,6 @@ func (g *Game) splitEquality(fn *resolve.Func, x, y parser.Expr) split {
 	return undecided
 }
 
-// unconverted looks through str(x), int(x) and x.to_int().
-func unconverted(expr resolve.Expr) resolve.Expr {
-	for range maxAliases {
-		call := callIn(expr.Func, expr.Syntax)
-		switch {
-		case call == nil:
-			return Source(expr.Func, expr.Syntax)
-		case call.Name == "to_int" && call.Receiver != nil:
-			expr = resolve.Expr{Func: call.Func, Syntax: call.Receiver}
-		case call.Receiver == nil && len(call.Args) == 1 && slices.Contains([]string{"str", "int", "String", "StringName"}, call.Name):
-			expr = resolve.Expr{Func: call.Func, Syntax: call.Args[0]}
-		default:
-			return Source(expr.Func, expr.Syntax)
-		}
-	}
-	return expr
-}
-
-// ownID reports whether an expression is the id of the peer that evaluates it.
-func (g *Game) ownID(expr resolve.Expr) bool {
-	expr = unconverted(expr)
-	call := callIn(expr.Func, expr.Syntax)
-	if call == nil || len(call.Args) > 0 {
-		return false
-	}
-	if call.Name == "get_unique_id" {
-		return onAPI(call, call.Name) || call.Engine("MultiplayerPeer")
-	}
-	if !strings.Contains(call.Name, "id") {
-		return false
-	}
-	getters, sure := call.Callees()
-	return sure && len(getters) == 1 && slices.ContainsFunc(getters[0].Returns, func(stmt *parser.Return) bool {
-		return onAPI(callIn(getters[0], stmt.Value), "get_unique_id")
-	})
-}
-
 func ownName(fn *resolve.Func, expr parser.Expr) bool {
 	name := unconverted(resolve.Expr{Func: fn, Syntax: expr})
 	return lastName(name.Syntax) == "name" && ownerOfName(name).Self

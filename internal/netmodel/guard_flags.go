@@ -119,7 +119,7 @@ func (g *Game) sideAfter(call *resolve.Call) Peers {
 	if call == nil || g.starters()[call.Func] == 0 {
 		return Anyone
 	}
-	if endpoint := g.EndpointAt(call); endpoint != nil {
+	if endpoint := g.endpointAt(call); endpoint != nil {
 		return endpoint.side()
 	}
 	if callees, sure := call.Callees(); sure && len(callees) == 1 && g.starters()[callees[0]] != 0 {

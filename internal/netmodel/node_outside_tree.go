@@ -188,8 +188,6 @@ func (g *Game) useOfNew(fn *resolve.Func, name *parser.Ident, made *resolve.Call
 	return use, escaped
 }
 
-func isSelf(expr parser.Expr) bool { return lastName(expr) == "self" }
-
 func addsItself(fn *resolve.Func) bool {
 	return slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool {
 		return (call.Name == "add_child" || call.Name == "add_sibling") && call.Arg(0).Self

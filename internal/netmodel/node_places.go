@@ -205,7 +205,7 @@ func (g *Game) SceneChanges(scene *project.Scene) []*resolve.Call {
 	return g.placements.changes.get(func() map[*project.Scene][]*resolve.Call {
 		changes := map[*project.Scene][]*resolve.Call{}
 		for _, call := range g.Calls("change_scene_to_file", "change_scene_to_packed") {
-			for _, target := range ChangedTo(call).Scenes {
+			for _, target := range changedTo(call).Scenes {
 				changes[target] = append(changes[target], call)
 			}
 		}
@@ -213,8 +213,8 @@ func (g *Game) SceneChanges(scene *project.Scene) []*resolve.Call {
 	})[scene]
 }
 
-// ChangedTo returns the PackedScene that a call of change_scene_to_file or change_scene_to_packed goes to.
-func ChangedTo(call *resolve.Call) *resolve.Value {
+// changedTo returns the PackedScene that a call of change_scene_to_file or change_scene_to_packed goes to.
+func changedTo(call *resolve.Call) *resolve.Value {
 	if call.Name == "change_scene_to_file" {
 		return call.Func.Load(call.Arg(0))
 	}

@@ -14,7 +14,7 @@ func (g *Game) Siblings(add *Add, scene *project.Scene) *Evidence {
 	if g.replaces(add.Func, add.Syntax) {
 		return nil
 	}
-	if name := g.AuthorityFromName(scene); name != nil && !g.Naming(add).Given {
+	if name := g.authorityFromName(scene); name != nil && !g.Naming(add).Given {
 		return &Evidence{name.At(), "the scene takes its authority from its name, so there is one for each player"}
 	}
 	if variesByCall(add) {
@@ -54,19 +54,19 @@ func sharedParent(add *Add) bool {
 func (g *Game) replaces(fn *resolve.Func, site parser.Node) bool {
 	graph := g.Flow.Graph(fn)
 	for _, call := range fn.Calls {
-		if call.Syntax.End <= site.Range().Start && g.frees(call, 1) && graph.Reaches(call.Syntax, site) {
+		if call.Syntax.End <= site.Range().Start && g.removesNode(call, 1) && graph.Reaches(call.Syntax, site) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(graph.Tests(site), func(test *flow.Test) bool { return testsPresence(fn, test) })
 }
 
-func (g *Game) frees(call *resolve.Call, depth int) bool {
+func (g *Game) removesNode(call *resolve.Call, depth int) bool {
 	if call.Name == "queue_free" || call.Name == "free" || call.Name == "remove_child" {
 		return call.Receiver != nil || call.Name == "remove_child"
 	}
 	return depth > 0 && slices.ContainsFunc(g.Flow.Runs(call), func(callee *resolve.Func) bool {
-		return slices.ContainsFunc(callee.Calls, func(inner *resolve.Call) bool { return g.frees(inner, depth-1) })
+		return slices.ContainsFunc(callee.Calls, func(inner *resolve.Call) bool { return g.removesNode(inner, depth-1) })
 	})
 }
 
@@ -128,9 +128,9 @@ func (g *Game) calledRepeatedly(fn *resolve.Func, sameObject bool) *Evidence {
 		if Offstage(from) || sameObject && !same && !g.single(fn.Class) || g.replaces(from, site) || g.awaitsCount(from, site) {
 			return nil
 		}
-		if from.Name == "_process" || from.Name == "_physics_process" || takesInput(from) {
+		if PerFrame(from) || takesInput(from) {
 			// Most of what these do happens once, when a state changes. Firing a weapon does not.
-			if !slices.ContainsFunc(g.Flow.Graph(from).Tests(site), func(test *flow.Test) bool { return test.Holds && ReadsInput(from, test.Cond) }) {
+			if !slices.ContainsFunc(g.Flow.Graph(from).Tests(site), func(test *flow.Test) bool { return test.Holds && readsInput(from, test.Cond) }) {
 				return nil
 			}
 			return &Evidence{from.Locate(site), "the player's input leads here again and again"}
@@ -191,7 +191,7 @@ func (g *Game) awaitsCount(fn *resolve.Func, site parser.Node) bool {
 }
 
 func (g *Game) recurs(connection *flow.Connection, through func(*resolve.Func, parser.Node, bool) *Evidence) *Evidence {
-	if APISignal(connection.Signal) == "peer_connected" && g.MaxClients() != 1 {
+	if apiSignal(connection.Signal) == "peer_connected" && g.MaxClients() != 1 {
 		return &Evidence{connection.At, "this runs for each peer that connects"}
 	}
 	if connection.Name == "timeout" && len(connection.On.Nodes) == 1 && connection.Engine("Timer") && len(g.Writes("one_shot")) == 0 {
@@ -211,35 +211,4 @@ func (g *Game) recurs(connection *flow.Connection, through func(*resolve.Func, p
 // single reports whether a class has one object in the whole game: it is an autoload.
 func (g *Game) single(class *resolve.Class) bool {
 	return slices.ContainsFunc(g.Autoloads, func(autoload *project.Autoload) bool { return g.ClassAt(autoload.Node).Derives(class) })
-}
-
-// Unconditional reports whether a place runs whenever its node enters the tree.
-func (g *Game) Unconditional(fn *resolve.Func, site parser.Node) bool {
-	return g.unconditional(fn, site, maxAliases)
-}
-
-func (g *Game) unconditional(fn *resolve.Func, site parser.Node, depth int) bool {
-	if depth == 0 || len(g.Flow.Graph(fn).Tests(site)) > 0 {
-		return false
-	}
-	return OnStart(fn) || slices.ContainsFunc(g.Flow.Entries(fn), func(entry *flow.Entry) bool {
-		return (entry.Kind == flow.Called || entry.Kind == flow.Deferred) && entry.Same && g.unconditional(entry.From, entry.Site, depth-1)
-	})
-}
-
-// OnStart reports whether the engine runs a function once, when its node is made or enters the tree.
-func OnStart(fn *resolve.Func) bool {
-	return fn.Name == "_ready" || fn.Name == "_enter_tree" || fn.Name == "_init" || fn.Kind == resolve.Initializer || fn.Kind == resolve.OnReady
-}
-
-func takesInput(fn *resolve.Func) bool {
-	return slices.Contains([]string{"_input", "_unhandled_input", "_unhandled_key_input", "_shortcut_input", "_gui_input", "_input_event"}, fn.Name)
-}
-
-// ReadsInput reports whether an expression asks about the local player's input.
-func ReadsInput(fn *resolve.Func, expr parser.Expr) bool {
-	return contains(fn, expr, func(part resolve.Expr) bool {
-		value := part.Value()
-		return value.Name == "Input" || value.Is("InputEvent") || takesInput(fn) && len(fn.Params) > 0 && fn.Variable(part.Syntax) == fn.Params[0]
-	})
 }

@@ -154,8 +154,8 @@ func (g *Game) passingSteps(fn *resolve.Func) []Peers {
 	return peers
 }
 
-// APISignal returns the name of a signal of the MultiplayerAPI, or "" for any other signal.
-func APISignal(signal flow.Signal) string {
+// apiSignal returns the name of a signal of the MultiplayerAPI, or "" for any other signal.
+func apiSignal(signal flow.Signal) string {
 	if signal.Engine("MultiplayerAPI") {
 		return signal.Name
 	}

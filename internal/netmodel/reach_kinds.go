@@ -72,7 +72,7 @@ func (g *Game) onlyOnJoin(fn *resolve.Func, seen map[*resolve.Func]bool) bool {
 	joined := false
 	for _, entry := range g.Flow.Entries(fn) {
 		switch {
-		case entry.Connection != nil && APISignal(entry.Connection.Signal) == "peer_connected":
+		case entry.Connection != nil && apiSignal(entry.Connection.Signal) == "peer_connected":
 			joined = true
 		case entry.Connection != nil:
 			emissions, _ := g.Flow.Emissions(entry.Connection.Signal)

@@ -49,7 +49,7 @@ func (g *Game) ForOtherClient(send *Send) bool {
 	}
 	return v.Param != nil && !slices.ContainsFunc(g.Flow.Entries(v.Func), func(entry *flow.Entry) bool {
 		if entry.Call == nil {
-			return entry.Kind != flow.Connected || APISignal(entry.Connection.Signal) != ""
+			return entry.Kind != flow.Connected || apiSignal(entry.Connection.Signal) != ""
 		}
 		return slices.ContainsFunc(entry.Call.Args, func(arg parser.Expr) bool {
 			return entry.From.Eval(arg).Const == int64(1) || mentionsName(entry.From, arg, "get_unique_id", "get_remote_sender_id")
@@ -92,7 +92,7 @@ func (g *Game) oncePerPeer(fn *resolve.Func, site parser.Node, depth int) *flow.
 			if connection := g.oncePerPeer(entry.From, entry.Site, depth-1); connection != nil {
 				return connection
 			}
-		case entry.Kind == flow.Connected && APISignal(entry.Connection.Signal) == "peer_connected" && !entry.Connection.OneShot:
+		case entry.Kind == flow.Connected && apiSignal(entry.Connection.Signal) == "peer_connected" && !entry.Connection.OneShot:
 			expr, _ := site.(parser.Expr)
 			aboutPeer := len(fn.Params) > 0 && mentionsName(fn, expr, fn.Params[0].Name)
 			if !aboutPeer && (entry.From == nil || g.PeersAt(entry.From, entry.Site)&Client != 0 && !g.startsServer(entry.From)) {

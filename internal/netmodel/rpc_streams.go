@@ -22,7 +22,7 @@ func (g *Game) ticks(fn *resolve.Func, site parser.Node, seen map[*resolve.Func]
 		return false
 	}
 	seen[fn] = true
-	if fn.Name == "_process" || fn.Name == "_physics_process" || fn.Name == "_integrate_forces" || graph.At(site).Loop != nil && len(fn.Awaits) > 0 {
+	if PerFrame(fn) || fn.Name == "_integrate_forces" || graph.At(site).Loop != nil && len(fn.Awaits) > 0 {
 		return true
 	}
 	if g.RPCOf(fn) != nil && slices.ContainsFunc(g.SendsOf(fn.Class, fn.Name), func(send *Send) bool { return g.ticks(send.Func, send.Syntax, seen) }) {

@@ -81,13 +81,13 @@ func (g *Game) runsBetweenPackets(fn *resolve.Func) bool {
 			return !strings.HasPrefix(place.Path, "/root/") || strings.Count(place.Path, "/") != 2
 		}) && !slices.ContainsFunc(g.Adds(), func(add *Add) bool { return slices.Contains(add.Child.Classes, fn.Class) })
 	}
-	return fn.Name == "_process" || fn.Name == "_physics_process" || takesInput(fn)
+	return PerFrame(fn) || takesInput(fn)
 }
 
 func firesBetweenPackets(signal flow.Signal) bool {
 	switch signal.Name {
 	case "peer_connected", "connected_to_server", "connection_failed", "server_disconnected", "peer_disconnected":
-		return APISignal(signal) != ""
+		return apiSignal(signal) != ""
 	case "timeout", "process_frame", "physics_frame", "body_entered", "area_entered", "request_completed", "animation_finished", "pressed", "text_submitted":
 		return signal.On.IsObject() && signal.On.Class.Signal(signal.Name) == nil || !signal.On.IsObject() && signal.Name == "pressed"
 	}

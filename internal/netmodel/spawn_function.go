@@ -45,8 +45,8 @@ func (g *Game) SpawnedBy(scene *project.Scene) *Spawner {
 	return nil
 }
 
-// InSpawnFunction reports whether a function is a spawn_function, or is run by one.
-func (g *Game) InSpawnFunction(fn *resolve.Func) bool {
+// inSpawnFunction reports whether a function is a spawn_function, or is run by one.
+func (g *Game) inSpawnFunction(fn *resolve.Func) bool {
 	return g.spawning.inFunction.get(func() map[*resolve.Func]bool {
 		var queue []*resolve.Func
 		for _, write := range g.Writes("spawn_function") {
@@ -64,4 +64,13 @@ func (g *Game) InSpawnFunction(fn *resolve.Func) bool {
 		}
 		return inside
 	})[fn]
+}
+
+// SetOnServerOnly reports whether a write gives a spawn_function to a spawner in use that clients never give one.
+func (g *Game) SetOnServerOnly(write *resolve.Write) bool {
+	return g.Whole() && slices.ContainsFunc(g.Spawns(), func(spawn *Spawn) bool {
+		return spawn.Add == nil && spawn.Spawner.Is(write.On()) && !slices.ContainsFunc(spawn.Spawner.FunctionWrites(), func(other *resolve.Write) bool {
+			return g.PeersAt(other.Func, other.Syntax)&Client != 0
+		})
+	}) && g.PeersAt(write.Func, write.Syntax) != 0
 }

@@ -30,7 +30,7 @@ func (g *Game) Spawns() []*Spawn {
 			}
 			for _, scene := range spawner.Listed().Scenes {
 				for _, add := range g.AddsOf(scene) {
-					if g.SpawnerFor(add, scene) == spawner && !g.InSpawnFunction(add.Func) {
+					if g.SpawnerFor(add, scene) == spawner && !g.inSpawnFunction(add.Func) {
 						spawns = append(spawns, &Spawn{add.Call, spawner, add, []*project.Scene{scene}})
 					}
 				}
@@ -60,16 +60,6 @@ func (s *Spawner) Owner() Owner {
 // Watches reports whether a value is known to be able to be the spawner's parent node.
 func (s *Spawner) Watches(node *resolve.Value) bool {
 	return slices.ContainsFunc(s.Parent().Nodes, node.Holds) || s.Parent().SharesOrigin(node)
-}
-
-// Subject returns the object that a call is made on. Its Syntax is nil for a bare name.
-func Subject(call *resolve.Call) resolve.Expr {
-	return resolve.Expr{Func: call.Func, Syntax: call.Receiver}
-}
-
-// SameVariable reports whether two expressions of a function name one variable.
-func SameVariable(fn *resolve.Func, a, b parser.Expr) bool {
-	return a != nil && b != nil && fn.Variable(a) != nil && fn.Variable(a) == fn.Variable(b)
 }
 
 // SpawnOf returns the spawn that made the node which an expression names; nil unless the node is known to be a spawned one.
@@ -150,10 +140,10 @@ func (g *Game) alsoLocal(scene *project.Scene) bool {
 func (g *Game) EndsSession(fn *resolve.Func) bool {
 	return slices.Contains(g.spawning.ending.get(func() []*resolve.Func {
 		starts := slices.Concat(g.HandlersOf("server_disconnected"), g.HandlersOf("connection_failed"))
-		for _, call := range g.Closes() {
+		for _, call := range g.closes() {
 			starts = append(starts, call.Func)
 		}
-		for _, write := range g.PeerAssignments() {
+		for _, write := range g.peerAssignments() {
 			starts = append(starts, write.Func)
 		}
 		return g.RunFrom(starts...)

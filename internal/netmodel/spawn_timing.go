@@ -123,7 +123,7 @@ func (g *Game) CarriedBy(scene *project.Scene) []Carried {
 			if setting, ok := node.Property("root_path"); ok {
 				root = node.Find(setting.Value.Arg())
 			}
-			for _, property := range ConfigOf(node) {
+			for _, property := range configOf(node) {
 				if path, name, _ := strings.Cut(property.Path, ":"); root != nil && root.Find(path) == scene.Root() {
 					carried = append(carried, Carried{property, name, node})
 				}
@@ -158,7 +158,7 @@ func (g *Game) Unsent(spawn *Spawn, write *resolve.Write) (*Carried, *Handover) 
 			continue
 		}
 		for _, handover := range g.Handovers() {
-			early := !handover.Deferred && (OnStart(handover.Func) || g.InSpawnFunction(handover.Func)) && g.Flow.AwaitBefore(handover.Func, handover.Syntax) == nil
+			early := !handover.Deferred && (OnStart(handover.Func) || g.inSpawnFunction(handover.Func)) && g.Flow.AwaitBefore(handover.Func, handover.Syntax) == nil
 			fromIt := contains(handover.Func, handover.Args[0], func(part resolve.Expr) bool { return lastName(part.Syntax) == write.Name })
 			if early && !fromIt && handover.Covers(carriers[0].Sync) && g.PeersAt(handover.Func, handover.Syntax)&Server != 0 {
 				return &carriers[0], handover

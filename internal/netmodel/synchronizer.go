@@ -86,7 +86,7 @@ func (s *Synchronizer) Configs() []*Config {
 		var configs []*Config
 		untouched := len(s.Writes("replication_config")) == 0 && !s.edited() && !s.Hidden()
 		for _, node := range s.Appearances() {
-			config := &Config{Node: node, Properties: ConfigOf(node), Complete: untouched}
+			config := &Config{Node: node, Properties: configOf(node), Complete: untouched}
 			for _, property := range config.Properties {
 				s.resolveIn(node, property)
 			}
@@ -128,8 +128,8 @@ func (s *Synchronizer) Spawned() bool {
 	})
 }
 
-// ConfigOf reads the replication_config that scenes give one appearance of a synchronizer.
-func ConfigOf(node *project.Node) []*Replicated {
+// configOf reads the replication_config that scenes give one appearance of a synchronizer.
+func configOf(node *project.Node) []*Replicated {
 	setting, ok := node.Property("replication_config")
 	if !ok {
 		return nil

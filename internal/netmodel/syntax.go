@@ -1,6 +1,9 @@
 package netmodel
 
 import (
+	"slices"
+
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -96,4 +99,60 @@ func ownerOfName(expr resolve.Expr) *resolve.Value {
 		return expr.Func.Eval(selector.X)
 	}
 	return expr.Func.Class.Self()
+}
+
+// walkOwn walks a function's body, and leaves out its lambdas.
+func walkOwn(fn *resolve.Func, visit func(parser.Node) bool) {
+	if fn.Syntax == nil || fn.Syntax.Body == nil {
+		return
+	}
+	parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
+		_, lambda := node.(*parser.Lambda)
+		return !lambda && visit(node)
+	})
+}
+
+// usesOf returns the uses of a local, or those of a member within the classes that have it.
+func usesOf(variable *resolve.Var) []resolve.Expr {
+	if !variable.Member {
+		return flow.Reads(variable)
+	}
+	var uses []resolve.Expr
+	var search func(fn *resolve.Func)
+	search = func(fn *resolve.Func) {
+		walkOwn(fn, func(node parser.Node) bool {
+			expr, ok := node.(parser.Expr)
+			if ok && lastName(expr) == variable.Name && fn.Variable(expr) == variable {
+				uses = append(uses, resolve.Expr{Func: fn, Syntax: expr})
+				return false
+			}
+			return true
+		})
+		for _, lambda := range fn.Lambdas {
+			search(lambda)
+		}
+	}
+	for _, class := range variable.Func.Class.Family() {
+		for _, fn := range class.Methods {
+			search(fn)
+		}
+	}
+	return uses
+}
+
+// mentionsName reports whether an expression has one of the names in it.
+func mentionsName(fn *resolve.Func, expr parser.Expr, names ...string) bool {
+	return contains(fn, expr, func(part resolve.Expr) bool { return slices.Contains(names, lastName(part.Syntax)) })
+}
+
+func isSelf(expr parser.Expr) bool { return lastName(expr) == "self" }
+
+// Subject returns the object that a call is made on. Its Syntax is nil for a bare name.
+func Subject(call *resolve.Call) resolve.Expr {
+	return resolve.Expr{Func: call.Func, Syntax: call.Receiver}
+}
+
+// SameVariable reports whether two expressions of a function name one variable.
+func SameVariable(fn *resolve.Func, a, b parser.Expr) bool {
+	return a != nil && b != nil && fn.Variable(a) != nil && fn.Variable(a) == fn.Variable(b)
 }

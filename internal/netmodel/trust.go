@@ -7,7 +7,6 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
-	"gdnetlint/parser"
 )
 
 // trust holds what is known of the RPCs that any peer can call.
@@ -175,50 +174,6 @@ func (g *Game) ownIDSent(rpc *RPC, index int) *Evidence {
 	return nil
 }
 
-// carriesOwnID reports whether an expression is the id of the peer that evaluates it.
-func (g *Game) carriesOwnID(expr resolve.Expr, depth int) bool {
-	source := Source(expr.Func, expr.Syntax)
-	fn := source.Func
-	if call := callIn(fn, source.Syntax); call != nil {
-		if converts, _ := conversion(call); converts && len(call.Args) == 1 {
-			return g.carriesOwnID(resolve.Expr{Func: fn, Syntax: call.Args[0]}, depth)
-		}
-		callees, sure := call.Callees()
-		return call.Name == "get_unique_id" && !call.Engine("OS") || sure && depth > 0 && slices.ContainsFunc(callees, func(callee *resolve.Func) bool {
-			return slices.ContainsFunc(callee.Returns, func(stmt *parser.Return) bool {
-				return stmt.Value != nil && g.carriesOwnID(resolve.Expr{Func: callee, Syntax: stmt.Value}, depth-1)
-			})
-		})
-	}
-	v := fn.Variable(source.Syntax)
-	if v == nil || depth == 0 {
-		return false
-	}
-	var given []resolve.Expr
-	if index := slices.Index(v.Func.Params, v); index >= 0 && g.RPCOf(v.Func) == nil {
-		calls, _ := g.CallsOf(v.Func)
-		for _, call := range calls {
-			if index < len(call.Args) {
-				given = append(given, resolve.Expr{Func: call.Func, Syntax: call.Args[index]})
-			}
-		}
-	} else if v.Member {
-		writes, _ := v.Writes()
-		for _, write := range writes {
-			given = append(given, resolve.Expr{Func: write.Func, Syntax: write.Value})
-		}
-		if v.Syntax.Value != nil {
-			given = append(given, resolve.Expr{Func: v.Func, Syntax: v.Syntax.Value})
-		}
-	}
-	given = filter(given, func(value resolve.Expr) bool { return value.Value().Const == nil })
-	if parts := wordsOf(v.Name); len(parts) > 0 && (parts[0] == "local" || parts[0] == "my") {
-		// Another transport may set it in its own way.
-		return slices.ContainsFunc(given, func(value resolve.Expr) bool { return g.carriesOwnID(value, depth-1) })
-	}
-	return len(given) > 0 && !slices.ContainsFunc(given, func(value resolve.Expr) bool { return !g.carriesOwnID(value, depth-1) })
-}
-
 // peerOwns reports whether a node is handed to a peer whose id is not, by its name, the server's.
 func (g *Game) peerOwns(node *project.Node) bool {
 	return g.OwnerOf(node) == PeerOwned && slices.ContainsFunc(g.Handovers(), func(handover *Handover) bool {
@@ -235,7 +190,7 @@ func (g *Game) ClientState(sync *Synchronizer) []*Replicated {
 	vital := filter(sync.Properties(), func(property *Replicated) bool {
 		node, names, _ := strings.Cut(property.Path, ":")
 		name, _, _ := strings.Cut(names, ":")
-		kind, vital := VitalKind(name)
+		kind, vital := vitalKind(name)
 		return vital && property.Mode != Never && !cosmeticName(node) &&
 			(kind != ChangesPosition || !cosmeticValue(g.NodeAt(sync.Target("root_path", ".."), node)))
 	})

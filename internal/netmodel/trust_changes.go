@@ -164,9 +164,9 @@ func lastingPlace(fn *resolve.Func, receiver parser.Expr, property string, local
 	if receiver != nil {
 		on = fn.Eval(receiver)
 	}
-	kind, vital := VitalKind(property)
+	kind, vital := vitalKind(property)
 	if text, ok := key.(*parser.String); ok && !vital {
-		if kind, vital = VitalKind(text.Value); vital {
+		if kind, vital = vitalKind(text.Value); vital {
 			property = text.Value
 		}
 	}
@@ -228,8 +228,8 @@ func cosmeticName(name string) bool {
 	})
 }
 
-// VitalKind reports whether a property's name says that it holds health, score, inventory or position.
-func VitalKind(propertyName string) (ChangeKind, bool) {
+// vitalKind reports whether a property's name says that it holds health, score, inventory or position.
+func vitalKind(propertyName string) (ChangeKind, bool) {
 	parts := wordsOf(propertyName)
 	if len(parts) == 0 || cosmeticName(propertyName) {
 		return ChangesOther, false

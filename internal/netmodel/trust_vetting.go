@@ -142,7 +142,7 @@ func bounded(write *resolve.Write) bool {
 	calls := write.Func.Program().Calls("clamp", "clampi", "clampf", "min", "mini", "minf", "limit_length", "normalized", "sign", "signf")
 	return slices.ContainsFunc(calls, func(call *resolve.Call) bool {
 		// A clamp elsewhere helps an input that is applied later, but not health that is already lost.
-		_, vital := VitalKind(write.Name)
+		_, vital := vitalKind(write.Name)
 		near := call.Func == write.Func || !vital && call.Func.Class == write.Func.Class
 		return near && contains(call.Func, call.Syntax, func(part resolve.Expr) bool { return lastName(part.Syntax) == write.Name })
 	})

@@ -200,8 +200,8 @@ func (v *Value) element(key *Value) *Value {
 	return narrow(declared, found)
 }
 
-// Iterated returns what a for loop over the value yields.
-func (v *Value) Iterated() *Value {
+// iterated returns what a for loop over the value yields.
+func (v *Value) iterated() *Value {
 	switch v.Name {
 	case "int":
 		return ofName("int")

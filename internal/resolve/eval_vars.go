@@ -19,7 +19,7 @@ func (v *Var) Value() *Value {
 		case v.Param != nil:
 			return v.passed()
 		case v.Loop != nil:
-			return v.Func.Eval(v.Loop.In).Iterated()
+			return v.Func.Eval(v.Loop.In).iterated()
 		case v.Syntax == nil:
 			return unknown
 		case v.Syntax.Const:
@@ -271,7 +271,7 @@ func (f *Func) onlyCalledByName() bool {
 			return false
 		}
 	}
-	return !p.NamedInScenes(f.Name) && !slices.ContainsFunc(f.Class.Vars, func(v *Var) bool {
+	return !p.namedInScenes(f.Name) && !slices.ContainsFunc(f.Class.Vars, func(v *Var) bool {
 		return v.Syntax.SetterName != nil && v.Syntax.SetterName.Name == f.Name
 	})
 }

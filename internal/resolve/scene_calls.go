@@ -35,8 +35,8 @@ func (p *Program) SceneConnections(signal string) []*SceneCall {
 	return p.sceneSignals[signal]
 }
 
-// NamedInScenes reports whether a scene connects a signal to a method of that name, or animates it.
-func (p *Program) NamedInScenes(method string) bool { return len(p.SceneCalls(method)) > 0 }
+// namedInScenes reports whether a scene connects a signal to a method of that name, or animates it.
+func (p *Program) namedInScenes(method string) bool { return len(p.SceneCalls(method)) > 0 }
 
 func (p *Program) indexSceneCalls() {
 	if p.sceneCalls != nil {
