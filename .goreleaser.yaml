@@ -27,7 +27,9 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CONTRIBUTING.md
       - docs/*.md
+      - docs/images/*
       - completions/*gdnetlint*
 
 checksum:

@@ -1,4 +1,6 @@
-// Package rules holds gdnetlint's rules, one in a file.
+// Package rules holds gdnetlint's rules, each in a file of its name.
+// Beside them, pass.go has what a rule reports with, the edit files build fixes,
+// and examples.go has a game that several rules' examples share.
 //
 // A rule is a short question put to the model of the game. It never matches
 // source text, and says nothing where the model's answer is unknown.
