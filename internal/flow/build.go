@@ -14,6 +14,8 @@ type builder struct {
 	returns []*Step
 	loop    *loop
 	spare   []Step
+	// exits counts the places so far at which control may not get to the next statement.
+	exits int
 }
 
 type loop struct {
@@ -67,11 +69,28 @@ func (b *builder) jump(to *Step) {
 }
 
 func (b *builder) block(block *parser.Block) {
-	if block != nil {
-		for _, stmt := range block.Stmts {
-			b.statement(stmt)
+	if block == nil {
+		return
+	}
+	bypass := b.open
+	for _, stmt := range block.Stmts {
+		first, exits := len(b.Steps), b.exits
+		b.statement(stmt)
+		if first < len(b.Steps) && len(b.Steps[first].Prev) > 0 && !isLoop(b.Steps[first].Node) {
+			b.Steps[first].bypass = bypass
+		}
+		if b.exits != exits {
+			bypass = b.open
 		}
 	}
+}
+
+func isLoop(node parser.Node) bool {
+	switch node.(type) {
+	case *parser.For, *parser.While:
+		return true
+	}
+	return false
 }
 
 func (b *builder) statement(stmt parser.Stmt) {
@@ -88,8 +107,7 @@ func (b *builder) statement(stmt parser.Stmt) {
 		b.step(stmt)
 	case *parser.Return:
 		b.expr(stmt.Value)
-		b.step(stmt)
-		b.returns, b.open = append(b.returns, b.open...), nil
+		b.leave(stmt)
 	case *parser.Keyword:
 		b.keyword(stmt)
 	case *parser.If:
@@ -104,17 +122,24 @@ func (b *builder) statement(stmt parser.Stmt) {
 		b.match(stmt)
 	case *parser.BadStmt:
 		// It may be a guard or a return, so nothing is known to follow it.
-		b.step(stmt)
-		b.returns, b.open = append(b.returns, b.open...), nil
+		b.leave(stmt)
 	}
+}
+
+func (b *builder) leave(stmt parser.Stmt) {
+	b.step(stmt)
+	b.exits++
+	b.returns, b.open = append(b.returns, b.open...), nil
 }
 
 func (b *builder) keyword(stmt *parser.Keyword) {
 	switch {
 	case b.loop == nil:
 	case stmt.Word == "break":
+		b.exits++
 		b.loop.breaks, b.open = append(b.loop.breaks, b.open...), nil
 	case stmt.Word == "continue":
+		b.exits++
 		b.jump(b.loop.head)
 	}
 }
@@ -133,6 +158,9 @@ func (b *builder) repeat(stmt parser.Stmt, body *parser.Block, test func() (yes,
 	outer := b.loop
 	b.loop = &loop{syntax: stmt, head: b.step(stmt)}
 	yes, no := test()
+	if len(no) == 0 {
+		b.exits++
+	}
 	b.open = yes
 	b.block(body)
 	b.jump(b.loop.head)
@@ -238,6 +266,7 @@ func (b *builder) call(call *parser.Call) {
 			for _, arg := range call.Args[1:] {
 				b.expr(arg)
 			}
+			b.exits++
 			b.open = nil
 		})
 		b.step(call)

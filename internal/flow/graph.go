@@ -33,6 +33,8 @@ type Graph struct {
 	Entry, Exit *Step
 
 	at map[parser.Node]*Step
+	// unseen is all false. A search borrows it, so that a short one in a long function stays cheap.
+	unseen []bool
 }
 
 // Step is one thing that a function does, or one outcome of a test.
@@ -45,6 +47,8 @@ type Step struct {
 	// Loop is the innermost for or while around the step, or nil.
 	Loop parser.Stmt
 
+	// bypass, if not nil, is what precedes the statements just before this step that control always gets through.
+	bypass []*Step
 	// Most steps have one neighbour each way, which then needs no allocation.
 	next, prev [1]*Step
 }
@@ -98,16 +102,24 @@ func (g *Graph) Before(start *Step, visit func(*Step) bool) {
 }
 
 func (g *Graph) search(start *Step, neighbours func(*Step) []*Step, visit func(*Step) bool) {
-	seen := make([]bool, len(g.Steps))
-	for queue := []*Step{start}; len(queue) > 0; queue = queue[1:] {
-		for _, step := range neighbours(queue[0]) {
+	seen := g.unseen
+	if g.unseen = nil; seen == nil {
+		seen = make([]bool, len(g.Steps))
+	}
+	queue := append(make([]*Step, 0, 32), start)
+	low, high := start.Index, start.Index
+	for i := 0; i < len(queue); i++ {
+		for _, step := range neighbours(queue[i]) {
 			if !seen[step.Index] {
+				low, high = min(low, step.Index), max(high, step.Index)
 				if seen[step.Index] = true; visit(step) {
 					queue = append(queue, step)
 				}
 			}
 		}
 	}
+	clear(seen[low : high+1])
+	g.unseen = seen
 }
 
 // Reaches reports whether to can run after from.
@@ -136,6 +148,14 @@ func (g *Graph) Unavoidable(node parser.Node, matches func(*Step) bool) bool {
 	return !avoided
 }
 
+// decisivePrev is Prev, less the statements whose tests all lead here either way.
+func (s *Step) decisivePrev() []*Step {
+	if s.bypass != nil {
+		return s.bypass
+	}
+	return s.Prev
+}
+
 // Tests returns the outcomes that lead to the node while their opposites do not.
 func (g *Graph) Tests(node parser.Node) []*Test {
 	type outcome struct {
@@ -145,7 +165,7 @@ func (g *Graph) Tests(node parser.Node) []*Test {
 	target := g.At(node)
 	var passed []*Test
 	var count map[outcome]int
-	g.Before(target, func(step *Step) bool {
+	g.search(target, (*Step).decisivePrev, func(step *Step) bool {
 		// Later steps lead here only on a loop's next pass.
 		if step.Index > target.Index {
 			return false

@@ -62,6 +62,13 @@ const (
 
 // OwnerOf returns who has authority over a node once it is set up.
 func (g *Game) OwnerOf(node *project.Node) Owner {
+	if len(g.Handovers()) == 0 { // They may still be being worked out.
+		return g.findOwner(node)
+	}
+	return g.owners.get(node, func() Owner { return g.findOwner(node) })
+}
+
+func (g *Game) findOwner(node *project.Node) Owner {
 	owner, handedOn, takenBack := ServerOwned, false, false
 	for _, handover := range g.Handovers() {
 		switch covers := handover.Covers(node); {

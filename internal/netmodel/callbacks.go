@@ -49,6 +49,10 @@ func (g *Game) EveryFrame(fn *resolve.Func, site parser.Node) *resolve.Func {
 }
 
 func (g *Game) everyFrame(fn *resolve.Func, site parser.Node, depth int) *resolve.Func {
+	return g.frames.get(ascent{fn, site, depth}, func() *resolve.Func { return g.findFrameCallback(fn, site, depth) })
+}
+
+func (g *Game) findFrameCallback(fn *resolve.Func, site parser.Node, depth int) *resolve.Func {
 	graph := g.Flow.Graph(fn)
 	if depth == 0 || !graph.Live(site) {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // Game is the model of one project.
@@ -45,6 +46,11 @@ type Game struct {
 	trust      trust
 	repeats    map[repeatKey]*Evidence
 	roles      roles
+	rpcs       cached[[]*RPC]
+	owners     memo[*project.Node, Owner]
+	arrivals   memo[arrival, *resolve.Func]
+	frames     memo[ascent, *resolve.Func]
+	joins      memo[ascent, *flow.Connection]
 }
 
 // Evidence is a place in the project, and what it shows.
@@ -82,6 +88,27 @@ func (c *cached[T]) get(compute func() T) T {
 		c.value = compute()
 	}
 	return c.value
+}
+
+// memo holds an answer for each key, worked out once.
+type memo[K comparable, V any] map[K]V
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	value, known := (*m)[key]
+	if !known {
+		if value = compute(); *m == nil {
+			*m = memo[K, V]{}
+		}
+		(*m)[key] = value
+	}
+	return value
+}
+
+// ascent is a search up through a function's callers, with so many levels to go.
+type ascent struct {
+	fn    *resolve.Func
+	site  parser.Node
+	depth int
 }
 
 // Multiplayer reports whether the project uses Godot's high-level multiplayer at all.

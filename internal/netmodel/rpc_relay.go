@@ -82,6 +82,10 @@ func (g *Game) OncePerPeer(send *Send) *flow.Connection {
 }
 
 func (g *Game) oncePerPeer(fn *resolve.Func, site parser.Node, depth int) *flow.Connection {
+	return g.joins.get(ascent{fn, site, depth}, func() *flow.Connection { return g.findJoinHandler(fn, site, depth) })
+}
+
+func (g *Game) findJoinHandler(fn *resolve.Func, site parser.Node, depth int) *flow.Connection {
 	if depth == 0 || g.Passing(fn, site)&Client == 0 || slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool { return !g.testsServer(fn, test) }) {
 		return nil
 	}

@@ -68,7 +68,9 @@ func (g *Game) RPCOf(fn *resolve.Func) *RPC {
 }
 
 // RPCs returns every method that is an RPC.
-func (g *Game) RPCs() []*RPC {
+func (g *Game) RPCs() []*RPC { return g.rpcs.get(g.findRPCs) }
+
+func (g *Game) findRPCs() []*RPC {
 	var rpcs []*RPC
 	for _, class := range g.Classes {
 		table := g.Table(class)
@@ -78,7 +80,7 @@ func (g *Game) RPCs() []*RPC {
 			}
 		}
 	}
-	return rpcs
+	return slices.Clip(rpcs)
 }
 
 func readRPC(fn *resolve.Func) *RPC {

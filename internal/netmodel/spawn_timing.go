@@ -13,6 +13,16 @@ import (
 // onArrival returns the _ready or _enter_tree from which one of the peers gets to a place without waiting; nil if none is known to.
 // A deferred call counts as a wait only if sameStack is set.
 func (g *Game) onArrival(fn *resolve.Func, site parser.Node, peers Peers, sameStack bool, depth int) *resolve.Func {
+	return g.arrivals.get(arrival{ascent{fn, site, depth}, peers, sameStack}, func() *resolve.Func { return g.findArrival(fn, site, peers, sameStack, depth) })
+}
+
+type arrival struct {
+	ascent
+	peers     Peers
+	sameStack bool
+}
+
+func (g *Game) findArrival(fn *resolve.Func, site parser.Node, peers Peers, sameStack bool, depth int) *resolve.Func {
 	if depth == 0 || g.Flow.AwaitBefore(fn, site) != nil {
 		return nil
 	}

@@ -11,6 +11,9 @@ import (
 // maxAliases bounds how many variables an expression is followed through.
 const maxAliases = 6
 
+// maxDerivation bounds how many locals, each computed from the last, are searched for a part of an expression.
+const maxDerivation = 32
+
 // Source follows a local variable that is never assigned again to the expression that it was given.
 func Source(fn *resolve.Func, expr parser.Expr) resolve.Expr {
 	for range maxAliases {
@@ -61,8 +64,8 @@ func lastName(expr parser.Expr) string {
 // contains reports whether an expression has a part that matches, looking through local variables.
 func contains(fn *resolve.Func, expr parser.Expr, matches func(resolve.Expr) bool) bool {
 	found, seen := false, map[parser.Expr]bool{}
-	var search func(resolve.Expr)
-	search = func(whole resolve.Expr) {
+	var search func(resolve.Expr, int)
+	search = func(whole resolve.Expr, depth int) {
 		parser.Walk(whole.Syntax, func(node parser.Node) bool {
 			part, ok := node.(parser.Expr)
 			if _, lambda := node.(*parser.Lambda); !ok || found || lambda || seen[part] {
@@ -70,16 +73,16 @@ func contains(fn *resolve.Func, expr parser.Expr, matches func(resolve.Expr) boo
 			}
 			seen[part] = true
 			found = matches(resolve.Expr{Func: whole.Func, Syntax: part})
-			if _, name := part.(*parser.Ident); name {
+			if _, name := part.(*parser.Ident); name && depth < maxDerivation {
 				if source := Source(whole.Func, part); source.Syntax != part {
-					search(source)
+					search(source, depth+1)
 				}
 			}
 			return true
 		})
 	}
 	if expr != nil {
-		search(resolve.Expr{Func: fn, Syntax: expr})
+		search(resolve.Expr{Func: fn, Syntax: expr}, 0)
 	}
 	return found
 }

@@ -26,6 +26,8 @@ type Node struct {
 	liftedKnown bool
 	children    []*Node
 	byName      map[string]*Node
+	// appearances is longer than maxAppearances if there are too many.
+	appearances []*Node
 }
 
 // Setting is a property as a scene file stores it.
@@ -145,10 +147,8 @@ func (n *Node) unique(name string) *Node {
 			if layer != layer.Scene.root {
 				continue
 			}
-			for _, decl := range layer.Scene.Decls {
-				if decl.Name == name && decl.Section.Get("unique_name_in_owner").IsTrue() {
-					return owner.Find(decl.Path)
-				}
+			if decl := layer.Scene.uniqueDecl(name); decl != nil {
+				return owner.Find(decl.Path)
 			}
 		}
 	}
@@ -293,11 +293,13 @@ const maxAppearances = 256
 
 // Appearances returns the node and all its lifted forms. It is not complete if there are too many.
 func (n *Node) Appearances() (nodes []*Node, complete bool) {
-	nodes = []*Node{n}
-	for i := 0; i < len(nodes); i++ {
-		if nodes = append(nodes, nodes[i].Lifted()...); len(nodes) > maxAppearances {
-			return nodes[:maxAppearances], false
+	if n.appearances == nil {
+		nodes = []*Node{n}
+		for i := 0; i < len(nodes) && len(nodes) <= maxAppearances; i++ {
+			nodes = append(nodes, nodes[i].Lifted()...)
 		}
+		n.appearances = nodes
 	}
-	return nodes, true
+	count := min(len(n.appearances), maxAppearances)
+	return n.appearances[:count:count], count == len(n.appearances)
 }

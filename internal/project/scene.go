@@ -20,6 +20,7 @@ type Scene struct {
 	root    *Decl
 	tree    *Node
 	byID    map[resourceID]*tscn.Section
+	unique  map[string]*Decl
 }
 
 type resourceID struct {
@@ -56,6 +57,19 @@ func (s *Scene) Root() *Node {
 
 // Node returns the declared node in its scene's own tree, or nil if Godot would drop it.
 func (d *Decl) Node() *Node { return d.Scene.Root().Find(d.Path) }
+
+// uniqueDecl returns the first node that the file makes %name, or nil.
+func (s *Scene) uniqueDecl(name string) *Decl {
+	if s.unique == nil {
+		s.unique = map[string]*Decl{}
+		for _, decl := range s.Decls {
+			if s.unique[decl.Name] == nil && decl.Section.Get("unique_name_in_owner").IsTrue() {
+				s.unique[decl.Name] = decl
+			}
+		}
+	}
+	return s.unique[name]
+}
 
 func (s *Scene) declareNodes() {
 	byPath := map[string]*Decl{}

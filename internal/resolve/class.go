@@ -33,6 +33,10 @@ type Class struct {
 	otherNames []string // of enums, their values and inner classes
 	index      *classIndex
 
+	// depth counts the bases. leap is one of them, or the class itself, chosen so that any base is a logarithmic number of steps away.
+	depth int
+	leap  *Class
+
 	state linkState
 	nodes []*project.Node
 	self  *Value
@@ -138,7 +142,7 @@ func (c *Class) link() {
 	if c.state != unlinked {
 		return
 	}
-	c.state = linking
+	c.state, c.depth, c.leap = linking, 0, c
 	defer func() { c.state = linked }()
 	extends := c.Syntax.Extends
 	if extends == nil {
@@ -165,6 +169,10 @@ func (c *Class) link() {
 	if base.Class.link(); base.Class.state == linked {
 		c.Base, c.Native = base.Class, base.Class.Native
 		c.Base.Subclasses = append(c.Base.Subclasses, c)
+		c.depth, c.leap = c.Base.depth+1, c.Base
+		if far := c.Base.leap; c.Base.depth-far.depth == far.depth-far.leap.depth {
+			c.leap = far.leap
+		}
 	}
 }
 
@@ -190,12 +198,17 @@ func (c *Class) Family() []*Class {
 
 // Derives reports whether the class is base or inherits from it.
 func (c *Class) Derives(base *Class) bool {
-	for class := range c.Lineage() {
-		if class == base {
-			return true
+	if c == nil || base == nil {
+		return false
+	}
+	for c.Base != nil && c.depth > base.depth {
+		if c.leap.depth >= base.depth {
+			c = c.leap
+		} else {
+			c = c.Base
 		}
 	}
-	return false
+	return c == base
 }
 
 // Related reports whether one object can be of both classes.

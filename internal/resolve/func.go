@@ -46,7 +46,33 @@ type Func struct {
 
 	// locals is in source order, parameters first.
 	locals []*Var
-	result lazyValue
+	// localsByName stands in for locals when there are too many to search.
+	localsByName map[string][]*Var
+	result       lazyValue
+}
+
+// fewLocals is how many locals are quicker to search than to index.
+const fewLocals = 32
+
+func (f *Func) addLocal(local *Var) {
+	if f.locals = append(f.locals, local); len(f.locals) <= fewLocals {
+		return
+	}
+	unindexed := f.locals[len(f.locals)-1:]
+	if f.localsByName == nil {
+		f.localsByName, unindexed = map[string][]*Var{}, f.locals
+	}
+	for _, v := range unindexed {
+		f.localsByName[v.Name] = append(f.localsByName[v.Name], v)
+	}
+}
+
+// candidates returns the locals that may have a name, in source order.
+func (f *Func) candidates(name string) []*Var {
+	if f.localsByName != nil {
+		return f.localsByName[name]
+	}
+	return f.locals
 }
 
 // Var is a member, a local or a parameter; constants too.
@@ -180,7 +206,7 @@ func (f *Func) Arity() (least, most int) {
 // Local returns the local variable or parameter that a name stands for, or nil.
 func (f *Func) Local(name *parser.Ident) *Var {
 	for fn := f; fn != nil; fn = fn.Outer {
-		for _, local := range slices.Backward(fn.locals) {
+		for _, local := range slices.Backward(fn.candidates(name.Name)) {
 			if local.Name == name.Name && local.scope.Contains(name.Span) {
 				return local
 			}

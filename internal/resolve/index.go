@@ -78,7 +78,7 @@ func (x *classIndex) function(fn *Func) *Func {
 func (x *classIndex) declare(local *Var, scope parser.Span) {
 	x.typ(local.typ)
 	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
-	x.fn.locals = append(x.fn.locals, local)
+	x.fn.addLocal(local)
 }
 
 func (x *classIndex) statements(block *parser.Block) {
