@@ -27,7 +27,7 @@ func jump() -> void:
 }
 
 func checkSyntaxError(p *pass) {
-	for _, problem := range p.Problems {
+	for _, problem := range p.Problems() {
 		p.report(problem.At, "%s", problem.Message).help("%s", problem.Help)
 	}
 }

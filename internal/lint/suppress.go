@@ -166,5 +166,5 @@ func (w *Workspace) judges(rule, name string, group []*netmodel.Game) bool {
 
 func readInFull(name string, group []*netmodel.Game) bool {
 	owner := ownerOf(name, group)
-	return owner != nil && !slices.ContainsFunc(owner.Problems, func(problem project.Problem) bool { return problem.At.File.Path == name })
+	return owner != nil && !slices.ContainsFunc(owner.Problems(), func(problem project.Problem) bool { return problem.At.File.Path == name })
 }

@@ -9,26 +9,33 @@ import (
 
 // Map returns work(item) for each item, in the items' order.
 // A panic in work is raised again in the caller, where it can be recovered.
-func Map[T, R any](items []T, work func(T) R) []R {
+func Map[T, R any](items []T, work func(T) R) []R { return Start(items, work)() }
+
+// Start begins a [Map] on all cores but the caller's. The function that it returns joins in, and gives the results.
+func Start[T, R any](items []T, work func(T) R) (wait func() []R) {
 	results := make([]R, len(items))
 	var next atomic.Int64
 	var failure atomic.Pointer[any]
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					failure.Store(&cause)
-				}
-			}()
-			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-				results[i] = work(items[i])
+	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.Store(&cause)
 			}
-		})
+		}()
+		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+			results[i] = work(items[i])
+		}
 	}
-	workers.Wait()
-	if cause := failure.Load(); cause != nil {
-		panic(*cause)
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		workers.Go(drain)
 	}
-	return results
+	return func() []R {
+		drain()
+		workers.Wait()
+		if cause := failure.Load(); cause != nil {
+			panic(*cause)
+		}
+		return results
+	}
 }

@@ -202,7 +202,7 @@ func (w *walker) walk(dir string) {
 	w.folders = append(w.folders, dir)
 	listed := w.list(dir)
 	if listed.err != nil {
-		w.project.Problems = append(w.project.Problems, Problem{
+		w.project.problems = append(w.project.problems, Problem{
 			Location{File: &File{Path: dir}}, "this folder cannot be read", "make it readable, or move it out of the project",
 		})
 	}

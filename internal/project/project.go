@@ -21,7 +21,6 @@ type Project struct {
 	// Scenes holds the .tscn files, in order of their paths.
 	Scenes    []*Scene
 	Autoloads []*Autoload
-	Problems  []Problem
 	// Focus is the file that the model was last asked about, for naming it after a panic.
 	Focus *File
 
@@ -31,6 +30,9 @@ type Project struct {
 	nested    []string
 	loaded    bool
 	launchers []string
+	problems  []Problem
+	// pendingResources gives the .tres files, until they are among the resources.
+	pendingResources func() []*document
 
 	scripts   map[string]*Script
 	resources map[string]*Scene
@@ -64,13 +66,16 @@ func (p *Project) Load() {
 	p.ReadSettings()
 	p.scripts, p.resources = map[string]*Script{}, map[string]*Scene{}
 	presets := path.Join(p.Root, "export_presets.cfg")
-	var names []string
+	var names, resources []string
 	for _, name := range p.paths {
-		if isSource(name) || name == presets {
+		if strings.HasSuffix(name, ".tres") {
+			resources = append(resources, name)
+		} else if isSource(name) || name == presets {
 			names = append(names, name)
 		}
 	}
-	for _, doc := range parallel.Map(names, func(name string) *document { return p.cache.document(p.fsys, name) }) {
+	read := func(name string) *document { return p.cache.document(p.fsys, name) }
+	for _, doc := range parallel.Map(names, read) {
 		p.noteProblem(doc)
 		res := p.Res(doc.file.Path)
 		switch {
@@ -80,8 +85,13 @@ func (p *Project) Load() {
 		case doc.file.Path == presets:
 			p.Presets = readPresets(doc)
 		default:
-			p.addResource(res, doc)
+			p.addScene(res, doc)
 		}
+	}
+	// Few questions need a .tres, so these are read on the cores that the rules leave idle.
+	p.pendingResources = parallel.Start(resources, read)
+	if p.cache != nil {
+		p.awaitResources() // Its owner may change the cache as soon as the run ends.
 	}
 	for _, scene := range p.Scenes {
 		scene.declareNodes()
@@ -91,7 +101,7 @@ func (p *Project) Load() {
 
 func (p *Project) noteProblem(doc *document) {
 	if doc.problem != nil {
-		p.Problems = append(p.Problems, *doc.problem)
+		p.problems = append(p.problems, *doc.problem)
 	}
 }
 
@@ -100,12 +110,29 @@ func (p *Project) addScript(script *Script) {
 	p.scripts[script.Res] = script
 }
 
-func (p *Project) addResource(res string, doc *document) {
+func (p *Project) awaitResources() {
+	wait := p.pendingResources
+	if p.pendingResources = nil; wait == nil {
+		return
+	}
+	for _, doc := range wait() {
+		if p.noteProblem(doc); doc.sections != nil {
+			res := p.Res(doc.file.Path)
+			p.resources[res] = &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
+		}
+	}
+}
+
+// Problems returns why files could not be read in full, one for each.
+func (p *Project) Problems() []Problem {
+	p.awaitResources()
+	return p.problems
+}
+
+func (p *Project) addScene(res string, doc *document) {
 	scene := &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
 	p.resources[res] = scene
-	if path.Ext(res) == ".tscn" {
-		p.Scenes = append(p.Scenes, scene)
-	}
+	p.Scenes = append(p.Scenes, scene)
 	for _, script := range doc.builtIns {
 		p.addScript(&Script{Res: res + "::" + script.id, File: doc.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets})
 	}
@@ -123,7 +150,7 @@ func (p *Project) Res(name string) string {
 // a res:// path, a uid:// or a relative path. It returns "" for an unknown uid.
 func (p *Project) Resolve(reference, from string) string {
 	if strings.HasPrefix(reference, "uid://") {
-		return p.resolveUID(reference)
+		return p.resolveUID(reference, allStages)
 	}
 	if p.scripts[reference] != nil || p.resources[reference] != nil {
 		return reference
@@ -154,7 +181,12 @@ func (p *Project) Scene(res string) *Scene {
 }
 
 // Resource returns the .tres or .tscn file at a resolved path, or nil.
-func (p *Project) Resource(res string) *Scene { return p.resources[res] }
+func (p *Project) Resource(res string) *Scene {
+	if strings.HasSuffix(res, ".tres") {
+		p.awaitResources()
+	}
+	return p.resources[res]
+}
 
 // FilesEnding returns the res:// paths of the project's files with an extension.
 func (p *Project) FilesEnding(extension string) []string {

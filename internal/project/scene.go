@@ -150,7 +150,7 @@ func (s *Scene) Reference(value tscn.Value) string {
 	}
 	res := s.project.Resolve(section.Attr("path").Text, s.Res)
 	if uid := section.Attr("uid").Text; uid != "" && isSource(res) && s.project.scripts[res] == nil && !s.project.Exists(res) {
-		if moved := s.project.resolveUID(uid); moved != "" {
+		if moved := s.project.resolveUID(uid, allStages); moved != "" {
 			return moved
 		}
 	}
@@ -163,7 +163,7 @@ func (s *Scene) Resource(value tscn.Value) (*Scene, *tscn.Section) {
 	if section := s.Definition(value); section != nil && section.Name == "sub_resource" {
 		return s, section
 	}
-	if file := s.project.resources[s.Reference(value)]; file != nil {
+	if file := s.project.Resource(s.Reference(value)); file != nil {
 		return file, file.Sections.Section("resource")
 	}
 	return nil, nil

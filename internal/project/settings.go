@@ -104,7 +104,7 @@ func (p *Project) addAutoloads() {
 	}
 	for _, property := range section.Props {
 		reference, global := strings.CutPrefix(property.Value.Text, "*")
-		res := p.Resolve(reference, "")
+		res := p.resolveAutoload(property.Key, reference)
 		node := &Node{Name: property.Key, Parent: p.root, script: p.Script(res), project: p}
 		if scene := p.Scene(res); scene != nil {
 			node.addLayer(scene.root)

@@ -1,35 +1,72 @@
 package project
 
 import (
+	"path"
 	"strings"
 
 	"gdnetlint/internal/parallel"
 )
 
-// uidTable maps uid:// references to res:// paths. It is filled in two stages, on demand.
+// uidTable maps uid:// references to res:// paths. It is filled in stages, the cheapest first, only as far as a question needs.
 type uidTable struct {
-	paths        map[string]string
-	readSidecars bool
+	paths map[string]string
+	stage int
 }
 
-func (p *Project) resolveUID(uid string) string {
-	if p.uids.paths == nil {
-		p.uids.paths = map[string]string{}
-		for _, name := range p.paths {
-			if !isSource(name) {
-				continue
-			}
-			if resource := p.resources[p.Res(name)]; resource != nil && len(resource.Sections.Sections) > 0 {
-				p.uids.add(resource.Sections.Sections[0].Attr("uid").Text, resource.Res)
-			}
+// The number of stages after which the table has every scene and script, and every .tres too.
+const (
+	codeStages = 2
+	allStages  = 3
+)
+
+func (p *Project) resolveUID(uid string, stageCount int) string {
+	stages := [allStages]func(){p.readSceneUIDs, p.readSidecarUIDs, p.readResourceUIDs}
+	for ; p.uids.stage < stageCount; p.uids.stage++ {
+		if _, known := p.uids.paths[uid]; known {
+			break
 		}
-		p.trustReferences()
-	}
-	if _, known := p.uids.paths[uid]; !known && !p.uids.readSidecars {
-		p.uids.readSidecars = true
-		p.readSidecarUIDs()
+		stages[p.uids.stage]()
 	}
 	return p.uids.paths[uid]
+}
+
+func (p *Project) readSceneUIDs() {
+	p.uids.paths = map[string]string{}
+	for _, scene := range p.Scenes {
+		p.uids.addOwn(scene)
+	}
+	p.trustReferences()
+}
+
+func (p *Project) readResourceUIDs() {
+	for _, res := range p.FilesEnding(".tres") {
+		p.uids.addOwn(p.Resource(res))
+	}
+}
+
+func (t *uidTable) addOwn(file *Scene) {
+	if file != nil && len(file.Sections.Sections) > 0 {
+		t.add(file.Sections.Sections[0].Attr("uid").Text, file.Res)
+	}
+}
+
+// resolveAutoload first tries the scripts that are named like the autoload, which spares reading every .uid file.
+func (p *Project) resolveAutoload(name, reference string) string {
+	if strings.HasPrefix(reference, "uid://") {
+		for _, script := range p.Scripts {
+			if strings.EqualFold(strings.ReplaceAll(strings.TrimSuffix(path.Base(script.Res), ".gd"), "_", ""), strings.ReplaceAll(name, "_", "")) &&
+				p.Exists(script.Res+".uid") && p.sidecarUID(script.File.Path+".uid") == reference {
+				return script.Res
+			}
+		}
+		return p.resolveUID(reference, codeStages)
+	}
+	return p.Resolve(reference, "")
+}
+
+// sidecarUID returns "" for a file that cannot be read, which leaves its uid unknown.
+func (p *Project) sidecarUID(name string) string {
+	return strings.TrimSpace(strings.TrimPrefix(p.cache.document(p.fsys, name).file.Text, BOM))
 }
 
 // readSidecarUIDs reads the .uid files beside scripts.
@@ -40,11 +77,7 @@ func (p *Project) readSidecarUIDs() {
 			names = append(names, name)
 		}
 	}
-	uids := parallel.Map(names, func(name string) string {
-		text := p.cache.document(p.fsys, name).file.Text // An unreadable one leaves its uid unknown.
-		return strings.TrimSpace(strings.TrimPrefix(text, BOM))
-	})
-	for i, uid := range uids {
+	for i, uid := range parallel.Map(names, p.sidecarUID) {
 		if res := p.Res(strings.TrimSuffix(names[i], ".uid")); p.Exists(res) {
 			p.uids.add(uid, res)
 		}
@@ -60,7 +93,7 @@ func (p *Project) trustReferences() {
 				continue
 			}
 			uid, res := section.Attr("uid").Text, section.Attr("path").Text
-			if _, known := p.uids.paths[uid]; !known && (!isSource(res) || p.scripts[res] != nil) {
+			if _, known := p.uids.paths[uid]; !known && (!isSource(res) || p.scripts[res] != nil || path.Ext(res) == ".tres" && p.Exists(res)) {
 				p.uids.add(uid, res)
 			}
 		}

@@ -78,11 +78,19 @@ func New(loaded *project.Project) *Program {
 			call.callees, call.asked = nil, false
 		}
 	}
+	kept := map[*project.Script]*Class{}
 	for i, class := range reusable(previous, loaded) {
-		script := loaded.Scripts[i]
-		if class == nil {
-			class = newClass(script.Syntax.Class, nil)
+		if class != nil {
+			kept[loaded.Scripts[i]] = class
 		}
+	}
+	for i, class := range parallel.Map(loaded.Scripts, func(script *project.Script) *Class {
+		if class := kept[script]; class != nil {
+			return class
+		}
+		return newClass(script.Syntax.Class, nil)
+	}) {
+		script := loaded.Scripts[i]
 		p.adopt(class, script)
 		p.byScript[script] = class
 		if name := script.Syntax.Class.Name; name != nil {
