@@ -30,10 +30,29 @@ func (r report) fixSafeIf(safe bool, title string, edits ...edit) {
 
 // replace puts GDScript in the place of a node or a span.
 func replace(script *project.Script, node parser.Node, text string) edit {
+	if inBrokenMember(script, node.Range()) {
+		return edit{}
+	}
 	if script.BuiltIn() {
 		text = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
 	}
 	return edit{At: script.Locate(node), Text: text}
+}
+
+// inBrokenMember reports whether a syntax error shares a member with a span, where the tree is only the parser's guess.
+func inBrokenMember(script *project.Script, span parser.Span) bool {
+	if len(script.Syntax.Errors) == 0 {
+		return false
+	}
+	start, end := 0, len(script.Source)
+	for _, member := range script.Syntax.Class.Members {
+		if at := member.Range().Start; at <= span.Start {
+			start = at
+		} else if at > span.End {
+			end = min(end, at)
+		}
+	}
+	return slices.ContainsFunc(script.Syntax.Errors, func(e parser.Error) bool { return start <= e.Start && e.Start <= end })
 }
 
 func insertAt(script *project.Script, offset int, text string) edit {
