@@ -77,8 +77,8 @@ func (c *checker) compare(command *cobra.Command, args []string) error {
 	if _, err := fs.Stat(tree, target); err != nil || len(project.NewFinder(tree).Find(s.folder())) == 0 {
 		past.Paths = []string{repository} // The project may have moved.
 	}
-	games := lint.Load(s.options).Checked
-	findings, unmatched := compat.Compare(compat.Revision{Games: lint.Load(past).Checked, Name: args[0], ID: tree.Commit[:shortHash]}, games)
+	games := s.load(s.options)
+	findings, unmatched := compat.Compare(compat.Revision{Games: s.load(past), Name: args[0], ID: tree.Commit[:shortHash]}, games)
 	result := lint.Result{Findings: slices.DeleteFunc(findings, func(found finding.Finding) bool { return !project.Within(found.At.File.Path, target) })}
 	if err := tree.Close(); err != nil {
 		result.Failures = []error{err}

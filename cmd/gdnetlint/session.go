@@ -15,14 +15,16 @@ import (
 	"gdnetlint/internal/baseline"
 	"gdnetlint/internal/disk"
 	"gdnetlint/internal/lint"
+	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/suggest"
 )
 
 // session is what one command works on: the paths, and the settings that apply to them.
 type session struct {
-	volume  *disk.Volume
-	options lint.Options
+	volume   *disk.Volume
+	options  lint.Options
+	progress progress
 	// baseline is nil when there is none.
 	baseline *baseline.Baseline
 }
@@ -55,7 +57,7 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if err != nil {
 		return nil, err
 	}
-	return &session{volume: volume, options: lint.Options{FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names, Config: settings}}, nil
+	return &session{volume: volume, progress: newProgress(command.ErrOrStderr()), options: lint.Options{FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names, Config: settings}}, nil
 }
 
 // missingPath looks among the subcommands, since a mistyped one arrives as a path.
@@ -103,9 +105,16 @@ func (s *session) inRepository() func(string) string {
 	}
 }
 
+// load builds the models without running the rules.
+func (s *session) load(options lint.Options) []*netmodel.Game {
+	defer s.progress.show(&options)()
+	return lint.Load(options).Checked
+}
+
 // check runs the rules on a file system, which is the disk unless fixes are being tried.
 func (s *session) check(fsys fs.FS) lint.Result {
 	options := s.options
 	options.FS = fsys
+	defer s.progress.show(&options)()
 	return lint.Run(options)
 }

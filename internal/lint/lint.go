@@ -33,6 +33,8 @@ type Options struct {
 	Profile string
 	// Only names those of Rules that the user asked for by name. They run even where Config turns them off.
 	Only []string
+	// Progress, if not nil, is told of each stage as it begins.
+	Progress func(stage string)
 }
 
 // Result is the outcome of one run.
@@ -86,10 +88,11 @@ func (w *Workspace) runRules(index int) (findings []finding.Finding, failures []
 	group := w.groups[index]
 	var finished []string
 	var unusedRule *rules.Rule
-	for _, rule := range w.options.Rules {
+	for i, rule := range w.options.Rules {
 		if !w.runs(rule.Name, group) {
 			continue
 		}
+		w.begin("checking %s, rule %d of %d", group[0].Name(), i+1, len(w.options.Rules))
 		if rule.Name == rules.UnusedSuppression {
 			unusedRule = rule
 			continue

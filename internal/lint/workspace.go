@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -71,6 +72,12 @@ func (w *Workspace) rebuild() {
 	w.groups = netmodel.Groups(w.Checked)
 }
 
+func (w *Workspace) begin(format string, args ...any) {
+	if w.options.Progress != nil {
+		w.options.Progress(fmt.Sprintf(format, args...))
+	}
+}
+
 func byRoot(a, b *netmodel.Game) int { return cmp.Compare(a.Root, b.Root) }
 
 func (w *Workspace) check(found *project.Project, dir string) {
@@ -99,6 +106,7 @@ func (w *Workspace) model(found *project.Project) *netmodel.Game {
 	}
 	w.games[found] = nil
 	if version.Major >= 4 {
+		w.begin("reading %s", path.Base(found.Root))
 		found.Load()
 		game := netmodel.NewGame(found, version)
 		game.Profile, game.HostPlays = cmp.Or(w.options.Profile, settings.Profile), settings.HostPlays
