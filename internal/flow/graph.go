@@ -12,6 +12,7 @@ type Flow struct {
 	entries  map[*resolve.Func][]*Entry
 	bySignal map[string][]*Connection
 	pending  map[string][]*resolve.Call
+	setters  map[*resolve.Class]map[string][]*resolve.Var
 	suspends *Solver[*resolve.Func, bool]
 }
 
@@ -21,6 +22,7 @@ func New(program *resolve.Program) *Flow {
 		program:  program,
 		entries:  map[*resolve.Func][]*Entry{},
 		bySignal: map[string][]*Connection{},
+		setters:  map[*resolve.Class]map[string][]*resolve.Var{},
 	}
 	f.suspends = NewSolver(f.findSuspension)
 	return f

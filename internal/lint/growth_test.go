@@ -22,7 +22,8 @@ func BenchmarkGrowth(b *testing.B) {
 	}{
 		{"script", 200, hugeScript},
 		{"function", 200, hugeFunction},
-		{"inheritance", 50, deepInheritance},
+		{"inheritance", 12, deepInheritance},
+		{"past-max-bases", 120, deepInheritance},
 		{"calls", 200, denseCalls},
 		{"instancing", 20, nestedScenes},
 		{"nodes", 500, manyNodes},

@@ -15,6 +15,8 @@ type Handover struct {
 	Recursive bool
 	// ToServer is set when the id is always 1.
 	ToServer bool
+
+	game *Game
 }
 
 // Handovers returns the calls of set_multiplayer_authority.
@@ -24,23 +26,10 @@ func (g *Game) Handovers() []*Handover {
 		for _, call := range g.Calls("set_multiplayer_authority", "set_network_master") {
 			if len(call.Args) > 0 && !Offstage(call.Func) {
 				id, _ := call.Arg(0).Int()
-				handovers = append(handovers, &Handover{call, call.On(), call.Arg(1).Const != false, id == 1})
+				handovers = append(handovers, &Handover{call, call.On(), call.Arg(1).Const != false, id == 1, g})
 			}
 		}
 		return handovers
-	})
-}
-
-// Covers reports whether the handover is known to reach a node, in any of its appearances.
-func (h *Handover) Covers(node *project.Node) bool {
-	appearances, _ := node.Appearances()
-	return slices.ContainsFunc(appearances, func(node *project.Node) bool {
-		for above := node; above != nil && (h.Recursive || above == node); above = above.Parent {
-			if h.Target.Holds(above) || h.Target.Partial && h.Target.Class != nil && h.Func.Program().ClassAt(above).Derives(h.Target.Class) {
-				return true
-			}
-		}
-		return false
 	})
 }
 

@@ -34,6 +34,7 @@ type Game struct {
 	syncs      cached[[]*Synchronizer]
 	players    players
 	handovers  cached[[]*Handover]
+	coverage   coverage
 	headless   cached[*Evidence]
 	builds     cached[[]*Build]
 	placements placements

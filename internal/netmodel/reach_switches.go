@@ -101,7 +101,10 @@ func (g *Game) neighbours(class *resolve.Class) []*resolve.Class {
 		for _, seen := range append([]*project.Node{node}, node.Lifted()...) {
 			for above := seen; above != nil; above = above.Parent {
 				for outer := range g.ClassAt(above).Lineage() {
-					classes = appendNew(classes, outer)
+					if slices.Contains(classes, outer) {
+						break // Its bases came with it.
+					}
+					classes = append(classes, outer)
 				}
 			}
 		}

@@ -61,6 +61,9 @@ type carrier struct {
 // maxTraceDepth bounds how many variables a value is followed through.
 const maxTraceDepth = 10
 
+// maxTraceReads bounds how many reads of variables one value is followed to, since a dense call graph leads everywhere.
+const maxTraceReads = 1000
+
 // traces holds the uses of the parameters that were traced, and the reads of the functions' locals.
 type traces struct {
 	uses  map[*resolve.Var][]*Use
@@ -132,8 +135,10 @@ func collectReads(fn *resolve.Func, reads map[*resolve.Var][]resolve.Expr) {
 func (t *tracer) hold(c *carrier) {
 	c.Numeric = c.Numeric || isNumeric(c.holder.Declared()) || c.holder.Declared().Name == "bool"
 	for _, read := range t.readsOf(c.holder) {
-		writes, initial := c.holder.Reaching(read.Syntax.Range())
-		if !t.seen[read.Syntax] && (c.write == nil && initial || slices.Contains(writes, c.write)) {
+		if t.seen[read.Syntax] {
+			continue
+		}
+		if writes, initial := c.holder.Reaching(read.Syntax.Range()); c.write == nil && initial || slices.Contains(writes, c.write) {
 			t.seen[read.Syntax] = true
 			t.climb(Use{Expr: read, shape: c.shape, via: c})
 		}
@@ -141,7 +146,7 @@ func (t *tracer) hold(c *carrier) {
 }
 
 func (t *tracer) handOn(use Use, holder *resolve.Var, write *resolve.Write) {
-	if holder != nil && use.via.depth < maxTraceDepth {
+	if holder != nil && use.via.depth < maxTraceDepth && len(t.seen) < maxTraceReads {
 		t.hold(&carrier{holder, write, use.via, use.Expr, use.shape, use.via.depth + 1})
 	}
 }

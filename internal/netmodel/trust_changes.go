@@ -57,6 +57,9 @@ func (c *Change) Describe() string {
 // maxChangeDepth bounds how many calls deep a change is looked for.
 const maxChangeDepth = 4
 
+// maxChangeFuncs bounds how many functions it is looked for in.
+const maxChangeFuncs = 200
+
 // states holds the changes that functions make: by themselves, and with what they run.
 type states struct {
 	own, all map[*resolve.Func][]*Change
@@ -76,7 +79,7 @@ func (g *Game) Changes(fn *resolve.Func) []*Change {
 			changes = append(changes, g.OwnChanges(current)...)
 			for _, call := range current.Calls {
 				for _, callee := range g.Flow.Runs(call) {
-					if !seen[callee] {
+					if !seen[callee] && len(seen) < maxChangeFuncs {
 						seen[callee], next = true, append(next, callee)
 					}
 				}

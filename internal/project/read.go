@@ -20,6 +20,11 @@ const (
 	maxSceneBytes  = 256 << 20
 )
 
+// maxNodeDepth is how far below its scene's root a node may lie.
+const maxNodeDepth = 256
+
+var errTooLarge = errors.New("it is larger than the limit")
+
 // Problem is the reason why a file could not be read in full.
 type Problem struct {
 	At      Location
@@ -48,7 +53,11 @@ func readDocument(fsys fs.FS, name string) *document {
 	text, err := readText(fsys, name)
 	doc := &document{file: &File{Path: name, Text: text}}
 	if err != nil {
-		doc.fail(0, 0, "this file cannot be read: "+err.Error(), "make it readable, or move it out of the project")
+		help := "make it readable, or move it out of the project"
+		if errors.Is(err, errTooLarge) {
+			help = "split it, or save its bulk data as a binary resource"
+		}
+		doc.fail(0, 0, "this file cannot be read: "+err.Error(), help)
 		return doc
 	}
 	if message := encodingFault(text); message != "" {
@@ -87,7 +96,7 @@ func readText(fsys fs.FS, name string) (text string, err error) {
 		limit = maxScriptBytes
 	}
 	if info.Size() > limit {
-		return "", fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+		return "", fmt.Errorf("%w of %d MiB", errTooLarge, limit>>20)
 	}
 	data := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
@@ -167,12 +176,24 @@ func untilNextHeader(text string) string {
 	return body
 }
 
+// cutAtDeepNode ends a file at its first node past the limit, as a syntax error would.
+func cutAtDeepNode(file *tscn.File) {
+	for i, section := range file.Sections {
+		if section.Name == "node" && strings.Count(section.Attr("parent").Text, "/")+strings.Count(section.Attr("name").Text, "/")+2 > maxNodeDepth {
+			file.Sections = file.Sections[:i]
+			file.Err = &tscn.Error{Span: section.Span, Message: fmt.Sprintf("nodes are nested more than %d deep", maxNodeDepth)}
+			return
+		}
+	}
+}
+
 func (d *document) parseSections() {
 	if extension := path.Ext(d.file.Path); extension == ".tscn" || extension == ".tres" {
 		d.sections = tscn.ParseSome(d.file.Text, func(section *tscn.Section) bool { return matters(section, d.file.Text) })
 	} else {
 		d.sections = tscn.ParseConfig(d.file.Text)
 	}
+	cutAtDeepNode(d.sections)
 	if err := d.sections.Err; err != nil {
 		d.fail(err.Start, err.End, err.Message, "repair the file, or restore it from version control; what follows this place is not checked")
 	}

@@ -223,6 +223,9 @@ func (p *Program) CallsOf(fn *Func) (sure, possible []*Call) {
 		names = append(names, "super")
 	}
 	for _, call := range p.Calls(names...) {
+		if call.Receiver == nil && call.Name == "super" && call.Func.Outermost().Name != fn.Name {
+			continue
+		}
 		if call.Receiver == nil && !call.Func.Class.Related(fn.Class) {
 			continue
 		}

@@ -33,10 +33,8 @@ type Class struct {
 	otherNames []string // of enums, their values and inner classes
 	index      *classIndex
 
-	// depth counts the bases. leap is one of them, or the class itself, chosen so that any base is a logarithmic number of steps away.
+	// depth counts the bases.
 	depth int
-	leap  *Class
-
 	state linkState
 	nodes []*project.Node
 	self  *Value
@@ -138,11 +136,14 @@ func Annotation(annotations []*parser.Annotation, name string) *parser.Annotatio
 	return nil
 }
 
+// maxBases bounds a lineage, since each class has its own view of all that it inherits. Past it, the base is unknown.
+const maxBases = 128
+
 func (c *Class) link() {
 	if c.state != unlinked {
 		return
 	}
-	c.state, c.depth, c.leap = linking, 0, c
+	c.state, c.depth = linking, 0
 	defer func() { c.state = linked }()
 	extends := c.Syntax.Extends
 	if extends == nil {
@@ -166,13 +167,10 @@ func (c *Class) link() {
 		}
 		return
 	}
-	if base.Class.link(); base.Class.state == linked {
+	if base.Class.link(); base.Class.state == linked && base.Class.depth < maxBases {
 		c.Base, c.Native = base.Class, base.Class.Native
 		c.Base.Subclasses = append(c.Base.Subclasses, c)
-		c.depth, c.leap = c.Base.depth+1, c.Base
-		if far := c.Base.leap; c.Base.depth-far.depth == far.depth-far.leap.depth {
-			c.leap = far.leap
-		}
+		c.depth = c.Base.depth + 1
 	}
 }
 
@@ -202,11 +200,7 @@ func (c *Class) Derives(base *Class) bool {
 		return false
 	}
 	for c.Base != nil && c.depth > base.depth {
-		if c.leap.depth >= base.depth {
-			c = c.leap
-		} else {
-			c = c.Base
-		}
+		c = c.Base
 	}
 	return c == base
 }
