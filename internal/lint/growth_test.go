@@ -66,7 +66,7 @@ func (c *cost) add(b *testing.B, fsys fs.FS) {
 		b.Fatalf("checked %d scripts; failures: %v", result.Scripts, result.Failures)
 	}
 	for _, game := range result.Games {
-		for _, problem := range game.Problems {
+		for _, problem := range game.Problems() {
 			b.Fatalf("%s:%d: %s", problem.At.File.Path, problem.At.Line(), problem.Message)
 		}
 	}
