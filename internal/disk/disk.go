@@ -3,21 +3,24 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
-	"strings"
+	"runtime"
 )
 
 // Volume is the whole file system on Unix, and one drive or share on Windows.
 type Volume struct {
 	FS fs.FS
 
-	root    string
-	workDir string
+	style   style
+	root    place
+	workDir place
 	// shellDir is workDir as the user's shell spells it, perhaps through symbolic links.
-	shellDir string
+	shellDir place
 }
 
 // Open returns the volume that holds a path. Relative paths start at workDir, which is absolute.
@@ -27,15 +30,20 @@ func Open(workDir, path string) (*Volume, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the working directory: %w", err)
 	}
-	volume := &Volume{workDir: resolved, shellDir: workDir}
-	volume.root = filepath.VolumeName(volume.absolute(path)) + string(filepath.Separator)
-	volume.FS = openRoot(volume.root)
+	volume := newVolume(style{windows: runtime.GOOS == "windows"}, resolved, workDir, path)
+	volume.FS = openRoot(volume.Path("."))
 	return volume, nil
+}
+
+func newVolume(s style, workDir, shellDir, path string) *Volume {
+	volume := &Volume{style: s, workDir: s.split(workDir), shellDir: s.split(shellDir)}
+	volume.root = place{volume.absolute(path).volume, "/"}
+	return volume
 }
 
 // WorkDir returns the working directory's name in FS, or "" if it lies on another volume.
 func (v *Volume) WorkDir() string {
-	name, _ := relative(v.root, v.workDir)
+	name, _ := v.style.relative(v.root, v.workDir)
 	return name
 }
 
@@ -44,9 +52,9 @@ func (v *Volume) Name(path string) (string, error) {
 	if path == "" {
 		return "", errors.New("a path is empty; use . for the working directory")
 	}
-	name, ok := relative(v.root, v.absolute(path))
+	name, ok := v.style.relative(v.root, v.absolute(path))
 	if !ok {
-		return "", fmt.Errorf("%s is not on %s; check one drive at a time", path, v.root)
+		return "", fmt.Errorf("%s is not on %s; check one drive at a time", path, v.Path("."))
 	}
 	if !fs.ValidPath(name) {
 		return "", fmt.Errorf("%s: the path is not valid UTF-8", path)
@@ -61,33 +69,35 @@ func (v *Volume) Name(path string) (string, error) {
 }
 
 // Path returns the system's absolute path for a name in FS.
-func (v *Volume) Path(name string) string { return filepath.Join(v.root, filepath.FromSlash(name)) }
+func (v *Volume) Path(name string) string { return v.style.spell(v.place(name)) }
+
+func (v *Volume) place(name string) place { return place{v.root.volume, path.Join("/", name)} }
 
 // Display returns a name in FS as users see it: relative to the working directory, with forward slashes.
 func (v *Volume) Display(name string) string {
-	if shown, ok := relative(v.workDir, v.Path(name)); ok {
+	target := v.place(name)
+	if shown, ok := v.style.relative(v.workDir, target); ok {
 		return shown
 	}
-	return filepath.ToSlash(v.Path(name))
+	return target.volume + target.rest
 }
 
-func (v *Volume) absolute(path string) string {
-	switch {
-	case filepath.IsAbs(path):
-		if rest, ok := relative(v.shellDir, path); ok && filepath.IsLocal(rest) {
-			return filepath.Join(v.workDir, rest)
+func (v *Volume) absolute(typed string) place {
+	p := v.style.split(typed)
+	p.volume = cmp.Or(p.volume, v.workDir.volume)
+	if path.IsAbs(p.rest) {
+		rest, ok := v.style.relative(v.shellDir, p)
+		if !ok || !fs.ValidPath(rest) {
+			return p
 		}
-		return filepath.Clean(path)
-	case filepath.VolumeName(path) != "", strings.HasPrefix(filepath.ToSlash(path), "/"):
-		// Only Windows can complete C:game and \game.
-		if completed, err := filepath.Abs(path); err == nil {
-			return completed
-		}
+		p = place{v.workDir.volume, rest}
 	}
-	return filepath.Join(v.workDir, path)
-}
-
-func relative(base, path string) (string, bool) {
-	rest, err := filepath.Rel(base, path)
-	return filepath.ToSlash(rest), err == nil
+	if v.style.same(p.volume, v.workDir.volume) {
+		return place{p.volume, path.Join(v.workDir.rest, p.rest)}
+	}
+	// In D:game, only Windows knows the other drive's working directory.
+	if completed, err := filepath.Abs(typed); err == nil {
+		return v.style.split(completed)
+	}
+	return place{p.volume, path.Join("/", p.rest)}
 }
