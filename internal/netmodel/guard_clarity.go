@@ -47,7 +47,7 @@ func (g *Game) testClarity(fn *resolve.Func, test *flow.Test) clarity {
 }
 
 func (g *Game) clarityOf(cond resolve.Expr, depth int) clarity {
-	named := lastName(cond.Syntax)
+	named := givenName(cond.Func, cond.Syntax)
 	cond = Source(cond.Func, cond.Syntax)
 	fn := cond.Func
 	of := func(part parser.Expr) clarity { return g.clarityOf(resolve.Expr{Func: fn, Syntax: part}, depth+1) }
@@ -146,7 +146,7 @@ func (g *Game) mayDependOnRole(cond resolve.Expr) bool {
 		if text, ok := part.Syntax.(*parser.String); ok {
 			return roleName(text.Value)
 		}
-		name := lastName(part.Syntax)
+		name := givenName(part.Func, part.Syntax)
 		if name == "" || roleName(name) {
 			return name != ""
 		}

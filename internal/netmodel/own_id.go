@@ -82,7 +82,7 @@ func (g *Game) carriesOwnID(expr resolve.Expr, depth int) bool {
 		}
 	}
 	given = filter(given, func(value resolve.Expr) bool { return value.Value().Const == nil })
-	if parts := wordsOf(v.Name); len(parts) > 0 && (parts[0] == "local" || parts[0] == "my") {
+	if parts := wordsOf(v.Name); v.Member && len(parts) > 0 && (parts[0] == "local" || parts[0] == "my") {
 		// Another transport may set it in its own way.
 		return slices.ContainsFunc(given, func(value resolve.Expr) bool { return g.carriesOwnID(value, depth-1) })
 	}

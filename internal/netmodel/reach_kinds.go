@@ -203,6 +203,9 @@ func (g *Game) holders(scene *project.Scene) Reach {
 	return Reach{Vague: present & g.sideOfScene(scene)}
 }
 
+// sidedName reports whether a scene's path suggests that it is for one role, or for no session at all.
 func sidedName(name string) bool {
-	return hasWord(name, func(word string) bool { return slices.Contains(identityWords, word) })
+	return hasWord(name, func(word string) bool {
+		return slices.Contains(identityWords, word) || slices.Contains([]string{"test", "tests", "offline", "solo", "singleplayer"}, word)
+	})
 }

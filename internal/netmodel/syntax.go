@@ -61,6 +61,31 @@ func lastName(expr parser.Expr) string {
 	return ""
 }
 
+// givenName is lastName for reading a name's words. A local variable goes by the name of what it holds,
+// so that renaming it changes no finding.
+func givenName(fn *resolve.Func, expr parser.Expr) string {
+	if !isLocalVariable(fn, expr) {
+		return lastName(expr)
+	}
+	source := Source(fn, expr)
+	if path, ok := source.Syntax.(*parser.GetNode); ok {
+		return path.Path
+	}
+	if isLocalVariable(source.Func, source.Syntax) {
+		return ""
+	}
+	return lastName(source.Syntax)
+}
+
+func isLocalVariable(fn *resolve.Func, expr parser.Expr) bool {
+	name, ok := expr.(*parser.Ident)
+	if !ok {
+		return false
+	}
+	local := fn.Local(name)
+	return local != nil && local.Param == nil
+}
+
 // contains reports whether an expression has a part that matches, looking through local variables.
 func contains(fn *resolve.Func, expr parser.Expr, matches func(resolve.Expr) bool) bool {
 	found, seen := false, map[parser.Expr]bool{}

@@ -177,7 +177,7 @@ func (g *Game) ownIDSent(rpc *RPC, index int) *Evidence {
 // peerOwns reports whether a node is handed to a peer whose id is not, by its name, the server's.
 func (g *Game) peerOwns(node *project.Node) bool {
 	return g.OwnerOf(node) == PeerOwned && slices.ContainsFunc(g.Handovers(), func(handover *Handover) bool {
-		parts := wordsOf(lastName(handover.Args[0]))
+		parts := wordsOf(givenName(handover.Func, handover.Args[0]))
 		return !slices.Contains(parts, "server") && !slices.Contains(parts, "host") && handover.Covers(node)
 	})
 }

@@ -192,7 +192,7 @@ func cosmetic(fn *resolve.Func, node parser.Expr) bool {
 	if node == nil {
 		return cosmeticValue(fn.Class.Self())
 	}
-	if path, ok := node.(*parser.GetNode); ok && cosmeticName(path.Path) || cosmeticName(lastName(node)) {
+	if path, ok := node.(*parser.GetNode); ok && cosmeticName(path.Path) || cosmeticName(givenName(fn, node)) {
 		return true
 	}
 	if entry, ok := node.(*parser.Index); ok && cosmeticName(fieldOf(resolve.Expr{Func: fn, Syntax: entry})) {
@@ -201,7 +201,7 @@ func cosmetic(fn *resolve.Func, node parser.Expr) bool {
 	if v := fn.Variable(node); v != nil && v.Loop != nil {
 		// The children of a list or a panel are as cosmetic as it is.
 		if call := callIn(v.Func, v.Loop.In); call != nil && call.Name == "get_children" && call.Receiver != nil {
-			return cosmeticValue(call.On()) || cosmeticName(lastName(call.Receiver))
+			return cosmeticValue(call.On()) || cosmeticName(givenName(call.Func, call.Receiver))
 		}
 	}
 	return cosmeticValue(fn.Eval(node))

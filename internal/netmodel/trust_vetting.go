@@ -110,7 +110,7 @@ func (g *Game) SenderRestricted(use *Use) bool {
 				call := part.Func.CallAt(syntax)
 				callees, _ := call.Callees()
 				given := slices.ContainsFunc(call.Args, func(arg parser.Expr) bool { return g.isSender(part.Func, arg) })
-				return given && (len(callees) > 0 || call.Name == "has" && !namesPlayers(lastName(call.Receiver))) || slices.ContainsFunc(callees, g.ConsultsSender)
+				return given && (len(callees) > 0 || call.Name == "has" && !namesPlayers(givenName(call.Func, call.Receiver))) || slices.ContainsFunc(callees, g.ConsultsSender)
 			}
 			return false
 		})
