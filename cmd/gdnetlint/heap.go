@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"os"
 	"runtime"
 	"runtime/debug"
 )
@@ -13,7 +14,11 @@ const (
 )
 
 // tuneHeap puts off the first collection until the heap is large, and collects as usual from then on.
+// It costs a small project more than it saves.
 func tuneHeap() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
 	debug.SetGCPercent(-1)
 	preferHugePages()
 	debug.SetMemoryLimit(firstHeap)
