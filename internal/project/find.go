@@ -118,7 +118,17 @@ func (f *Finder) Nearby(project *Project, boundary string) (projects []*Project,
 			break
 		}
 	}
-	return projects, launchers
+	return projects, slices.DeleteFunc(launchers, func(name string) bool { return nearerToAnother(name, project, projects) })
+}
+
+// nearerToAnother reports whether a folder around a file holds one of the other projects, but not this one.
+func nearerToAnother(name string, project *Project, others []*Project) bool {
+	for dir := path.Dir(name); !Within(project.Root, dir); dir = path.Dir(dir) {
+		if slices.ContainsFunc(others, func(other *Project) bool { return Within(other.Root, dir) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *Finder) project(root string) *Project {
