@@ -3,7 +3,8 @@
 local function findings(file)
   local found = {}
   for _, diagnostic in ipairs(vim.diagnostic.get()) do
-    if vim.endswith(vim.api.nvim_buf_get_name(diagnostic.bufnr), file) then
+    local note = diagnostic.severity == vim.diagnostic.severity.HINT
+    if not note and vim.endswith(vim.api.nvim_buf_get_name(diagnostic.bufnr), file) then
       table.insert(found, diagnostic)
     end
   end
