@@ -24,6 +24,14 @@ func (g *Game) Receivers(send *Send) (rpcs []*RPC, sure bool) {
 // PossibleReceivers is like Receivers, but lets an unknown node be any that has the RPC. So the call runs one of
 // them, or none. It returns nil when the receiving side is unknown.
 func (g *Game) PossibleReceivers(send *Send) []*RPC {
+	rpcs := g.possibleReceivers(send)
+	if slices.ContainsFunc(rpcs, func(rpc *RPC) bool { return rpc.Func.Syntax.Broken }) {
+		return nil // The syntax error may be in its parameters.
+	}
+	return rpcs
+}
+
+func (g *Game) possibleReceivers(send *Send) []*RPC {
 	var rpcs []*RPC
 	own, _ := g.Declarations(send)
 	for _, rpc := range own {
