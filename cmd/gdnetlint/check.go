@@ -89,7 +89,7 @@ func (c *checker) run(command *cobra.Command, paths []string) error {
 			result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Severity < c.minSeverity.severity() })
 			return result
 		}
-		if _, done, err := c.fixer.run(s.volume, s.options.Paths, fixable, stdout, stderr); done || err != nil {
+		if done, err := c.fixer.run(s.volume, s.options.Paths, fixable, stdout, stderr); done || err != nil {
 			return err
 		}
 	}

@@ -28,9 +28,9 @@ func (f *fixer) addFlags(flags *pflag.FlagSet) {
 func (f *fixer) wanted() bool { return f.fix || f.unsafe || f.diff }
 
 // run fixes what check finds under paths, which are names in the volume. done means that nothing is left to report.
-func (f *fixer) run(volume *disk.Volume, paths []string, check func(fs.FS) lint.Result, stdout, stderr io.Writer) (remaining lint.Result, done bool, err error) {
+func (f *fixer) run(volume *disk.Volume, paths []string, check func(fs.FS) lint.Result, stdout, stderr io.Writer) (done bool, err error) {
 	if !f.fix && !f.diff {
-		return remaining, true, errors.New("--unsafe-fixes needs --fix to apply them, or --diff to preview them")
+		return true, errors.New("--unsafe-fixes needs --fix to apply them, or --diff to preview them")
 	}
 	outcome := fix.Plan(fix.Options{
 		FS: volume.FS, Check: check, Unsafe: f.unsafe,
@@ -39,16 +39,16 @@ func (f *fixer) run(volume *disk.Volume, paths []string, check func(fs.FS) lint.
 	})
 	if f.diff {
 		tellUnfixed(outcome, f.unsafe, volume, stderr)
-		return outcome.Remaining, true, printDiff(outcome, volume, stdout)
+		return true, printDiff(outcome, volume, stdout)
 	}
 	if err := fix.Write(volume, outcome.Changes); err != nil {
-		return remaining, true, err
+		return true, err
 	}
 	if len(outcome.Changes) > 0 {
 		tell(stderr, fmt.Sprintf("made %s in %s", countOf(outcome.Applied, "fix", "fixes"), countOf(len(outcome.Changes), "file", "files")))
 	}
 	tellUnfixed(outcome, f.unsafe, volume, stderr)
-	return outcome.Remaining, false, nil
+	return false, nil
 }
 
 func printDiff(outcome fix.Outcome, volume *disk.Volume, stdout io.Writer) error {

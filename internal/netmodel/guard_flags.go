@@ -53,7 +53,7 @@ func (g *Game) flagSplit(flag *resolve.Var) split {
 	if raised == 0 || raised == Anyone {
 		return undecided
 	}
-	if words := wordsOf(flag.Name); !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(identityWords, word) }) {
+	if !hasWord(flag.Name, func(word string) bool { return slices.Contains(identityWords, word) }) {
 		return split{raised, Anyone} // Such as is_connected: those who can raise it need not have.
 	}
 	return exactly(raised)
