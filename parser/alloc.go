@@ -1,14 +1,15 @@
 package parser
 
-// slabSize is small because most scripts are, and each leaves its last slabs part empty.
-const slabSize = 16
-
 // slab allocates nodes of one type several at a time.
-type slab[T any] struct{ free []T }
+type slab[T any] struct {
+	free []T
+	made int
+}
 
-func (s *slab[T]) new(value T) *T {
+// place returns a copy of a node in a slab.
+func place[T any](p *parser, s *slab[T], value T) *T {
 	if len(s.free) == 0 {
-		s.free = make([]T, slabSize)
+		s.refill(p, 1)
 	}
 	node := &s.free[0]
 	s.free = s.free[1:]
@@ -16,23 +17,44 @@ func (s *slab[T]) new(value T) *T {
 	return node
 }
 
-// stack collects the items of nested lists, so that each list is copied once at its final size.
-type stack[T any] struct{ items, free []T }
+// refill makes room for about half of what the rest of the script will need, going by the part
+// that has been read. That takes few allocations, and leaves little of the last one empty.
+func (s *slab[T]) refill(p *parser, least int) {
+	const smallest, largest = 4, 1024
+	read := int64(p.tok.End + 1)
+	expected := int(min(int64(s.made)*(int64(len(p.src))-read)/read/2, largest))
+	s.free = make([]T, max(least, smallest, min(expected, 4*s.made)))
+	s.made += len(s.free)
+}
 
-func (s *stack[T]) mark() int   { return len(s.items) }
-func (s *stack[T]) push(item T) { s.items = append(s.items, item) }
+// stack collects the items of nested lists, so that each list is copied once at its final size.
+type stack[T any] struct {
+	items []T
+	lists slab[T]
+	// shallow holds the items while they are few.
+	shallow [16]T
+}
+
+func (s *stack[T]) mark() int { return len(s.items) }
+
+func (s *stack[T]) push(item T) {
+	if s.items == nil {
+		s.items = s.shallow[:0]
+	}
+	s.items = append(s.items, item)
+}
 
 // take removes and returns the items pushed since mark, or nil if there are none.
-func (s *stack[T]) take(mark int) []T {
+func (s *stack[T]) take(p *parser, mark int) []T {
 	n := len(s.items) - mark
 	if n == 0 {
 		return nil
 	}
-	if n > len(s.free) {
-		s.free = make([]T, max(n, slabSize))
+	if n > len(s.lists.free) {
+		s.lists.refill(p, n)
 	}
-	list := s.free[:n:n]
-	s.free = s.free[n:]
+	list := s.lists.free[:n:n]
+	s.lists.free = s.lists.free[n:]
 	copy(list, s.items[mark:])
 	s.items = s.items[:mark]
 	return list
@@ -40,15 +62,22 @@ func (s *stack[T]) take(mark int) []T {
 
 // storage holds the slabs for the commonest nodes and the stacks for the commonest lists.
 type storage struct {
-	idents    slab[Ident]
-	ints      slab[Int]
-	strings   slab[String]
-	selectors slab[Selector]
-	calls     slab[Call]
-	binaries  slab[Binary]
-	types     slab[Type]
-	blocks    slab[Block]
-	exprStmts slab[ExprStmt]
+	idents     slab[Ident]
+	ints       slab[Int]
+	floats     slab[Float]
+	strings    slab[String]
+	selectors  slab[Selector]
+	calls      slab[Call]
+	unaries    slab[Unary]
+	binaries   slab[Binary]
+	types      slab[Type]
+	blocks     slab[Block]
+	exprStmts  slab[ExprStmt]
+	assigns    slab[Assign]
+	ifs        slab[If]
+	returns    slab[Return]
+	vars       slab[Var]
+	parameters slab[Param]
 
 	exprs       stack[Expr]
 	stmts       stack[Stmt]

@@ -1,7 +1,5 @@
 package parser
 
-import "strings"
-
 // body reads a colon and the items after it, on the same line or indented below.
 func (p *parser) body(item func()) {
 	if !p.expect(tColon, `":"`) {
@@ -71,8 +69,11 @@ func (p *parser) checkIndentChar() bool {
 	if p.tok.indent == 0 || p.inLambda || p.mixedTabs {
 		return false
 	}
-	before := p.src[:p.tok.Start]
-	margin := before[len(strings.TrimRight(before, " \t")):]
+	start := p.tok.Start
+	for start > 0 && (p.src[start-1] == '\t' || p.src[start-1] == ' ') {
+		start--
+	}
+	margin := p.src[start:p.tok.Start]
 	for i := range len(margin) {
 		if p.indentChar == 0 {
 			p.indentChar = margin[i]

@@ -52,7 +52,17 @@ func (l *lexer) scanFirst() {
 func (l *lexer) scan(startsLine bool) {
 	src, indent, continued := l.src, 0, false
 	for i := l.tok.End; i < len(src); i++ {
-		switch src[i] {
+		c := src[i]
+		if k := loneTokens[c]; k != tInvalid {
+			l.tok = token{Span{i, i + 1}, k, startsLine, indent}
+			return
+		}
+		if isLetter(c) && c != 'r' { // An r may start a raw string.
+			end := l.wordEnd(i + 1)
+			l.tok = token{Span{i, end}, wordKind(src[i:end]), startsLine, indent}
+			return
+		}
+		switch c {
 		case ' ':
 			indent++
 			continue
@@ -94,7 +104,7 @@ func (l *lexer) lineEnd(i int) int {
 	return end
 }
 
-// classify returns the kind and the end of the token that starts at i.
+// classify returns the kind and the end of the token that starts at i, which is none of loneTokens.
 func (l *lexer) classify(i int) (kind, int) {
 	c, next := l.src[i], l.at(i+1)
 	switch {
@@ -116,67 +126,42 @@ func (l *lexer) classify(i int) (kind, int) {
 		}
 		return tName, l.wordEnd(i + size)
 	}
-	k, size := punctuation(c, next, l.at(i+2))
+	k, size := operator(c, next, l.at(i+2))
 	return k, i + size
 }
 
+// wordBytes is set for the ASCII letters, digits and underscore.
+var wordBytes = func() (set [256]bool) {
+	for c := range set {
+		set[c] = isLetter(byte(c)) || isDigit(byte(c))
+	}
+	return set
+}()
+
 func (l *lexer) wordEnd(i int) int {
 	src := l.src
-	for i < len(src) {
-		c := src[i]
-		if isLetter(c) || isDigit(c) {
+	for {
+		for uint(i) < uint(len(src)) && wordBytes[src[i]] {
 			i++
-			continue
 		}
-		if c < utf8.RuneSelf {
-			break
+		if i >= len(src) || src[i] < utf8.RuneSelf {
+			return i
 		}
 		r, size := utf8.DecodeRuneInString(src[i:])
 		if !continuesName(r) {
-			break
+			return i
 		}
 		i += size
 	}
-	return i
 }
 
-// punctuation returns the kind and the length of the token that starts with these bytes.
-func punctuation(c, second, third byte) (kind, int) {
-	switch c {
-	case '(':
-		return tLParen, 1
-	case ')':
-		return tRParen, 1
-	case '[':
-		return tLBracket, 1
-	case ']':
-		return tRBracket, 1
-	case '{':
-		return tLBrace, 1
-	case '}':
-		return tRBrace, 1
-	case ',':
-		return tComma, 1
-	case ':':
-		return tColon, 1
-	case ';':
-		return tSemicolon, 1
-	case '$':
-		return tDollar, 1
-	case '~':
-		return tTilde, 1
-	case '.':
-		if second != '.' {
-			return tDot, 1
-		}
-		if third != '.' {
-			return tDotDot, 2
-		}
-		return tEllipsis, 3
-	}
-	return operator(c, second, third)
+// loneTokens has the kind of each byte that is a token whatever follows it.
+var loneTokens = [256]kind{
+	'(': tLParen, ')': tRParen, '[': tLBracket, ']': tRBracket, '{': tLBrace, '}': tRBrace,
+	',': tComma, ':': tColon, ';': tSemicolon, '$': tDollar, '~': tTilde,
 }
 
+// operator returns the kind and the length of the token that starts with these bytes.
 func operator(c, second, third byte) (kind, int) {
 	// either picks between an operator and the same operator followed by "=".
 	either := func(plain, withEquals kind, size int, after byte) (kind, int) {
@@ -186,6 +171,14 @@ func operator(c, second, third byte) (kind, int) {
 		return plain, size
 	}
 	switch c {
+	case '.':
+		if second != '.' {
+			return tDot, 1
+		}
+		if third != '.' {
+			return tDotDot, 2
+		}
+		return tEllipsis, 3
 	case '=':
 		return either(tAssign, tCompare, 1, second)
 	case '!':
@@ -234,7 +227,7 @@ func (l *lexer) startsDeclaration(i int) bool {
 	}
 	end := l.wordEnd(i)
 	word := l.src[i:end]
-	if l.at(end) != ' ' || l.wordEnd(end+1) == end+1 {
+	if end == i || l.at(end) != ' ' || l.wordEnd(end+1) == end+1 {
 		return false
 	}
 	switch wordKind(word) {

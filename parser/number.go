@@ -63,12 +63,12 @@ func (p *parser) numberLiteral() Expr {
 	p.advance()
 	if tok.kind == tFloat {
 		value, _ := strconv.ParseFloat(digits, 64)
-		return &Float{tok.Span, value}
+		return place(p, &p.floats, Float{tok.Span, value})
 	}
 	base := baseOf(digits)
 	if base != 10 {
 		digits = digits[2:]
 	}
 	value, _ := strconv.ParseInt(digits, base, 64)
-	return p.ints.new(Int{tok.Span, value})
+	return place(p, &p.ints, Int{tok.Span, value})
 }

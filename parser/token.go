@@ -97,62 +97,34 @@ type token struct {
 	indent int
 }
 
+type keyword struct {
+	word string
+	kind kind
+}
+
+// keywords is a hash table in which most other names find an empty bucket, which is quicker than a switch or a map.
+var keywords = func() (buckets [256][]keyword) {
+	for _, entry := range []keyword{
+		{"and", tAnd}, {"as", tAs}, {"await", tAwait}, {"break", tJump}, {"breakpoint", tJump}, {"class", tClass},
+		{"class_name", tClassName}, {"const", tConst}, {"continue", tJump}, {"elif", tElif}, {"else", tElse},
+		{"enum", tEnum}, {"extends", tExtends}, {"false", tBool}, {"for", tFor}, {"func", tFunc}, {"if", tIf},
+		{"in", tIn}, {"is", tIs}, {"match", tMatch}, {"not", tNot}, {"null", tNull}, {"or", tOr}, {"pass", tPass},
+		{"return", tReturn}, {"signal", tSignal}, {"static", tStatic}, {"true", tBool}, {"var", tVar}, {"while", tWhile},
+	} {
+		bucket := &buckets[bucketOf(entry.word)]
+		*bucket = append(*bucket, entry)
+	}
+	return buckets
+}()
+
+func bucketOf(word string) byte { return word[0]*29 + word[len(word)-1]*7 + byte(len(word))*53 }
+
+// wordKind returns the kind of a word, which is not empty.
 func wordKind(word string) kind {
-	switch word {
-	case "and":
-		return tAnd
-	case "as":
-		return tAs
-	case "await":
-		return tAwait
-	case "break", "breakpoint", "continue":
-		return tJump
-	case "class":
-		return tClass
-	case "class_name":
-		return tClassName
-	case "const":
-		return tConst
-	case "elif":
-		return tElif
-	case "else":
-		return tElse
-	case "enum":
-		return tEnum
-	case "extends":
-		return tExtends
-	case "false", "true":
-		return tBool
-	case "for":
-		return tFor
-	case "func":
-		return tFunc
-	case "if":
-		return tIf
-	case "in":
-		return tIn
-	case "is":
-		return tIs
-	case "match":
-		return tMatch
-	case "not":
-		return tNot
-	case "null":
-		return tNull
-	case "or":
-		return tOr
-	case "pass":
-		return tPass
-	case "return":
-		return tReturn
-	case "signal":
-		return tSignal
-	case "static":
-		return tStatic
-	case "var":
-		return tVar
-	case "while":
-		return tWhile
+	for _, entry := range keywords[bucketOf(word)] {
+		if entry.word == word {
+			return entry.kind
+		}
 	}
 	return tName
 }
