@@ -71,7 +71,7 @@ func checkAutoNodeName(p *pass) {
 		checkSavedNames(p, scene)
 	}
 	for _, mention := range p.Mentions(resolve.AtSign) {
-		if name := generatedName.FindStringSubmatch(nodePathIn(mention.Expr)); name != nil && !netmodel.Offstage(mention.Func) {
+		if name := generatedName.FindStringSubmatch(nodePathIn(mention)); name != nil && !netmodel.Offstage(mention.Func) {
 			p.report(mention.At(), "this path relies on the generated name `%s`, whose number differs between peers", name[1]).
 				help("name the node when you add it, and use that name here")
 		}

@@ -70,7 +70,7 @@ func checkGodot3Name(p *pass) {
 			checkOldName(p, oldNameUse{call.Func, name, call.NameSpan, call.Receiver, []engine.RenameKind{engine.OldMethod}})
 		}
 		for _, mention := range p.Mentions(name) {
-			if use, ok := mentionedUse(mention); ok {
+			if use, ok := mentionedUse(mention, name); ok {
 				checkOldName(p, use)
 			}
 		}
@@ -83,8 +83,8 @@ func checkGodot3Name(p *pass) {
 	}
 }
 
-func mentionedUse(mention resolve.Mention) (use oldNameUse, ok bool) {
-	use = oldNameUse{fn: mention.Func, name: mention.Name, span: mention.Syntax.Range()}
+func mentionedUse(mention resolve.Expr, name string) (use oldNameUse, ok bool) {
+	use = oldNameUse{fn: mention.Func, name: name, span: mention.Syntax.Range()}
 	use.kinds = []engine.RenameKind{engine.OldMethod, engine.OldProperty, engine.OldSignal, engine.OldConstant}
 	switch syntax := mention.Syntax.(type) {
 	case *parser.Ident:

@@ -85,17 +85,12 @@ func checkRPCResultUsed(p *pass) {
 // useAsResult returns a place that treats a send's Error, or the local that holds it, as something that it is not.
 func useAsResult(p *pass, send *netmodel.Send, value parser.Node) parser.Node {
 	fn, uses := send.Func, []parser.Node{value}
-	if local, ok := fn.Parent(value).(*parser.Var); ok && fn.Syntax.Body != nil {
-		parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
-			if name, ok := node.(*parser.Ident); ok && name.Name == local.Name.Name {
-				if v := fn.Local(name); v != nil && v.Syntax == local {
-					if writes, _ := v.Reaching(name.Span); len(writes) == 0 {
-						uses = append(uses, name)
-					}
-				}
+	if declaration, ok := fn.Parent(value).(*parser.Var); ok {
+		if local := fn.DeclaredBy(declaration.Name); local != nil {
+			for _, read := range local.FirstReads() {
+				uses = append(uses, read.Syntax)
 			}
-			return true
-		})
+		}
 	}
 	answers := func() bool {
 		own, _ := p.Declarations(send)

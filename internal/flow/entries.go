@@ -123,8 +123,8 @@ func (f *Flow) settersOf(class *resolve.Class) map[string][]*resolve.Var {
 	return f.setters[class]
 }
 
-func (f *Flow) mentionEntries(fn *resolve.Func, mention resolve.Mention) []*Entry {
-	reference := mention.Expr
+func (f *Flow) mentionEntries(fn *resolve.Func, mention resolve.Expr) []*Entry {
+	reference := mention
 	if _, isString := mention.Syntax.(*parser.String); isString {
 		syntax, _ := mention.Func.Parent(mention.Syntax).(*parser.Call)
 		if syntax == nil {
@@ -183,9 +183,9 @@ func (f *Flow) uses(callable resolve.Expr, sure, same bool, aliases int) []*Entr
 	case *parser.Assign:
 		entry.assignBy(parent)
 	case *parser.Var:
-		if reads := readsOf(fn, parent); len(reads) > 0 && aliases < maxAliases {
+		if local := fn.DeclaredBy(parent.Name); local != nil && aliases < maxAliases && len(local.Reads()) > 0 {
 			var entries []*Entry
-			for _, read := range reads {
+			for _, read := range local.Reads() {
 				entries = append(entries, f.uses(read, sure, same, aliases+1)...)
 			}
 			return entries
@@ -241,36 +241,6 @@ func (e *Entry) assignBy(syntax parser.Node) {
 			e.Kind, e.Write, e.Site = Assigned, write, syntax
 		}
 	}
-}
-
-// readsOf returns the uses of a local variable, in the function that declares it and in its lambdas.
-func readsOf(fn *resolve.Func, declaration *parser.Var) []resolve.Expr {
-	var reads []resolve.Expr
-	parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
-		switch node := node.(type) {
-		case *parser.Lambda:
-			if lambda := fn.LambdaAt(node); lambda != nil {
-				reads = append(reads, readsOf(lambda, declaration)...)
-			}
-			return false
-		case *parser.Ident:
-			if node.Name == declaration.Name.Name {
-				if local := fn.Local(node); local != nil && local.Syntax == declaration {
-					reads = append(reads, resolve.Expr{Func: fn, Syntax: node})
-				}
-			}
-		}
-		return true
-	})
-	return reads
-}
-
-// Reads returns the uses of a local variable.
-func Reads(local *resolve.Var) []resolve.Expr {
-	if local.Syntax == nil {
-		return nil
-	}
-	return readsOf(local.Func, local.Syntax)
 }
 
 // Runs returns the scripts' functions that a call surely can run before it returns:

@@ -107,7 +107,6 @@ func (w *Workspace) model(found *project.Project) *netmodel.Game {
 	w.games[found] = nil
 	if version.Major >= 4 {
 		w.begin("reading %s", path.Base(found.Root))
-		found.Load()
 		game := netmodel.NewGame(found, version)
 		game.Profile, game.HostPlays = cmp.Or(w.options.Profile, settings.Profile), settings.HostPlays
 		w.games[found] = game

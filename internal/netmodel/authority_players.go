@@ -59,7 +59,7 @@ func (g *Game) otherIDs(fn *resolve.Func) []resolve.Expr {
 		}
 		for _, call := range g.Calls("get_peers") {
 			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
-				sources = append(sources, namesOf(call.Func, loop.Name)...)
+				sources = append(sources, call.Func.DeclaredBy(loop.Name).FirstReads()...)
 			}
 		}
 		ids := map[*resolve.Func][]resolve.Expr{}

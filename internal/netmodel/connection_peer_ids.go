@@ -24,7 +24,7 @@ func (g *Game) IDUses() []resolve.Expr {
 		case !onAPI(call, call.Name) || Offstage(call.Func):
 		case call.Name == "get_peers":
 			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
-				sources = append(sources, namesOf(call.Func, loop.Name)...)
+				sources = append(sources, call.Func.DeclaredBy(loop.Name).FirstReads()...)
 			}
 		case call.Name != "get_unique_id" || g.Passing(call.Func, call.Syntax)&g.kindsAt(call.Func.Class).May&Client != 0:
 			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
@@ -41,39 +41,23 @@ func (g *Game) announcedIDs(signal string) []resolve.Expr {
 	var uses []resolve.Expr
 	for _, handler := range g.HandlersOf(signal) {
 		if len(handler.Params) > 0 {
-			uses = append(uses, namesOf(handler, handler.Params[0].Ident)...)
+			uses = append(uses, handler.Params[0].FirstReads()...)
 		}
 	}
-	return uses
-}
-
-// namesOf returns the uses of a parameter or a local that still see its first value.
-func namesOf(fn *resolve.Func, declared *parser.Ident) []resolve.Expr {
-	var uses []resolve.Expr
-	walkOwn(fn, func(node parser.Node) bool {
-		if name, ok := node.(*parser.Ident); ok && name != declared && name.Name == declared.Name {
-			if local := fn.Local(name); local != nil && local.Ident == declared {
-				if writes, _ := local.Reaching(name.Span); len(writes) == 0 {
-					uses = append(uses, resolve.Expr{Func: fn, Syntax: name})
-				}
-			}
-		}
-		return true
-	})
 	return uses
 }
 
 // spreadID follows ids through locals, calls and signals.
 func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
-	seen := map[*parser.Ident]bool{}
-	follow := func(fn *resolve.Func, name *parser.Ident) {
-		if !seen[name] {
-			seen[name], uses = true, append(uses, namesOf(fn, name)...)
+	seen := map[*resolve.Var]bool{}
+	follow := func(holder *resolve.Var) {
+		if holder != nil && !seen[holder] {
+			seen[holder], uses = true, append(uses, holder.FirstReads()...)
 		}
 	}
 	for _, use := range uses {
 		if name, ok := use.Syntax.(*parser.Ident); ok {
-			seen[use.Func.Local(name).Ident] = true
+			seen[use.Func.Local(name)] = true
 		}
 	}
 	var found []resolve.Expr
@@ -82,9 +66,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 		found = append(found, use)
 		switch parent := use.Func.Parent(use.Syntax).(type) {
 		case *parser.Var:
-			if use.Func.Kind != resolve.Initializer && use.Func.Kind != resolve.OnReady {
-				follow(use.Func, parent.Name)
-			}
+			follow(use.Func.DeclaredBy(parent.Name))
 		case *parser.Call:
 			call := use.Func.CallAt(parent)
 			if call == nil || len(g.Flow.Runs(call)) == 0 || g.Vetted(use) {
@@ -96,7 +78,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 			}
 			for _, callee := range g.Flow.Runs(call) {
 				if index := slices.Index(args, use.Syntax); index >= 0 && index < len(callee.Params) {
-					follow(callee, callee.Params[index].Ident)
+					follow(callee.Params[index])
 				}
 			}
 		}

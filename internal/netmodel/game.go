@@ -43,7 +43,7 @@ type Game struct {
 	effects    *flow.Solver[*resolve.Func, *resolve.Call]
 	senders    *flow.Solver[*resolve.Func, SenderState]
 	states     states
-	traces     traces
+	traces     memo[*resolve.Var, []*Use]
 	trust      trust
 	repeats    map[repeatKey]*Evidence
 	roles      roles
@@ -60,9 +60,9 @@ type Evidence struct {
 	Says string
 }
 
-// NewGame returns the model of a loaded project.
-func NewGame(loaded *project.Project, version project.Version) *Game {
-	program := resolve.New(loaded)
+// NewGame loads a project and returns its model.
+func NewGame(found *project.Project, version project.Version) *Game {
+	program := resolve.New(found)
 	g := &Game{
 		Program:   program,
 		Flow:      flow.New(program),

@@ -3,7 +3,6 @@ package netmodel
 import (
 	"slices"
 
-	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -143,7 +142,7 @@ func walkOwn(fn *resolve.Func, visit func(parser.Node) bool) {
 // usesOf returns the uses of a local, or those of a member within the classes that have it.
 func usesOf(variable *resolve.Var) []resolve.Expr {
 	if !variable.Member {
-		return flow.Reads(variable)
+		return variable.Reads()
 	}
 	var uses []resolve.Expr
 	var search func(fn *resolve.Func)

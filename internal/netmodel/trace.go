@@ -64,12 +64,6 @@ const maxTraceDepth = 10
 // maxTraceReads bounds how many reads of variables one value is followed to, since a dense call graph leads everywhere.
 const maxTraceReads = 1000
 
-// traces holds the uses of the parameters that were traced, and the reads of the functions' locals.
-type traces struct {
-	uses  map[*resolve.Var][]*Use
-	reads map[*resolve.Func]map[*resolve.Var][]resolve.Expr
-}
-
 type tracer struct {
 	*Game
 	uses []*Use
@@ -78,13 +72,11 @@ type tracer struct {
 
 // UsesOf follows a parameter through locals, calls, signals and relayed RPCs.
 func (g *Game) UsesOf(param *resolve.Var) []*Use {
-	uses, known := g.traces.uses[param]
-	if !known {
+	return g.traces.get(param, func() []*Use {
 		t := g.newTracer()
 		t.hold(&carrier{holder: param})
-		uses, g.traces.uses[param] = t.uses, t.uses
-	}
-	return uses
+		return t.uses
+	})
 }
 
 // TextUsesOf is like [Game.UsesOf], but has none for a parameter that cannot hold text.
@@ -102,39 +94,11 @@ func (g *Game) usesOfResult(call *resolve.Call) []*Use {
 	return t.uses
 }
 
-func (g *Game) newTracer() *tracer {
-	if g.traces.uses == nil {
-		g.traces = traces{map[*resolve.Var][]*Use{}, map[*resolve.Func]map[*resolve.Var][]resolve.Expr{}}
-	}
-	return &tracer{Game: g, seen: map[parser.Expr]bool{}}
-}
-
-func (t *tracer) readsOf(local *resolve.Var) []resolve.Expr {
-	if t.traces.reads[local.Func] == nil {
-		t.traces.reads[local.Func] = map[*resolve.Var][]resolve.Expr{}
-		collectReads(local.Func, t.traces.reads[local.Func])
-	}
-	return t.traces.reads[local.Func][local]
-}
-
-func collectReads(fn *resolve.Func, reads map[*resolve.Var][]resolve.Expr) {
-	parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
-		if name, ok := node.(*parser.Ident); ok {
-			if local := fn.Local(name); local != nil {
-				reads[local] = append(reads[local], resolve.Expr{Func: fn, Syntax: name})
-			}
-		}
-		_, lambda := node.(*parser.Lambda)
-		return !lambda
-	})
-	for _, lambda := range fn.Lambdas {
-		collectReads(lambda, reads)
-	}
-}
+func (g *Game) newTracer() *tracer { return &tracer{Game: g, seen: map[parser.Expr]bool{}} }
 
 func (t *tracer) hold(c *carrier) {
 	c.Numeric = c.Numeric || isNumeric(c.holder.Declared()) || c.holder.Declared().Name == "bool"
-	for _, read := range t.readsOf(c.holder) {
+	for _, read := range c.holder.Reads() {
 		if t.seen[read.Syntax] {
 			continue
 		}
@@ -214,9 +178,9 @@ func (t *tracer) climb(use Use) {
 			t.pass(use, call)
 		}
 	case *parser.Var:
-		t.handOn(use, t.declaredBy(fn, parent.Name), nil)
+		t.handOn(use, fn.DeclaredBy(parent.Name), nil)
 	case *parser.For:
-		t.handOn(use, t.declaredBy(fn, parent.Name), nil)
+		t.handOn(use, fn.DeclaredBy(parent.Name), nil)
 	case *parser.Assign:
 		if index := slices.IndexFunc(fn.Writes, func(write *resolve.Write) bool { return write.Syntax == parent }); index >= 0 && parent.Value == use.Syntax {
 			t.assign(use, fn.Writes[index])
@@ -234,17 +198,6 @@ func (t *tracer) assign(use Use, write *resolve.Write) {
 	}
 	use.Write = write
 	t.record(use, Stored)
-}
-
-// declaredBy returns the local that a name declares, or nil if nothing reads it.
-func (t *tracer) declaredBy(fn *resolve.Func, name *parser.Ident) *resolve.Var {
-	t.readsOf(&resolve.Var{Func: fn})
-	for local := range t.traces.reads[fn] {
-		if local.Ident == name {
-			return local
-		}
-	}
-	return nil
 }
 
 // writeAround returns the assignment whose target holds a node, or nil.

@@ -9,6 +9,8 @@ import (
 	"gdnetlint/tscn"
 )
 
+const presetsName = "export_presets.cfg"
+
 // Preset is one entry of export_presets.cfg.
 type Preset struct {
 	File *File

@@ -28,7 +28,6 @@ type Project struct {
 	cache     *Cache
 	paths     []string
 	nested    []string
-	loaded    bool
 	launchers []string
 	problems  []Problem
 	// pendingResources gives the .tres files, until they are among the resources.
@@ -57,15 +56,12 @@ func (p *Project) ReadSettings() {
 	}
 }
 
-// Load reads and parses every file of the project, once.
-func (p *Project) Load() {
-	if p.loaded {
-		return
-	}
-	p.loaded = true
+// Load reads and parses every file of the project. It must be called only once.
+// It calls parsed with each script as soon as that is read, on several cores at a time.
+func (p *Project) Load(parsed func(*Script)) {
 	p.ReadSettings()
 	p.scripts, p.resources = map[string]*Script{}, map[string]*Scene{}
-	presets := path.Join(p.Root, "export_presets.cfg")
+	presets := path.Join(p.Root, presetsName)
 	var names, resources []string
 	for _, name := range p.paths {
 		if strings.HasSuffix(name, ".tres") {
@@ -74,27 +70,22 @@ func (p *Project) Load() {
 			names = append(names, name)
 		}
 	}
-	read := func(name string) *document { return p.cache.document(p.fsys, name) }
-	for _, doc := range parallel.Map(names, read) {
-		p.noteProblem(doc)
-		res := p.Res(doc.file.Path)
-		switch {
-		case doc.script != nil:
-			p.addScript(&Script{Res: res, File: doc.file, Source: doc.file.Text, Syntax: doc.script})
-		case doc.sections == nil:
-		case doc.file.Path == presets:
-			p.Presets = readPresets(doc)
-		default:
-			p.addScene(res, doc)
+	for _, file := range parallel.Map(names, func(name string) contents {
+		file := p.contentsOf(name)
+		for _, script := range file.scripts {
+			parsed(script)
 		}
+		return file
+	}) {
+		p.add(file)
 	}
 	// Few questions need a .tres, so these are read on the cores that the rules leave idle.
-	p.pendingResources = parallel.Start(resources, read)
+	p.pendingResources = parallel.Start(resources, func(name string) *document { return p.cache.document(p.fsys, name) })
 	if p.cache != nil {
 		p.awaitResources() // Its owner may change the cache as soon as the run ends.
 	}
 	for _, scene := range p.Scenes {
-		scene.declareNodes()
+		scene.linkInstances()
 	}
 	p.addAutoloads()
 }
@@ -105,9 +96,38 @@ func (p *Project) noteProblem(doc *document) {
 	}
 }
 
-func (p *Project) addScript(script *Script) {
-	p.Scripts = append(p.Scripts, script)
-	p.scripts[script.Res] = script
+// contents is what one file adds to a project.
+type contents struct {
+	*document
+	scripts []*Script
+	scene   *Scene
+}
+
+func (p *Project) contentsOf(name string) contents {
+	file, res := contents{document: p.cache.document(p.fsys, name)}, p.Res(name)
+	switch {
+	case file.script != nil:
+		file.scripts = []*Script{{Res: res, File: file.file, Source: file.file.Text, Syntax: file.script}}
+	case file.sections != nil && isSource(name):
+		file.scene = &Scene{Res: res, File: file.file, Sections: file.sections, project: p}
+		file.scene.declareNodes()
+		for _, script := range file.builtIns {
+			file.scripts = append(file.scripts, &Script{Res: res + "::" + script.id, File: file.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets})
+		}
+	}
+	return file
+}
+
+func (p *Project) add(file contents) {
+	p.noteProblem(file.document)
+	for _, script := range file.scripts {
+		p.Scripts, p.scripts[script.Res] = append(p.Scripts, script), script
+	}
+	if file.scene != nil {
+		p.Scenes, p.resources[file.scene.Res] = append(p.Scenes, file.scene), file.scene
+	} else if file.sections != nil {
+		p.Presets = readPresets(file.document)
+	}
 }
 
 func (p *Project) awaitResources() {
@@ -127,15 +147,6 @@ func (p *Project) awaitResources() {
 func (p *Project) Problems() []Problem {
 	p.awaitResources()
 	return p.problems
-}
-
-func (p *Project) addScene(res string, doc *document) {
-	scene := &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
-	p.resources[res] = scene
-	p.Scenes = append(p.Scenes, scene)
-	for _, script := range doc.builtIns {
-		p.addScript(&Script{Res: res + "::" + script.id, File: doc.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets})
-	}
 }
 
 // Res returns the res:// path of one of the project's files.

@@ -105,8 +105,13 @@ func (s *Scene) declareNodes() {
 		if decl.Section == nil {
 			decl.Section = section
 			s.Decls = append(s.Decls, decl)
-			s.linkInstance(decl)
 		}
+	}
+}
+
+func (s *Scene) linkInstances() {
+	for _, decl := range s.Decls {
+		s.linkInstance(decl)
 	}
 }
 

@@ -89,6 +89,7 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 			}
 		}
 	}
+	c.index = indexClass(c)
 	return c
 }
 

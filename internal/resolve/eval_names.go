@@ -72,17 +72,16 @@ func (p *Program) Property(on *Value, name string) *Value {
 			found = join(found, p.scriptMember(on, member, name))
 		}
 	}
-	named := p.named(name)
 	switch {
 	case found != nil && !on.Partial:
 		return found
 	case on.Name != "" && !on.IsObject():
 		return unknown
-	case len(named.vars) > 0:
+	case p.vars.has(name):
 		return join(found, unknown)
-	case len(named.funcs) > 0 && len(named.signals) == 0:
+	case p.methods.has(name) && !p.signals.has(name):
 		return p.memberOf(on, "Callable", name).guessed(on)
-	case len(named.signals) > 0 && len(named.funcs) == 0:
+	case p.signals.has(name) && !p.methods.has(name):
 		return p.memberOf(on, "Signal", name).guessed(on)
 	}
 	return unknown

@@ -14,7 +14,7 @@ const maxSources = 48
 
 // Value returns everything that a member ever holds, or what a local or a parameter starts with.
 func (v *Var) Value() *Value {
-	return v.value.get(v.Declared, func() *Value {
+	return v.value.get(v.Func.Program(), v.Declared, func() *Value {
 		switch {
 		case v.Param != nil:
 			return v.passed()
@@ -118,7 +118,7 @@ func (v *Var) Writes() (writes []*Write, complete bool) {
 		case slices.ContainsFunc(on.Classes, class.Related):
 			writes = append(writes, write)
 		case !on.Partial || on.Class != nil || !on.MayBe(class.native()):
-		case len(p.named(v.Name).vars) == 1 && on.IsObject():
+		case len(p.vars.get(v.Name)) == 1 && on.IsObject():
 			writes = append(writes, write)
 		default:
 			complete = false
@@ -278,7 +278,7 @@ func (f *Func) onlyCalledByName() bool {
 
 // Result returns what the function returns.
 func (f *Func) Result() *Value {
-	return f.result.get(func() Type { return f.Class.Type(f.Syntax.Result) }, func() *Value {
+	return f.result.get(f.Program(), func() Type { return f.Class.Type(f.Syntax.Result) }, func() *Value {
 		if f.Syntax.Broken || len(f.Returns) > maxSources {
 			return unknown
 		}

@@ -48,14 +48,17 @@ type Func struct {
 	locals []*Var
 	// localsByName stands in for locals when there are too many to search.
 	localsByName map[string][]*Var
-	result       lazyValue
+	// assignments is Writes, less the calls that set a property.
+	assignments []*Write
+	readsKnown  bool
+	result      lazyValue
 }
 
 // fewLocals is how many locals are quicker to search than to index.
 const fewLocals = 32
 
-func (f *Func) addLocal(local *Var) {
-	if f.locals = append(f.locals, local); len(f.locals) <= fewLocals {
+func (f *Func) indexLastLocal() {
+	if len(f.locals) <= fewLocals {
 		return
 	}
 	unindexed := f.locals[len(f.locals)-1:]
@@ -92,6 +95,7 @@ type Var struct {
 	typ    *parser.Type
 	scope  parser.Span
 	writes []*Write // of a local
+	reads  []Expr   // of a local
 	value  lazyValue
 }
 
@@ -111,12 +115,6 @@ type Write struct {
 	Key parser.Expr
 
 	block, loop parser.Span
-}
-
-// Mention is a name, a selector or a string that names a member without calling it.
-type Mention struct {
-	Expr
-	Name string
 }
 
 // Expr is an expression with the function that it stands in.
@@ -244,10 +242,9 @@ func (f *Func) CallAt(syntax *parser.Call) *Call {
 
 // LambdaAt returns the function of a lambda that is written directly in this one.
 func (f *Func) LambdaAt(syntax *parser.Lambda) *Func {
-	for _, lambda := range f.Lambdas {
-		if lambda.Literal == syntax {
-			return lambda
-		}
+	i := sort.Search(len(f.Lambdas), func(i int) bool { return f.Lambdas[i].Literal.Start >= syntax.Start })
+	if i < len(f.Lambdas) && f.Lambdas[i].Literal == syntax {
+		return f.Lambdas[i]
 	}
 	return nil
 }

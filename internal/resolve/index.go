@@ -1,40 +1,131 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/parser"
 )
 
-// classIndex collects what one class's code declares and uses. Classes are
-// indexed in parallel, so it only reads the rest of the program.
+// classIndex is what one class's code declares and uses. It follows from the class's text alone,
+// except for what [Class.settleCalls] changes.
 type classIndex struct {
-	funcs    []*Func
-	mentions []Mention
+	funcs []*Func
 
+	methods    nameList[*Func]
+	vars       nameList[*Var]
+	signals    nameList[*Signal]
+	otherNames nameList[string]
+	calls      nameList[*Call]
+	mentions   nameList[Expr]
+	// writes holds the assignments, and the calls that set a property.
+	assignments, writes nameList[*Write]
+
+	// ambiguous holds positions in calls.
+	ambiguous []int
+}
+
+// indexer builds a [classIndex]. Its lists are scratch space, from which each result is copied at its final size.
+type indexer struct {
 	fn *Func
 	// block is the innermost block, and loop the outermost loop, around the statement in hand.
 	block, loop parser.Span
-	visit       func(parser.Node) bool
+	// firstLocal is where the locals of fn start.
+	firstLocal int
+
+	funcs    []*Func
+	calls    []*parser.Call
+	writes   []*Write
+	locals   []*Var
+	mentions []Expr
+}
+
+var indexers = sync.Pool{New: func() any { return &indexer{} }}
+
+// pop removes and returns the items of a scratch list from first on. It leaves nothing behind that would keep a script alive.
+func pop[T any](scratch *[]T, first int) []T {
+	var items []T
+	if first < len(*scratch) {
+		items = slices.Clip(slices.Clone((*scratch)[first:]))
+	}
+	*scratch = slices.Delete(*scratch, first, len(*scratch))
+	return items
 }
 
 func indexClass(class *Class) *classIndex {
-	if class.index != nil {
-		return class.index
+	x := indexers.Get().(*indexer)
+	x.class(class)
+	index := &classIndex{
+		funcs:      pop(&x.funcs, 0),
+		mentions:   listOf(pop(&x.mentions, 0), mentionedName),
+		methods:    listOf(class.Methods, (*Func).name),
+		vars:       listOf(class.Vars, (*Var).name),
+		signals:    listOf(class.signals, (*Signal).name),
+		otherNames: listOf(class.otherNames, itself),
 	}
-	x := &classIndex{}
-	class.index = x
-	x.visit = x.visitExpr
+	x.fn = nil
+	indexers.Put(x)
+
+	count := 0
+	for _, fn := range index.funcs {
+		count += len(fn.Calls)
+	}
+	calls := make([]*Call, 0, count)
+	for _, fn := range index.funcs {
+		calls = append(calls, fn.Calls...)
+	}
+	for position, call := range calls {
+		if ambiguous(call.Name) {
+			index.ambiguous = append(index.ambiguous, position)
+		}
+	}
+	index.calls, index.assignments = listOf(calls, (*Call).name), propertyWrites(index.funcs)
+	return index
+}
+
+func propertyWrites(funcs []*Func) nameList[*Write] {
+	count := 0
+	for _, fn := range funcs {
+		count += len(fn.Writes)
+	}
+	writes := make([]*Write, 0, count)
+	for _, fn := range funcs {
+		for _, write := range fn.Writes {
+			if write.Local == nil {
+				writes = append(writes, write)
+			}
+		}
+	}
+	return listOf(writes, (*Write).name)
+}
+
+func (f *Func) name() string    { return f.Name }
+func (v *Var) name() string     { return v.Name }
+func (s *Signal) name() string  { return s.Syntax.Name.Name }
+func (c *Call) name() string    { return c.Name }
+func (w *Write) name() string   { return w.Name }
+func itself(name string) string { return name }
+
+func mentionedName(mention Expr) string {
+	if _, name := splitName(mention.Syntax); name != nil {
+		return name.Name
+	}
+	if text, ok := mention.Syntax.(*parser.String); ok && !strings.Contains(text.Value, AtSign) {
+		return text.Value
+	}
+	return AtSign
+}
+
+func (x *indexer) class(class *Class) {
 	for _, fn := range []*Func{class.Init, class.OnReady} {
 		x.fn = fn
 		x.funcs = append(x.funcs, fn)
 		for _, stmt := range fn.Syntax.Body.Stmts {
 			x.expr(stmt.(*parser.Var).Value)
 		}
-		sortCalls(fn)
+		x.takeCalls(0)
 	}
 	x.fn = class.Init
 	if extends := class.Syntax.Extends; extends != nil && extends.Path == nil && len(extends.Names) > 0 {
@@ -52,36 +143,49 @@ func indexClass(class *Class) *classIndex {
 	for _, method := range class.Methods {
 		x.function(method)
 	}
-	return x
 }
 
-func sortCalls(fn *Func) {
-	slices.SortStableFunc(fn.Calls, func(a, b *Call) int { return cmp.Compare(a.Syntax.End, b.Syntax.End) })
-}
-
-func (x *classIndex) function(fn *Func) *Func {
-	outer, block, loop := x.fn, x.block, x.loop
-	x.fn, x.loop = fn, parser.Span{}
+func (x *indexer) function(fn *Func) *Func {
+	outer, block, loop, firstLocal := x.fn, x.block, x.loop, x.firstLocal
+	firstCall, firstWrite := len(x.calls), len(x.writes)
+	x.fn, x.loop, x.firstLocal = fn, parser.Span{}, len(x.locals)
 	x.funcs = append(x.funcs, fn)
 	for _, param := range fn.Syntax.Params {
 		x.expr(param.Default)
 		x.declare(&Var{Ident: param.Name, Param: param, typ: param.Type}, fn.Syntax.Span)
 	}
 	x.typ(fn.Syntax.Result)
-	fn.Params = slices.Clip(fn.locals)
+	params := len(fn.locals)
 	x.statements(fn.Syntax.Body)
-	sortCalls(fn)
-	x.fn, x.block, x.loop = outer, block, loop
+	x.takeCalls(firstCall)
+	fn.locals, fn.assignments = pop(&x.locals, x.firstLocal), pop(&x.writes, firstWrite)
+	fn.Params, fn.Writes = fn.locals[:params:params], fn.assignments
+	x.fn, x.block, x.loop, x.firstLocal = outer, block, loop, firstLocal
 	return fn
 }
 
-func (x *classIndex) declare(local *Var, scope parser.Span) {
-	x.typ(local.typ)
-	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
-	x.fn.addLocal(local)
+// takeCalls gives the function in hand its calls. A walk meets their ends in order, which is the order of evaluation.
+func (x *indexer) takeCalls(first int) {
+	if first == len(x.calls) {
+		return
+	}
+	calls := make([]Call, len(x.calls)-first)
+	x.fn.Calls = make([]*Call, len(calls))
+	for i, syntax := range x.calls[first:] {
+		calls[i], x.fn.Calls[i] = x.fn.written(syntax), &calls[i]
+	}
+	x.calls = slices.Delete(x.calls, first, len(x.calls))
 }
 
-func (x *classIndex) statements(block *parser.Block) {
+func (x *indexer) declare(local *Var, scope parser.Span) {
+	x.typ(local.typ)
+	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
+	x.locals = append(x.locals, local)
+	x.fn.locals = x.locals[x.firstLocal:]
+	x.fn.indexLastLocal()
+}
+
+func (x *indexer) statements(block *parser.Block) {
 	if block == nil {
 		return
 	}
@@ -93,7 +197,7 @@ func (x *classIndex) statements(block *parser.Block) {
 	x.block = outer
 }
 
-func (x *classIndex) statement(stmt parser.Stmt) {
+func (x *indexer) statement(stmt parser.Stmt) {
 	switch stmt := stmt.(type) {
 	case *parser.ExprStmt:
 		x.expr(stmt.X)
@@ -133,7 +237,7 @@ func (x *classIndex) statement(stmt parser.Stmt) {
 	}
 }
 
-func (x *classIndex) loopBody(loop parser.Span, body *parser.Block) {
+func (x *indexer) loopBody(loop parser.Span, body *parser.Block) {
 	outer := x.loop
 	if outer == (parser.Span{}) {
 		x.loop = loop
@@ -142,8 +246,8 @@ func (x *classIndex) loopBody(loop parser.Span, body *parser.Block) {
 	x.loop = outer
 }
 
-func (x *classIndex) assignment(stmt *parser.Assign) {
-	write := &Write{Syntax: stmt, Op: stmt.Op, Value: stmt.Value}
+func (x *indexer) assignment(stmt *parser.Assign) {
+	write := &Write{Syntax: stmt, Op: stmt.Op, Value: stmt.Value, Func: x.fn, block: x.block, loop: x.loop}
 	target := stmt.Target
 	for {
 		index, ok := target.(*parser.Index)
@@ -162,12 +266,7 @@ func (x *classIndex) assignment(stmt *parser.Assign) {
 			write.Local.writes = append(write.Local.writes, write)
 		}
 	}
-	x.addWrite(write)
-}
-
-func (x *classIndex) addWrite(write *Write) {
-	write.Func, write.block, write.loop = x.fn, x.block, x.loop
-	x.fn.Writes = append(x.fn.Writes, write)
+	x.writes = append(x.writes, write)
 }
 
 // splitName takes "x.name" or "name" apart. The name is nil for any other expression.
@@ -181,107 +280,79 @@ func splitName(expr parser.Expr) (receiver parser.Expr, name *parser.Ident) {
 	return nil, nil
 }
 
-func (x *classIndex) expr(expr parser.Expr) {
-	if expr != nil {
-		parser.Walk(expr, x.visit)
+func (x *indexer) exprs(exprs ...parser.Expr) {
+	for _, expr := range exprs {
+		x.expr(expr)
 	}
 }
 
-func (x *classIndex) visitExpr(node parser.Node) bool {
-	switch node := node.(type) {
+// expr does without [parser.Walk], whose callbacks would double the time.
+func (x *indexer) expr(expr parser.Expr) {
+	switch node := expr.(type) {
 	case *parser.Ident:
-		if x.worthMention(node.Name) && x.fn.Local(node) == nil {
-			x.mention(node, node.Name)
+		if x.fn.Local(node) == nil {
+			x.mention(node)
 		}
 	case *parser.Selector:
-		if x.worthMention(node.Name.Name) {
-			x.mention(node, node.Name.Name)
-		}
+		x.mention(node)
+		x.expr(node.X)
 	case *parser.String:
-		if x.worthMention(node.Value) {
-			x.mention(node, node.Value)
-		} else if strings.Contains(node.Value, "@") {
-			x.mention(node, AtSign)
-		}
+		x.mention(node)
 	case *parser.GetNode:
-		if strings.Contains(node.Path, "@") {
-			x.mention(node, AtSign)
+		if strings.Contains(node.Path, AtSign) {
+			x.mention(node)
 		}
-	case *parser.Type:
-		x.typ(node)
-		return false
+	case *parser.Call:
+		if receiver, name := splitName(node.Fun); name != nil {
+			x.expr(receiver)
+		} else {
+			x.expr(node.Fun)
+		}
+		x.exprs(node.Args...)
+		x.calls = append(x.calls, node)
 	case *parser.Await:
 		x.fn.Awaits = append(x.fn.Awaits, node)
+		x.expr(node.X)
 	case *parser.Binding:
 		x.declare(&Var{Ident: node.Name}, x.block)
 	case *parser.Lambda:
 		lambda := &Func{Class: x.fn.Class, Syntax: node.Func, Kind: Lambda, Outer: x.fn, Literal: node}
 		x.fn.Lambdas = append(x.fn.Lambdas, lambda)
 		x.function(lambda)
-		return false
-	case *parser.Call:
-		x.call(node)
-		return false
-	}
-	return true
-}
-
-func (x *classIndex) call(syntax *parser.Call) {
-	if receiver, name := splitName(syntax.Fun); name != nil {
-		x.expr(receiver)
-	} else {
-		x.expr(syntax.Fun)
-	}
-	for _, arg := range syntax.Args {
-		x.expr(arg)
-	}
-	call := x.fn.normalize(syntax)
-	x.fn.Calls = append(x.fn.Calls, call)
-	if rest, ok := strings.CutPrefix(call.Name, "set"); ok {
-		x.setterCall(call, rest)
-	}
-}
-
-// setterCall records set("name", v), set_deferred("name", v) and the engine's set_name(v) as writes.
-func (x *classIndex) setterCall(call *Call, suffix string) {
-	write := &Write{Syntax: call.Syntax, Receiver: call.Receiver, Op: "="}
-	switch {
-	case (suffix == "" || suffix == "_deferred") && len(call.Args) == 2:
-		name, ok := call.Args[0].(*parser.String)
-		if !ok {
-			return
+	case *parser.Cast:
+		x.expr(node.X)
+		x.typ(node.Type)
+	case *parser.TypeTest:
+		x.expr(node.X)
+		x.typ(node.Type)
+	case *parser.Unary:
+		x.expr(node.X)
+	case *parser.Binary:
+		x.exprs(node.X, node.Y)
+	case *parser.Ternary:
+		x.exprs(node.Then, node.Cond, node.Else)
+	case *parser.Index:
+		x.exprs(node.X, node.Index)
+	case *parser.Array:
+		x.exprs(node.Elems...)
+	case *parser.Dict:
+		for _, entry := range node.Entries {
+			x.exprs(entry.Key, entry.Value)
 		}
-		write.Name, write.NameSpan, write.Value = name.Value, name.Span, call.Args[1]
-	case strings.HasPrefix(suffix, "_") && len(call.Args) == 1 && !x.fn.mayCallScript(call):
-		write.Name, write.NameSpan, write.Value = suffix[1:], call.NameSpan, call.Args[0]
-	default:
-		return
 	}
-	x.addWrite(write)
-}
-
-func (x *classIndex) worthMention(name string) bool {
-	p := x.fn.Program()
-	if !p.mentioned.mayHave(name) {
-		return false
-	}
-	named := p.named(name)
-	return len(named.funcs)+len(named.signals) > 0 || name == "rpc" || name == "rpc_id" || engine.Godot3(name) != nil
 }
 
 // typ records the Godot 3 classes that a type names.
-func (x *classIndex) typ(syntax *parser.Type) {
+func (x *indexer) typ(syntax *parser.Type) {
 	if syntax == nil {
 		return
 	}
-	if name := syntax.Names[0]; x.worthMention(name.Name) && engine.Godot3(name.Name) != nil {
-		x.mention(name, name.Name)
+	if name := syntax.Names[0]; !engine.IsVariantType(name.Name) && engine.Godot3(name.Name) != nil {
+		x.mention(name)
 	}
 	for _, arg := range syntax.Args {
 		x.typ(arg)
 	}
 }
 
-func (x *classIndex) mention(expr parser.Expr, name string) {
-	x.mentions = append(x.mentions, Mention{Expr{x.fn, expr}, name})
-}
+func (x *indexer) mention(expr parser.Expr) { x.mentions = append(x.mentions, Expr{x.fn, expr}) }

@@ -6,10 +6,10 @@
 package resolve
 
 import (
-	"gdnetlint/internal/engine"
 	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
+	"sync"
 )
 
 // Program is the scripts of one project.
@@ -23,171 +23,90 @@ type Program struct {
 	byScript  map[*project.Script]*Class
 	globals   map[string]*Class
 	autoloads map[string]*project.Autoload
-	declared  map[string]*declarations
-	spare     []declarations // allocated in blocks
 
-	calls    map[string][]*Call
-	writes   map[string][]*Write
-	mentions map[string][]Mention
-	// mentioned holds the names that mentions are kept of.
-	mentioned *nameSketch
+	methods    *nameTable[*Func]
+	vars       *nameTable[*Var]
+	signals    *nameTable[*Signal]
+	otherNames *nameTable[string]
+	calls      *nameTable[*Call]
+	writes     *nameTable[*Write]
+	mentions   *nameTable[Expr]
 
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
-	values   map[parser.Expr]*Value
-	answered []*Call // that remember their callees
-	descent  descent
-	depth    int
-	attached bool
+	values    map[parser.Expr]*Value
+	answered  []*Call // that remember their callees
+	evaluated []*lazyValue
+	descent   descent
+	depth     int
+	attached  bool
 }
 
-// declarations is everything in the project that has one name.
-type declarations struct {
-	funcs   []*Func
-	vars    []*Var
-	signals []*Signal
-}
-
-// New indexes a loaded project. If the project was read through a cache, the program
+// New loads a project and indexes it. If the project is read through a cache, the program
 // takes over parts of the one before it, which must not be used again.
-func New(loaded *project.Project) *Program {
-	members := 0
-	for _, script := range loaded.Scripts {
-		members += len(script.Syntax.Class.Members)
-	}
+func New(found *project.Project) *Program {
 	p := &Program{
-		Project:   loaded,
-		byScript:  make(map[*project.Script]*Class, len(loaded.Scripts)),
-		globals:   make(map[string]*Class, len(loaded.Scripts)),
+		Project:   found,
+		byScript:  map[*project.Script]*Class{},
+		globals:   map[string]*Class{},
 		autoloads: map[string]*project.Autoload{},
-		declared:  make(map[string]*declarations, members),
-		calls:     make(map[string][]*Call, members/2),
-		writes:    make(map[string][]*Write, members/4),
-		mentions:  map[string][]Mention{},
-		mentioned: &nameSketch{},
-		values:    make(map[parser.Expr]*Value, members),
 	}
-	p.mentioned.add(engine.Godot3Names()...)
-	p.mentioned.add("rpc", "rpc_id")
-	for _, autoload := range loaded.Autoloads {
+	previous, _ := found.HandOn(p).(*Program)
+	kept := previous.retire()
+	var lock sync.Mutex
+	found.Load(func(script *project.Script) {
+		class := kept[script.Syntax]
+		if class == nil {
+			class = newClass(script.Syntax.Class, nil)
+		}
+		lock.Lock()
+		defer lock.Unlock()
+		p.byScript[script] = class
+	})
+	for _, autoload := range found.Autoloads {
 		p.autoloads[autoload.Name] = autoload
 	}
-	previous, _ := loaded.HandOn(p).(*Program)
-	if previous != nil {
-		for _, call := range previous.answered {
-			call.callees, call.asked = nil, false
-		}
-	}
-	kept := map[*project.Script]*Class{}
-	for i, class := range reusable(previous, loaded) {
-		if class != nil {
-			kept[loaded.Scripts[i]] = class
-		}
-	}
-	for i, class := range parallel.Map(loaded.Scripts, func(script *project.Script) *Class {
-		if class := kept[script]; class != nil {
-			return class
-		}
-		return newClass(script.Syntax.Class, nil)
-	}) {
-		script := loaded.Scripts[i]
-		p.adopt(class, script)
-		p.byScript[script] = class
-		if name := script.Syntax.Class.Name; name != nil {
-			if _, taken := p.globals[name.Name]; taken {
-				class = nil // Godot keeps whichever it scans first.
-			}
-			p.globals[name.Name] = class
-		}
+	for _, script := range found.Scripts {
+		p.addScript(script)
 	}
 	for _, class := range p.Classes {
 		class.link()
 	}
-	indexes := parallel.Map(p.Classes, indexClass)
-	parallel.Map([]func(*classIndex){p.mergeCalls, p.mergeRest}, func(merge func(*classIndex)) bool {
-		for _, index := range indexes {
-			merge(index)
-		}
-		return true
-	})
+	p.indexNames()
 	return p
+}
+
+func (p *Program) addScript(script *project.Script) {
+	class := p.byScript[script]
+	p.adopt(class, script)
+	if name := script.Syntax.Class.Name; name != nil {
+		if _, taken := p.globals[name.Name]; taken {
+			class = nil // Godot keeps whichever it scans first.
+		}
+		p.globals[name.Name] = class
+	}
 }
 
 func (p *Program) adopt(class *Class, script *project.Script) {
 	class.Program, class.Script = p, script
-	if class.index != nil {
-		class.forget()
-	}
 	p.Classes = append(p.Classes, class)
-	for i, fn := range class.Methods {
-		named := p.declare(fn.Name)
-		named.funcs = extend(named.funcs, class.Methods, i)
-		p.mentioned.add(fn.Name)
-	}
-	for i, v := range class.Vars {
-		named := p.declare(v.Name)
-		named.vars = extend(named.vars, class.Vars, i)
-	}
-	for _, signal := range class.signals {
-		named := p.declare(signal.Syntax.Name.Name)
-		named.signals = append(named.signals, signal)
-		p.mentioned.add(signal.Syntax.Name.Name)
-	}
-	for _, name := range class.otherNames {
-		p.declare(name)
-	}
+	p.Funcs = append(p.Funcs, class.index.funcs...)
 	for _, inner := range class.inner {
 		p.adopt(inner, script)
 	}
 }
 
-// extend appends source[i] to a list. Most lists get one item, so the first shares the source's memory.
-func extend[T any](list, source []T, i int) []T {
-	if list == nil {
-		return source[i : i+1 : i+1]
-	}
-	return append(list, source[i])
-}
-
-func (p *Program) mergeCalls(index *classIndex) {
-	for _, fn := range index.funcs {
-		for i, call := range fn.Calls {
-			p.calls[call.Name] = extend(p.calls[call.Name], fn.Calls, i)
-		}
-	}
-}
-
-func (p *Program) mergeRest(index *classIndex) {
-	p.Funcs = append(p.Funcs, index.funcs...)
-	for _, fn := range index.funcs {
-		for _, write := range fn.Writes {
-			if write.Local == nil {
-				p.writes[write.Name] = append(p.writes[write.Name], write)
-			}
-		}
-	}
-	for _, mention := range index.mentions {
-		p.mentions[mention.Name] = append(p.mentions[mention.Name], mention)
-	}
-}
-
-func (p *Program) declare(name string) *declarations {
-	named := p.declared[name]
-	if named == nil {
-		if len(p.spare) == 0 {
-			p.spare = make([]declarations, 128)
-		}
-		named, p.spare = &p.spare[0], p.spare[1:]
-		p.declared[name] = named
-	}
-	return named
-}
-
-func (p *Program) named(name string) declarations {
-	if found := p.declared[name]; found != nil {
-		return *found
-	}
-	return declarations{}
+func (p *Program) indexNames() {
+	p.methods = newNameTable(p.Classes, func(c *Class) nameList[*Func] { return c.index.methods }, (*Func).name)
+	p.vars = newNameTable(p.Classes, func(c *Class) nameList[*Var] { return c.index.vars }, (*Var).name)
+	p.signals = newNameTable(p.Classes, func(c *Class) nameList[*Signal] { return c.index.signals }, (*Signal).name)
+	p.otherNames = newNameTable(p.Classes, func(c *Class) nameList[string] { return c.index.otherNames }, itself)
+	settled := parallel.Start(p.Classes, func(class *Class) bool { class.settleCalls(); return true })
+	p.mentions = newNameTable(p.Classes, func(c *Class) nameList[Expr] { return c.index.mentions }, mentionedName)
+	p.values = make(map[parser.Expr]*Value, len(p.Funcs))
+	settled()
+	p.calls = newNameTable(p.Classes, func(c *Class) nameList[*Call] { return c.index.calls }, (*Call).name)
+	p.writes = newNameTable(p.Classes, func(c *Class) nameList[*Write] { return c.index.writes }, (*Write).name)
 }
 
 // ClassOf returns a script's class; nil for a nil script.
@@ -196,29 +115,29 @@ func (p *Program) ClassOf(script *project.Script) *Class { return p.byScript[scr
 // Declares reports whether any script declares the name, as a member, a class or an autoload.
 func (p *Program) Declares(name string) bool {
 	_, global := p.globals[name]
-	return global || p.declared[name] != nil || p.autoloads[name] != nil
+	return global || p.autoloads[name] != nil || p.methods.has(name) || p.vars.has(name) || p.signals.has(name) || p.otherNames.has(name)
 }
 
 // Methods returns every method of that name, in any class.
-func (p *Program) Methods(name string) []*Func { return p.named(name).funcs }
+func (p *Program) Methods(name string) []*Func { return p.methods.get(name) }
 
 // Calls returns every call of a function with one of the names, in any form and on any receiver.
 func (p *Program) Calls(names ...string) []*Call {
 	if len(names) == 1 {
-		return p.calls[names[0]]
+		return p.calls.get(names[0])
 	}
 	var calls []*Call
 	for _, name := range names {
-		calls = append(calls, p.calls[name]...)
+		calls = append(calls, p.calls.get(name)...)
 	}
 	return calls
 }
 
 // Writes returns every change of a property of that name, on any receiver.
-func (p *Program) Writes(name string) []*Write { return p.writes[name] }
+func (p *Program) Writes(name string) []*Write { return p.writes.get(name) }
 
 // AtSign is the name under which [Program.Mentions] lists the strings and $ paths that hold an "@".
 const AtSign = "@"
 
-// Mentions returns the places that name a method, a signal or a Godot 3 name without calling it.
-func (p *Program) Mentions(name string) []Mention { return p.mentions[name] }
+// Mentions returns the names, selectors and strings that spell a name without calling it. Locals are left out.
+func (p *Program) Mentions(name string) []Expr { return p.mentions.get(name) }

@@ -85,7 +85,6 @@ func load(t *testing.T, expr string) *resolve.Program {
 		t.Fatal(err)
 	}
 	found := project.NewFinder(fsys).Find(".")[0]
-	found.Load()
 	return resolve.New(found)
 }
 

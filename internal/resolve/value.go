@@ -229,8 +229,9 @@ func settled(declared Type, value *Value) bool {
 // lazyValue is worked out once. While it is being worked out, it is only its declared type.
 type lazyValue struct{ value *Value }
 
-func (l *lazyValue) get(declared func() Type, stored func() *Value) *Value {
+func (l *lazyValue) get(p *Program, declared func() Type, stored func() *Value) *Value {
 	if l.value == nil {
+		p.evaluated = append(p.evaluated, l)
 		typ := declared()
 		l.value = ofType(typ)
 		if !plainData(typ) {

@@ -1,0 +1,158 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/parser"
+)
+
+// written returns a call as it is spelled.
+func (f *Func) written(syntax *parser.Call) Call {
+	receiver, name := splitName(syntax.Fun)
+	if name == nil {
+		return Call{Func: f, Syntax: syntax, Args: syntax.Args, NameSpan: syntax.Fun.Range()}
+	}
+	return Call{Func: f, Syntax: syntax, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span}
+}
+
+// indirect reports whether a method's job is to call another, and whether it does so later.
+func indirect(method string) (calls, deferred bool) {
+	switch method {
+	case "call", "callv":
+		return true, false
+	case "call_deferred", "call_deferred_thread_group", "call_thread_safe":
+		return true, true
+	}
+	return false, false
+}
+
+// ambiguous reports whether what a call of that name means depends on what other scripts declare.
+func ambiguous(name string) bool {
+	calls, _ := indirect(name)
+	return calls || name == "set" || strings.HasPrefix(name, "set_")
+}
+
+// settleCalls gives the class's ambiguous calls their normal form, and adds those that set a property to the writes.
+// Classes are settled in parallel, so it only reads the rest of the program.
+func (c *Class) settleCalls() {
+	index := c.index
+	index.writes = index.assignments
+	setters := map[*Func][]*Write{}
+	for _, position := range index.ambiguous {
+		call := index.calls.items[position]
+		call.normalize()
+		index.calls.hashes[position] = hashOf(call.Name)
+		call.Func.Writes = call.Func.assignments
+		if write := call.asWrite(); write != nil {
+			setters[call.Func] = append(setters[call.Func], write)
+		}
+	}
+	if len(setters) == 0 {
+		return
+	}
+	for fn, writes := range setters {
+		fn.Writes = append(writes, fn.assignments...)
+		slices.SortStableFunc(fn.Writes, func(a, b *Write) int { return cmp.Compare(a.Syntax.Range().End, b.Syntax.Range().End) })
+	}
+	index.writes = propertyWrites(index.funcs)
+}
+
+func (c *Call) normalize() {
+	f, syntax := c.Func, c.Syntax
+	*c = f.written(syntax)
+	calls, deferred := indirect(c.Name)
+	if c.Deferred = deferred; !calls {
+		return
+	}
+	spreads := c.Name == "callv"
+	target, bound := Unbind(c.Receiver)
+	owner, method := splitName(target)
+	if method != nil && f.namesMethod(owner, method, syntax.Args) {
+		c.Receiver, c.Name, c.NameSpan = owner, method.Name, method.Span
+		c.Args = slices.Concat(syntax.Args, bound)
+	} else if literal := firstString(syntax.Args); literal != nil && len(bound) == 0 && !f.declaredCallable(target) {
+		c.Name, c.NameSpan, c.Args = literal.Value, literal.Span, syntax.Args[1:]
+	}
+	if spreads && c.Name != "callv" {
+		c.Args, c.Spread = nil, true
+	}
+}
+
+// asWrite returns the write that set("name", v), set_deferred("name", v) or the engine's set_name(v) is, or nil.
+func (c *Call) asWrite() *Write {
+	property, isSetter := strings.CutPrefix(c.Name, "set_")
+	switch {
+	case (c.Name == "set" || c.Name == "set_deferred") && len(c.Args) == 2:
+		if name := firstString(c.Args); name != nil {
+			return &Write{Func: c.Func, Syntax: c.Syntax, Receiver: c.Receiver, Op: "=", Name: name.Value, NameSpan: name.Span, Value: c.Args[1]}
+		}
+	case isSetter && len(c.Args) == 1 && !c.Func.mayCallScript(c):
+		return &Write{Func: c.Func, Syntax: c.Syntax, Receiver: c.Receiver, Op: "=", Name: property, NameSpan: c.NameSpan, Value: c.Args[0]}
+	}
+	return nil
+}
+
+// Unbind takes "f.bind(a).bind(b)" apart into f and the bound arguments, in the order that f gets them.
+func Unbind(expr parser.Expr) (target parser.Expr, bound []parser.Expr) {
+	for {
+		call, ok := expr.(*parser.Call)
+		if !ok {
+			return expr, bound
+		}
+		receiver, name := splitName(call.Fun)
+		if receiver == nil || name.Name != "bind" {
+			return expr, bound
+		}
+		expr, bound = receiver, append(bound, call.Args...)
+	}
+}
+
+func firstString(args []parser.Expr) *parser.String {
+	if len(args) == 0 {
+		return nil
+	}
+	literal, _ := args[0].(*parser.String)
+	return literal
+}
+
+// namesMethod tells "method.call(...)" from "object.call("method")" and "variable.call(...)" by names alone.
+func (f *Func) namesMethod(owner parser.Expr, name *parser.Ident, args []parser.Expr) bool {
+	if owner == nil {
+		if f.Local(name) != nil {
+			return false
+		}
+		member, _ := engine.Lookup(f.Class.native(), name.Name)
+		return f.Class.Method(name.Name) != nil || member.Kind == engine.Method
+	}
+	if member, _ := engine.Lookup("Node", name.Name); member.Kind == engine.Method {
+		return true
+	}
+	p := f.Program()
+	if p.methods.has(name.Name) {
+		return !p.vars.has(name.Name) || firstString(args) == nil
+	}
+	return !p.vars.has(name.Name) && firstString(args) == nil
+}
+
+func (f *Func) declaredCallable(expr parser.Expr) bool {
+	name, ok := expr.(*parser.Ident)
+	if !ok {
+		return false
+	}
+	v := f.Variable(name)
+	return v != nil && v.typ != nil && v.typ.Names[0].Name == "Callable"
+}
+
+// mayCallScript reports, without evaluating anything, whether a call can be of a script's method.
+func (f *Func) mayCallScript(call *Call) bool {
+	if member, _ := engine.Lookup("Node", call.Name); member.Kind == engine.Method {
+		return false
+	}
+	if call.Receiver == nil {
+		return f.Class.Method(call.Name) != nil
+	}
+	return f.Program().methods.has(call.Name)
+}
