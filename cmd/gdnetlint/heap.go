@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 )
 
 const (
@@ -14,7 +15,6 @@ const (
 )
 
 // tuneHeap puts off the first collection until the heap is large, and collects as usual from then on.
-// It costs a small project more than it saves.
 func tuneHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
@@ -26,4 +26,15 @@ func tuneHeap() {
 		debug.SetGCPercent(gcPercent)
 		debug.SetMemoryLimit(math.MaxInt64)
 	}, struct{}{})
+}
+
+// tuneHeapIfLarge returns a function to tell how many files there are. Tuning costs a small project more than it saves.
+func tuneHeapIfLarge() func(files int) {
+	const manyFiles = 300
+	var tuned atomic.Bool
+	return func(files int) {
+		if files > manyFiles && !tuned.Swap(true) {
+			tuneHeap()
+		}
+	}
 }

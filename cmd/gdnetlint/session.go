@@ -42,7 +42,7 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if err != nil {
 		return nil, err
 	}
-	volume.FS = disk.ListOnce(volume.FS, tuneHeap)
+	volume.FS = disk.ListOnce(volume.FS, tuneHeapIfLarge())
 	names := make([]string, len(paths))
 	for i, typed := range paths {
 		names[i], err = volume.Name(typed)

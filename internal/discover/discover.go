@@ -5,9 +5,10 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"gdnetlint/internal/config"
+	"gdnetlint/internal/parallel"
+	"gdnetlint/internal/project"
 	"gdnetlint/rules"
 )
 
@@ -48,33 +49,37 @@ func configFiles(fsys fs.FS, paths []string) []string {
 		if root := Project(fsys, start); root != "" {
 			names = append(names, config.Find(fsys, root))
 		}
-		// A folder that cannot be read is reported by the check itself.
-		_ = fs.WalkDir(fsys, start, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-			case entry.Name() == config.FileName:
-				names = append(names, name)
-			case entry.IsDir() && name != start && holdsNoSettings(fsys, name):
-				return fs.SkipDir
-			}
-			return nil
-		})
+		names = append(names, configFilesBelow(fsys, start)...)
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-// holdsNoSettings reports whether a folder is hidden from Godot, or holds other people's code.
-func holdsNoSettings(fsys fs.FS, dir string) bool {
-	base := path.Base(dir)
-	return strings.HasPrefix(base, ".") || base == "node_modules" || base == "addons" ||
-		listed(fsys, dir, ".gdignore") && !listed(fsys, dir, "project.godot")
-}
-
-// listed looks in the folder's listing, which the search is about to read anyway.
-func listed(fsys fs.FS, dir, name string) bool {
-	entries, _ := fs.ReadDir(fsys, dir) // A folder that cannot be read is reported by the check itself.
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+// configFilesBelow goes down a level at a time, so that the folders of each are listed in parallel.
+func configFilesBelow(fsys fs.FS, start string) []string {
+	var names []string
+	for level := []string{start}; len(level) > 0; {
+		var next []string
+		for i, entries := range parallel.Map(level, func(dir string) []fs.DirEntry {
+			entries, _ := fs.ReadDir(fsys, dir) // A folder that cannot be read is reported by the check itself.
+			return entries
+		}) {
+			if level[i] != start && project.Ignored(entries) {
+				continue
+			}
+			for _, entry := range entries {
+				switch name := entry.Name(); {
+				case name == config.FileName:
+					names = append(names, path.Join(level[i], name))
+				// Addons are other people's code.
+				case entry.IsDir() && !project.SkippedFolder(name) && name != "addons":
+					next = append(next, path.Join(level[i], name))
+				}
+			}
+		}
+		level = next
+	}
+	return names
 }
 
 func belowProjectRoot(fsys fs.FS, dir string) bool {

@@ -8,18 +8,16 @@ import (
 )
 
 // ListOnce returns a file system that lists each folder only once, for a short run in which several searches cover the same ground.
-// It calls onLarge, once, when the folders turn out to hold many files.
-func ListOnce(fsys fs.FS, onLarge func()) fs.FS {
-	return &listedFS{FS: fsys, onLarge: sync.OnceFunc(onLarge)}
+// It tells counted, on any goroutine, how many entries it has listed so far.
+func ListOnce(fsys fs.FS, counted func(entries int)) fs.FS {
+	return &listedFS{FS: fsys, counted: counted}
 }
-
-const manyEntries = 300
 
 type listedFS struct {
 	fs.FS
 	listings sync.Map
 	entries  atomic.Int64
-	onLarge  func()
+	counted  func(int)
 }
 
 func (l *listedFS) ReadDir(name string) ([]fs.DirEntry, error) {
@@ -27,9 +25,7 @@ func (l *listedFS) ReadDir(name string) ([]fs.DirEntry, error) {
 		return slices.Clone(entries.([]fs.DirEntry)), nil
 	}
 	entries, err := fs.ReadDir(l.FS, name)
-	if l.entries.Add(int64(len(entries))) > manyEntries {
-		l.onLarge()
-	}
+	l.counted(int(l.entries.Add(int64(len(entries)))))
 	if err == nil {
 		l.listings.Store(name, slices.Clone(entries))
 	}

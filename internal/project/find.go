@@ -91,7 +91,7 @@ func (f *Finder) Nearby(project *Project, boundary string) (projects []*Project,
 	var visit func(dir string, depth int, owned bool)
 	visit = func(dir string, depth int, owned bool) {
 		entries := f.list(dir).entries
-		if depth > 0 && (has(entries, ".gdignore") && !has(entries, settingsName) || has(entries, ".git")) {
+		if depth > 0 && (Ignored(entries) || has(entries, ".git")) {
 			return
 		}
 		if has(entries, settingsName) {
@@ -101,13 +101,13 @@ func (f *Finder) Nearby(project *Project, boundary string) (projects []*Project,
 			}
 		}
 		for _, entry := range entries {
-			name := path.Join(dir, entry.Name())
+			name := child(dir, entry.Name())
 			switch {
 			case !entry.IsDir():
 				if !owned && entry.Type().IsRegular() && isLauncher(name) && !slices.Contains(launchers, name) {
 					launchers = append(launchers, name)
 				}
-			case depth < nearbyDepth && !skippedFolder(entry.Name()):
+			case depth < nearbyDepth && !SkippedFolder(entry.Name()):
 				visit(name, depth+1, owned)
 			}
 		}
@@ -155,11 +155,25 @@ func (f *Finder) list(dir string) listing {
 	return result
 }
 
+// child is [path.Join] for parts that need no cleaning.
+func child(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return dir + "/" + name
+}
+
 func has(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 }
 
-func skippedFolder(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+// Ignored reports whether a folder's entries hide it from Godot.
+func Ignored(entries []fs.DirEntry) bool {
+	return has(entries, ".gdignore") && !has(entries, settingsName)
+}
+
+// SkippedFolder reports whether no folder of that name is searched.
+func SkippedFolder(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
 
 // walker lists the files of one project as Godot sees them.
 type walker struct {
@@ -227,7 +241,7 @@ func (w *walker) walk(dir string) {
 	}
 	for _, entry := range listed.entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
-			w.add(path.Join(dir, entry.Name()), entry.Type())
+			w.add(child(dir, entry.Name()), entry.Type())
 		}
 	}
 }
@@ -246,7 +260,7 @@ func (w *walker) add(name string, mode fs.FileMode) {
 		}
 	}
 	switch {
-	case mode.IsDir() && !skippedFolder(path.Base(name)):
+	case mode.IsDir() && !SkippedFolder(path.Base(name)):
 		w.walk(name)
 	case mode.IsRegular():
 		w.project.paths = append(w.project.paths, name)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"gdnetlint/internal/parallel"
 )
@@ -33,9 +34,10 @@ type Project struct {
 	// pendingResources gives the .tres files, until they are among the resources.
 	pendingResources func() []*document
 
-	scripts   map[string]*Script
-	resources map[string]*Scene
-	uids      uidTable
+	scripts     map[string]*Script
+	resources   map[string]*Scene
+	byExtension map[string][]string
+	uids        uidTable
 	// root stands for /root. Its children are the autoloads.
 	root *Node
 }
@@ -60,7 +62,7 @@ func (p *Project) ReadSettings() {
 // It calls parsed with each script as soon as that is read, on several cores at a time.
 func (p *Project) Load(parsed func(*Script)) {
 	p.ReadSettings()
-	p.scripts, p.resources = map[string]*Script{}, map[string]*Scene{}
+	p.scripts, p.resources, p.byExtension = map[string]*Script{}, map[string]*Scene{}, map[string][]string{}
 	presets := path.Join(p.Root, presetsName)
 	var names, resources []string
 	for _, name := range p.paths {
@@ -79,15 +81,18 @@ func (p *Project) Load(parsed func(*Script)) {
 	}) {
 		p.add(file)
 	}
-	// Few questions need a .tres, so these are read on the cores that the rules leave idle.
-	p.pendingResources = parallel.Start(resources, func(name string) *document { return p.cache.document(p.fsys, name) })
-	if p.cache != nil {
-		p.awaitResources() // Its owner may change the cache as soon as the run ends.
-	}
+	startResources := sync.OnceValue(func() func() []*document {
+		return parallel.Start(resources, func(name string) *document { return p.cache.document(p.fsys, name) })
+	})
+	p.pendingResources = func() []*document { return startResources()() }
 	for _, scene := range p.Scenes {
 		scene.linkInstances()
 	}
 	p.addAutoloads()
+	// Few questions need a .tres, so these are read last, on the cores that the rules leave idle.
+	if startResources(); p.cache != nil {
+		p.awaitResources() // Its owner may change the cache as soon as the run ends.
+	}
 }
 
 func (p *Project) noteProblem(doc *document) {
@@ -174,9 +179,9 @@ func (p *Project) Resolve(reference, from string) string {
 	return "res://" + strings.TrimPrefix(path.Clean(rest), "/")
 }
 
-// Exists reports whether the project has a file at a res:// path.
+// Exists reports whether the project has a file at a resolved path.
 func (p *Project) Exists(res string) bool {
-	_, found := slices.BinarySearch(p.paths, path.Join(p.Root, strings.TrimPrefix(res, "res://")))
+	_, found := slices.BinarySearch(p.paths, child(p.Root, strings.TrimPrefix(res, "res://")))
 	return found
 }
 
@@ -201,13 +206,16 @@ func (p *Project) Resource(res string) *Scene {
 
 // FilesEnding returns the res:// paths of the project's files with an extension.
 func (p *Project) FilesEnding(extension string) []string {
-	var found []string
-	for _, name := range p.paths {
-		if strings.HasSuffix(name, extension) {
-			found = append(found, p.Res(name))
+	found, known := p.byExtension[extension]
+	if !known {
+		for _, name := range p.paths {
+			if strings.HasSuffix(name, extension) {
+				found = append(found, p.Res(name))
+			}
 		}
+		p.byExtension[extension] = found
 	}
-	return found
+	return slices.Clip(found)
 }
 
 // AddLaunchers tells the project of launch scripts that lie beside it, outside any project.
