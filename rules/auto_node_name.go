@@ -81,10 +81,10 @@ func checkAutoNodeName(p *pass) {
 func checkAddedName(p *pass, add *netmodel.Add) {
 	const advice = "set its `name` to something that every peer agrees on before adding it, or pass `true` as the second argument"
 	const title = "Pass `true` for a readable name"
-	subject := code(add.Func.Text(add.Args[0]))
+	subject := func() string { return code(add.Func.Text(add.Args[0])) }
 	if len(add.Child.Nodes) == 0 && add.Child.Exact {
 		if addressed := p.Addressed(add); addressed != nil && !p.Naming(add).Given {
-			p.report(add.At(), "%s is added with no name, so it is called `@%s@N` with a number that differs between peers", subject, add.Child.Name).
+			p.report(add.At(), "%s is added with no name, so it is called `@%s@N` with a number that differs between peers", subject(), add.Child.Name).
 				because(addressed).help(advice).unsafeFix(title, readableName(add))
 		}
 		return
@@ -102,7 +102,7 @@ func checkAddedName(p *pass, add *netmodel.Add) {
 			return
 		}
 		if siblings := p.Siblings(add, scene); siblings != nil {
-			p.report(add.At(), "every %s after the first gets a name like `@%s@2`, which %s", subject, add.Child.Name, harm).
+			p.report(add.At(), "every %s after the first gets a name like `@%s@2`, which %s", subject(), add.Child.Name, harm).
 				because(siblings, addressed).help(advice).fixSafeIf(spawner != nil && len(add.Args) == 1, title, readableName(add))
 			return
 		}

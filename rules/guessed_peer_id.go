@@ -63,8 +63,11 @@ func checkGuessedPeerID(p *pass) {
 		switch parent := use.Func.Parent(use.Syntax).(type) {
 		case *parser.Binary:
 			if parent.Op == "==" || parent.Op == "!=" {
-				reportGuess(p, use.Func, parent.X)
-				reportGuess(p, use.Func, parent.Y)
+				other := parent.X
+				if other == use.Syntax {
+					other = parent.Y
+				}
+				reportGuess(p, use.Func, other)
 			} else if _, offset := parent.Y.(*parser.Int); offset && (parent.Op == "-" || parent.Op == "+") {
 				reportIndex(p, use, parent)
 			}

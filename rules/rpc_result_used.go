@@ -121,7 +121,8 @@ func misreadsError(fn *resolve.Func, use parser.Node, answers func() bool) bool 
 	case *parser.Return:
 		return fn.Syntax.Result != nil && noNumber(fn.Class.Type(fn.Syntax.Result))
 	case *parser.Assign:
-		return parent.Value == use && parent.Op == "=" && noNumber(resolve.Expr{Func: fn, Syntax: parent.Target}.Declared())
+		target := fn.Variable(parent.Target)
+		return parent.Value == use && parent.Op == "=" && target != nil && noNumber(target.Declared())
 	case *parser.If, *parser.While:
 		return answers()
 	case *parser.Unary:

@@ -26,7 +26,7 @@ type loop struct {
 
 func build(fn *resolve.Func) *Graph {
 	size := 4 + 2*len(fn.Calls) + len(fn.Writes)
-	b := &builder{Graph: &Graph{Func: fn, Steps: make([]*Step, 0, 2*size), at: make(map[parser.Node]*Step, size)}, spare: make([]Step, size)}
+	b := &builder{Graph: &Graph{Func: fn, Steps: make([]*Step, 0, 2*size)}, spare: make([]Step, size)}
 	b.Entry = b.newStep()
 	b.open = []*Step{b.Entry}
 	b.block(fn.Syntax.Body)
@@ -50,9 +50,7 @@ func (b *builder) newStep() *Step {
 
 func (b *builder) step(node parser.Node) *Step {
 	step := b.newStep()
-	if step.Node = node; node != nil {
-		b.at[node] = step
-	}
+	step.Node = node
 	live := len(b.open) > 0
 	b.jump(step)
 	if live {
@@ -217,7 +215,7 @@ func (b *builder) condition(cond parser.Expr) (yes, no []*Step) {
 			return slices.Concat(yes, passed), no
 		}
 	}
-	if b.expr(cond); b.at[cond] == nil {
+	if b.expr(cond); b.Steps[len(b.Steps)-1].Node != cond {
 		b.step(cond)
 	}
 	return b.outcomes(cond, nil)

@@ -104,23 +104,10 @@ func (f *Flow) methodEntries(fn *resolve.Func) []*Entry {
 			entries = append(entries, entry)
 		}
 	}
-	for _, v := range f.settersOf(fn.Class)[fn.Name] {
+	for _, v := range fn.SetterOf {
 		entries = append(entries, setterEntries(v)...)
 	}
 	return entries
-}
-
-// settersOf returns a class's variables by the method that each names as its setter.
-func (f *Flow) settersOf(class *resolve.Class) map[string][]*resolve.Var {
-	if f.setters[class] == nil {
-		f.setters[class] = map[string][]*resolve.Var{}
-		for _, v := range class.Vars {
-			if name := v.Syntax.SetterName; name != nil {
-				f.setters[class][name.Name] = append(f.setters[class][name.Name], v)
-			}
-		}
-	}
-	return f.setters[class]
 }
 
 func (f *Flow) mentionEntries(fn *resolve.Func, mention resolve.Expr) []*Entry {

@@ -12,7 +12,6 @@ type Flow struct {
 	entries  map[*resolve.Func][]*Entry
 	bySignal map[string][]*Connection
 	pending  map[string][]*resolve.Call
-	setters  map[*resolve.Class]map[string][]*resolve.Var
 	suspends *Solver[*resolve.Func, bool]
 }
 
@@ -22,7 +21,6 @@ func New(program *resolve.Program) *Flow {
 		program:  program,
 		entries:  map[*resolve.Func][]*Entry{},
 		bySignal: map[string][]*Connection{},
-		setters:  map[*resolve.Class]map[string][]*resolve.Var{},
 	}
 	f.suspends = NewSolver(f.findSuspension)
 	return f
@@ -34,6 +32,7 @@ type Graph struct {
 	Steps       []*Step
 	Entry, Exit *Step
 
+	// at is filled when first needed, in a graph that is too large to search.
 	at map[parser.Node]*Step
 	// unseen is all false. A search borrows it, so that a short one in a long function stays cheap.
 	unseen []bool
@@ -74,15 +73,36 @@ func (f *Flow) Graph(fn *resolve.Func) *Graph {
 
 // At returns the step at which a node of the function is evaluated.
 func (g *Graph) At(node parser.Node) *Step {
-	if step := g.at[node]; step != nil {
+	if step := g.stepOf(node); step != nil {
 		return step
 	}
 	for _, outer := range g.Func.Enclosing(node) {
-		if step := g.at[outer]; step != nil {
+		if step := g.stepOf(outer); step != nil {
 			return step
 		}
 	}
 	return g.Entry
+}
+
+func (g *Graph) stepOf(node parser.Node) *Step {
+	const fewSteps = 128
+	if len(g.Steps) <= fewSteps {
+		for _, step := range g.Steps {
+			if step.Node == node && node != nil {
+				return step
+			}
+		}
+		return nil
+	}
+	if g.at == nil {
+		g.at = make(map[parser.Node]*Step, len(g.Steps))
+		for _, step := range g.Steps {
+			if step.Node != nil {
+				g.at[step.Node] = step
+			}
+		}
+	}
+	return g.at[node]
 }
 
 // Call returns the step's call, or nil if it is something else.

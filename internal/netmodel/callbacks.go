@@ -53,8 +53,11 @@ func (g *Game) everyFrame(fn *resolve.Func, site parser.Node, depth int) *resolv
 }
 
 func (g *Game) findFrameCallback(fn *resolve.Func, site parser.Node, depth int) *resolve.Func {
+	if depth == 0 || !g.nearFrames.get(func() *flow.Vicinity { return g.Flow.Below(PerFrame) }).Within(fn, depth-1) {
+		return nil
+	}
 	graph := g.Flow.Graph(fn)
-	if depth == 0 || !graph.Live(site) {
+	if !graph.Live(site) {
 		return nil
 	}
 	for _, test := range graph.Tests(site) {

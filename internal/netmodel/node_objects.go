@@ -32,6 +32,9 @@ func (g *Game) objects(kind string) []Object {
 			}
 		}
 	}
+	if len(g.Mentions(kind)) == 0 && !slices.ContainsFunc(g.Classes, func(class *resolve.Class) bool { return class.Native == kind }) {
+		return objects
+	}
 	for _, call := range g.Calls("new") {
 		if name := lastName(call.Receiver); name != kind && engine.IsClass(name) {
 			continue

@@ -54,6 +54,9 @@ func (g *Game) treeUseIn(fn *resolve.Func, lenient bool, depth int) *TreeUse {
 		if _, inner := node.(*parser.Func); inner || ended || use != nil {
 			return false
 		}
+		if constant, ok := node.(*parser.Var); ok && constant.Const {
+			return false
+		}
 		found := g.treeUseAt(fn, node, depth)
 		if found != nil && !slices.ContainsFunc(g.Flow.Graph(fn).Tests(node), func(test *flow.Test) bool {
 			return !lenient || found.Why != nil || mentionsName(fn, test.Cond, "is_inside_tree", "is_node_ready", "multiplayer", "get_multiplayer", "get_tree", "get_parent")
@@ -128,27 +131,34 @@ func (g *Game) useBeforeAdding(made *resolve.Call) *TreeUse {
 		return nil
 	}
 	var use *TreeUse
-	ended := false
-	parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
-		if ended || use != nil || node.Range().End <= made.Syntax.End {
-			return false
+	pause := nextPause(fn, made.Syntax.End)
+	for _, read := range fn.DeclaredBy(declaration.Name).Reads() {
+		name, escaped := read.Syntax.(*parser.Ident), false
+		if name.Start >= pause {
+			break
 		}
-		switch node := node.(type) {
-		case *parser.Await, *parser.Lambda:
-			ended = true
-		case *parser.Ident:
-			if node.Name == declaration.Name.Name && fn.Local(node) != nil && fn.Local(node).Syntax == declaration {
-				use, ended = g.useOfNew(fn, node, made)
-			}
+		if use, escaped = g.useOfNew(fn, name, made); use != nil || escaped {
+			break
 		}
-		return true
-	})
+	}
 	if use != nil {
 		if constructor := fn.Eval(made.Syntax).Class.Method("_init"); constructor != nil && addsItself(constructor) {
 			return nil
 		}
 	}
 	return use
+}
+
+// nextPause returns the start of the first await or lambda that ends after an offset. What comes later may run at any time.
+func nextPause(fn *resolve.Func, offset int) int {
+	pause := fn.Syntax.End
+	if i := slices.IndexFunc(fn.Awaits, func(await *parser.Await) bool { return await.End > offset }); i >= 0 {
+		pause = fn.Awaits[i].Start
+	}
+	if i := slices.IndexFunc(fn.Lambdas, func(lambda *resolve.Func) bool { return lambda.Literal.End > offset }); i >= 0 {
+		pause = min(pause, fn.Lambdas[i].Literal.Start)
+	}
+	return pause
 }
 
 // useOfNew looks at one mention of a new node. It has escaped if it may be in the tree afterwards.

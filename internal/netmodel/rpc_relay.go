@@ -85,8 +85,13 @@ func (g *Game) oncePerPeer(fn *resolve.Func, site parser.Node, depth int) *flow.
 	return g.joins.get(ascent{fn, site, depth}, func() *flow.Connection { return g.findJoinHandler(fn, site, depth) })
 }
 
+func (g *Game) belowJoinHandlers() *flow.Vicinity {
+	handlers := g.HandlersOf("peer_connected")
+	return g.Flow.Below(func(fn *resolve.Func) bool { return slices.Contains(handlers, fn) })
+}
+
 func (g *Game) findJoinHandler(fn *resolve.Func, site parser.Node, depth int) *flow.Connection {
-	if depth == 0 || g.Passing(fn, site)&Client == 0 || slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool { return !g.testsServer(fn, test) }) {
+	if depth == 0 || !g.nearJoins.get(g.belowJoinHandlers).Within(fn, depth-1) || g.Passing(fn, site)&Client == 0 || slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool { return !g.testsServer(fn, test) }) {
 		return nil
 	}
 	for _, entry := range g.Flow.Entries(fn) {

@@ -66,8 +66,9 @@ const maxTraceReads = 1000
 
 type tracer struct {
 	*Game
-	uses []*Use
-	seen map[parser.Expr]bool
+	uses     []*Use
+	seen     map[parser.Expr]bool
+	textOnly bool
 }
 
 // UsesOf follows a parameter through locals, calls, signals and relayed RPCs.
@@ -79,12 +80,12 @@ func (g *Game) UsesOf(param *resolve.Var) []*Use {
 	})
 }
 
-// TextUsesOf is like [Game.UsesOf], but has none for a parameter that cannot hold text.
+// TextUsesOf is like [Game.UsesOf], but stops at a variable that cannot hold text.
 func (g *Game) TextUsesOf(param *resolve.Var) []*Use {
-	if typ := param.Declared(); isNumeric(typ) || typ.Name == "bool" {
-		return nil
-	}
-	return g.UsesOf(param)
+	t := g.newTracer()
+	t.textOnly = true
+	t.hold(&carrier{holder: param})
+	return t.uses
 }
 
 // usesOfResult is like [Game.UsesOf] for the result of a call.
@@ -97,7 +98,10 @@ func (g *Game) usesOfResult(call *resolve.Call) []*Use {
 func (g *Game) newTracer() *tracer { return &tracer{Game: g, seen: map[parser.Expr]bool{}} }
 
 func (t *tracer) hold(c *carrier) {
-	c.Numeric = c.Numeric || isNumeric(c.holder.Declared()) || c.holder.Declared().Name == "bool"
+	declared := c.holder.Declared()
+	if c.Numeric = c.Numeric || isNumeric(declared) || declared.Name == "bool"; c.Numeric && t.textOnly {
+		return
+	}
 	for _, read := range c.holder.Reads() {
 		if t.seen[read.Syntax] {
 			continue
@@ -220,7 +224,9 @@ func (t *tracer) pass(use Use, call *resolve.Call) {
 	}
 	argument := use
 	argument.Call, argument.Index = call, slices.Index(call.Args, use.Syntax)
-	t.record(argument, Argument)
+	if t.record(argument, Argument); use.Numeric && t.textOnly {
+		return
+	}
 	targets, index := t.takers(call, use.Syntax)
 	for _, target := range targets {
 		if index >= 0 && index < len(target.Params) {

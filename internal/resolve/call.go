@@ -72,8 +72,11 @@ func (c *Call) findCallees() (funcs []*Func, sure bool) {
 			return []*Func{init}, true
 		}
 		return nil, true
-	case len(c.Func.Program().Methods(c.Name)) == 0:
+	case !c.Func.Program().methods.has(c.Name):
 		return nil, true
+	}
+	if funcs, settled := c.declaredCallees(); settled {
+		return funcs, true
 	}
 	return c.Func.Program().MethodsOn(c.On(), c.Name)
 }
@@ -123,22 +126,37 @@ func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
 	return funcs, false
 }
 
+// CallsNaming returns the calls that can run a method, as far as names tell.
+func (p *Program) CallsNaming(fn *Func) []*Call {
+	name := fn.Name
+	if name == "_init" {
+		name = "new"
+	}
+	var calls []*Call
+	for _, call := range p.Calls(name) {
+		if call.Receiver != nil || call.Func.Class.Related(fn.Class) {
+			calls = append(calls, call)
+		}
+	}
+	return append(calls, p.superCalls(fn)...)
+}
+
+// superCalls returns the calls of super() in the methods that override fn.
+func (p *Program) superCalls(fn *Func) []*Call {
+	if p.supers == nil {
+		p.supers = map[*Func][]*Call{}
+		for _, call := range p.Calls("super") {
+			if base := call.Func.Outermost().Overridden(); base != nil && call.Receiver == nil {
+				p.supers[base] = append(p.supers[base], call)
+			}
+		}
+	}
+	return p.supers[fn]
+}
+
 // CallsOf returns the calls that can run a function: those that surely name it, and those that may.
 func (p *Program) CallsOf(fn *Func) (sure, possible []*Call) {
-	names := []string{fn.Name}
-	if fn.Name == "_init" {
-		names[0] = "new"
-	}
-	if len(fn.Class.Subclasses) > 0 {
-		names = append(names, "super")
-	}
-	for _, call := range p.Calls(names...) {
-		if call.Receiver == nil && call.Name == "super" && call.Func.Outermost().Name != fn.Name {
-			continue
-		}
-		if call.Receiver == nil && !call.Func.Class.Related(fn.Class) {
-			continue
-		}
+	for _, call := range p.CallsNaming(fn) {
 		switch callees, certain := call.Callees(); {
 		case !slices.Contains(callees, fn):
 		case certain:

@@ -37,7 +37,8 @@ type Class struct {
 	depth int
 	state linkState
 	nodes []*project.Node
-	self  *Value
+	// self is an object of the class, and itself the class as a value.
+	self, itself *Value
 }
 
 type linkState uint8
@@ -86,6 +87,13 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 			inner := newClass(member, c)
 			if c.inner = append(c.inner, inner); member.Name != nil {
 				c.declareOther(member.Name.Name, inner)
+			}
+		}
+	}
+	for _, v := range c.Vars {
+		if name := v.Syntax.SetterName; name != nil {
+			if setter := c.Method(name.Name); setter != nil {
+				setter.SetterOf = append(setter.SetterOf, v)
 			}
 		}
 	}

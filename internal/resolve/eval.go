@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"reflect"
 	"strings"
 
 	"gdnetlint/parser"
@@ -13,10 +14,14 @@ const maxEvalDepth = 200
 func (f *Func) Eval(expr parser.Expr) *Value {
 	p := f.Program()
 	p.Focus = f.Class.Script.File
-	if value, ok := p.values[expr]; ok {
+	if expr == nil {
+		return unknown
+	}
+	address := reflect.ValueOf(expr).UnsafePointer()
+	if value, ok := p.values[address]; ok {
 		return value
 	}
-	if expr == nil || p.depth >= maxEvalDepth {
+	if p.depth >= maxEvalDepth {
 		return unknown
 	}
 	p.depth++
@@ -25,7 +30,7 @@ func (f *Func) Eval(expr parser.Expr) *Value {
 	if value == nil {
 		value = unknown
 	}
-	p.values[expr] = value
+	p.values[address] = value
 	return value
 }
 

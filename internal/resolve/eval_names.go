@@ -29,17 +29,28 @@ func (f *Func) evalName(name *parser.Ident) *Value {
 	if autoload := p.autoloads[name.Name]; autoload != nil {
 		return p.NodeValue(autoload.Node)
 	}
-	switch {
-	case engine.IsSingleton(name.Name):
-		return &Value{Type: Type{Name: name.Name}, Exact: true}
-	case engine.IsClass(name.Name), engine.IsVariantType(name.Name):
-		return &Value{Type: Type{Name: name.Name}, Static: true}
+	if value := p.engineName(name.Name); value != nil {
+		return value
 	}
 	return p.engineMember(f.Class.Self(), name.Name)
 }
 
+// engineName returns the singleton, the class or the built-in type of that name, or nil.
+func (p *Program) engineName(name string) *Value {
+	value := p.engineNames[name]
+	if value == nil && (engine.IsClass(name) || engine.IsVariantType(name)) {
+		singleton := engine.IsSingleton(name)
+		value = &Value{Type: Type{Name: name}, Exact: singleton, Static: !singleton}
+		p.engineNames[name] = value
+	}
+	return value
+}
+
 func (c *Class) static() *Value {
-	return &Value{Type: c.Instance(), Static: true, Classes: []*Class{c}}
+	if c.itself == nil {
+		c.itself = &Value{Type: c.Instance(), Static: true, Classes: []*Class{c}}
+	}
+	return c.itself
 }
 
 func (c *Class) super() *Value {

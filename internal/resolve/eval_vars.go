@@ -271,9 +271,7 @@ func (f *Func) onlyCalledByName() bool {
 			return false
 		}
 	}
-	return !p.namedInScenes(f.Name) && !slices.ContainsFunc(f.Class.Vars, func(v *Var) bool {
-		return v.Syntax.SetterName != nil && v.Syntax.SetterName.Name == f.Name
-	})
+	return !p.namedInScenes(f.Name) && len(f.SetterOf) == 0
 }
 
 // Result returns what the function returns.

@@ -33,6 +33,8 @@ type Func struct {
 	Literal *parser.Lambda
 	// Property is the variable of an accessor.
 	Property *Var
+	// SetterOf holds the variables that name a method as their setter.
+	SetterOf []*Var
 
 	Params  []*Var
 	Calls   []*Call
@@ -125,14 +127,6 @@ type Expr struct {
 
 // Value returns what the expression is.
 func (e Expr) Value() *Value { return e.Func.Eval(e.Syntax) }
-
-// Declared returns the type that is written for the variable that the expression names, which is cheaper to learn than its value.
-func (e Expr) Declared() Type {
-	if v := e.Func.Variable(e.Syntax); v != nil {
-		return v.Declared()
-	}
-	return Type{}
-}
 
 // At returns the expression's place.
 func (e Expr) At() project.Location { return e.Func.Locate(e.Syntax) }

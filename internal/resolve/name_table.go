@@ -2,23 +2,23 @@ package resolve
 
 import (
 	"hash/maphash"
-	"iter"
 	"math/bits"
 	"slices"
 )
 
 var nameSeed = maphash.MakeSeed()
 
-func hashOf(name string) uint32 { return uint32(maphash.String(nameSeed, name)) }
+// hashOf stands for a name. With 64 bits and a random seed, a clash is less likely than a fault in the hardware.
+func hashOf(name string) uint64 { return maphash.String(nameSeed, name) }
 
 // nameList is one class's share of a [nameTable]. The names are hashed while the script is still in the processor's cache.
 type nameList[T any] struct {
 	items  []T
-	hashes []uint32
+	hashes []uint64
 }
 
 func listOf[T any](items []T, nameOf func(T) string) nameList[T] {
-	hashes := make([]uint32, len(items))
+	hashes := make([]uint64, len(items))
 	for i, item := range items {
 		hashes[i] = hashOf(nameOf(item))
 	}
@@ -28,23 +28,22 @@ func listOf[T any](items []T, nameOf func(T) string) nameList[T] {
 // nameTable finds a project's items by name. Few of the names are ever asked for, so unlike
 // a map of slices it is built without reading them, and allocates nothing for each.
 type nameTable[T any] struct {
-	nameOf func(T) string
-	lists  []nameList[T]
+	lists []nameList[T]
 	// ends holds the number of items up to the end of each list.
 	ends []int32
 	// first starts each bucket's chain. It and link.next count items from 1, so that 0 ends a chain.
 	first []int32
 	links []link
-	found map[string][]T
+	found map[uint64][]T
 }
 
 type link struct {
-	hash uint32
+	hash uint64
 	next int32
 }
 
-func newNameTable[T any](classes []*Class, share func(*Class) nameList[T], nameOf func(T) string) *nameTable[T] {
-	t := &nameTable[T]{nameOf: nameOf, lists: make([]nameList[T], len(classes)), ends: make([]int32, len(classes)), found: map[string][]T{}}
+func newNameTable[T any](classes []*Class, share func(*Class) nameList[T]) *nameTable[T] {
+	t := &nameTable[T]{lists: make([]nameList[T], len(classes)), ends: make([]int32, len(classes)), found: map[uint64][]T{}}
 	var count int32
 	for i, class := range classes {
 		t.lists[i] = share(class)
@@ -62,41 +61,46 @@ func newNameTable[T any](classes []*Class, share func(*Class) nameList[T], nameO
 	return t
 }
 
-func (t *nameTable[T]) bucket(hash uint32) *int32 { return &t.first[hash&uint32(len(t.first)-1)] }
+func (t *nameTable[T]) bucket(hash uint64) *int32 { return &t.first[hash&uint64(len(t.first)-1)] }
 
-func (t *nameTable[T]) each(name string) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		hash := hashOf(name)
-		for number := *t.bucket(hash); number != 0; number = t.links[number].next {
-			if t.links[number].hash != hash {
-				continue
-			}
-			class, _ := slices.BinarySearch(t.ends, number)
-			items := t.lists[class].items
-			if item := items[len(items)-1-int(t.ends[class]-number)]; t.nameOf(item) == name && !yield(item) {
-				return
-			}
-		}
+// find returns the first item with a hash in the rest of a chain, or 0.
+func (t *nameTable[T]) find(hash uint64, number int32) int32 {
+	for number != 0 && t.links[number].hash != hash {
+		number = t.links[number].next
 	}
+	return number
 }
 
 // has is safe for concurrent use, which get is not.
 func (t *nameTable[T]) has(name string) bool {
-	for range t.each(name) {
-		return true
-	}
-	return false
+	hash := hashOf(name)
+	return t.find(hash, *t.bucket(hash)) != 0
 }
 
 // get returns the items of that name, in the order of the classes.
 func (t *nameTable[T]) get(name string) []T {
-	if *t.bucket(hashOf(name)) == 0 {
+	hash := hashOf(name)
+	number := t.find(hash, *t.bucket(hash))
+	if number == 0 {
 		return nil
 	}
-	items, known := t.found[name]
-	if !known {
-		items = slices.Clip(slices.Collect(t.each(name)))
-		t.found[name] = items
+	if t.links[number].next == 0 {
+		return t.item(number)
 	}
-	return items
+	items, known := t.found[hash]
+	if !known {
+		for ; number != 0; number = t.find(hash, t.links[number].next) {
+			items = append(items, t.item(number)[0])
+		}
+		t.found[hash] = items
+	}
+	return slices.Clip(items)
+}
+
+// item returns a slice of one, which needs no allocation.
+func (t *nameTable[T]) item(number int32) []T {
+	class, _ := slices.BinarySearch(t.ends, number)
+	items := t.lists[class].items
+	end := len(items) - int(t.ends[class]-number)
+	return items[end-1 : end : end]
 }

@@ -8,8 +8,8 @@ package resolve
 import (
 	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
-	"gdnetlint/parser"
 	"sync"
+	"unsafe"
 )
 
 // Program is the scripts of one project.
@@ -32,24 +32,28 @@ type Program struct {
 	writes     *nameTable[*Write]
 	mentions   *nameTable[Expr]
 
+	supers                   map[*Func][]*Call
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
-	values    map[parser.Expr]*Value
-	answered  []*Call // that remember their callees
-	evaluated []*lazyValue
-	descent   descent
-	depth     int
-	attached  bool
+	// values is keyed by the address of an expression, which hashes far quicker than an interface does.
+	values      map[unsafe.Pointer]*Value
+	engineNames map[string]*Value
+	answered    []*Call // that remember their callees
+	evaluated   []*lazyValue
+	descent     descent
+	depth       int
+	attached    bool
 }
 
 // New loads a project and indexes it. If the project is read through a cache, the program
 // takes over parts of the one before it, which must not be used again.
 func New(found *project.Project) *Program {
 	p := &Program{
-		Project:   found,
-		byScript:  map[*project.Script]*Class{},
-		globals:   map[string]*Class{},
-		autoloads: map[string]*project.Autoload{},
+		Project:     found,
+		byScript:    map[*project.Script]*Class{},
+		engineNames: map[string]*Value{},
+		globals:     map[string]*Class{},
+		autoloads:   map[string]*project.Autoload{},
 	}
 	previous, _ := found.HandOn(p).(*Program)
 	kept := previous.retire()
@@ -97,16 +101,16 @@ func (p *Program) adopt(class *Class, script *project.Script) {
 }
 
 func (p *Program) indexNames() {
-	p.methods = newNameTable(p.Classes, func(c *Class) nameList[*Func] { return c.index.methods }, (*Func).name)
-	p.vars = newNameTable(p.Classes, func(c *Class) nameList[*Var] { return c.index.vars }, (*Var).name)
-	p.signals = newNameTable(p.Classes, func(c *Class) nameList[*Signal] { return c.index.signals }, (*Signal).name)
-	p.otherNames = newNameTable(p.Classes, func(c *Class) nameList[string] { return c.index.otherNames }, itself)
+	p.methods = newNameTable(p.Classes, func(c *Class) nameList[*Func] { return c.index.methods })
+	p.vars = newNameTable(p.Classes, func(c *Class) nameList[*Var] { return c.index.vars })
+	p.signals = newNameTable(p.Classes, func(c *Class) nameList[*Signal] { return c.index.signals })
+	p.otherNames = newNameTable(p.Classes, func(c *Class) nameList[string] { return c.index.otherNames })
 	settled := parallel.Start(p.Classes, func(class *Class) bool { class.settleCalls(); return true })
-	p.mentions = newNameTable(p.Classes, func(c *Class) nameList[Expr] { return c.index.mentions }, mentionedName)
-	p.values = make(map[parser.Expr]*Value, len(p.Funcs))
+	p.mentions = newNameTable(p.Classes, func(c *Class) nameList[Expr] { return c.index.mentions })
+	p.values = make(map[unsafe.Pointer]*Value, 3*len(p.Funcs))
 	settled()
-	p.calls = newNameTable(p.Classes, func(c *Class) nameList[*Call] { return c.index.calls }, (*Call).name)
-	p.writes = newNameTable(p.Classes, func(c *Class) nameList[*Write] { return c.index.writes }, (*Write).name)
+	p.calls = newNameTable(p.Classes, func(c *Class) nameList[*Call] { return c.index.calls })
+	p.writes = newNameTable(p.Classes, func(c *Class) nameList[*Write] { return c.index.writes })
 }
 
 // ClassOf returns a script's class; nil for a nil script.

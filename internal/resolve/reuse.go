@@ -15,7 +15,7 @@ func (p *Program) retire() map[*parser.File]*Class {
 		lazy.value = nil
 	}
 	for _, c := range p.Classes {
-		c.Base, c.Subclasses, c.Native, c.state, c.nodes, c.self = nil, nil, "", unlinked, nil, nil
+		c.Base, c.Subclasses, c.Native, c.state, c.nodes, c.self, c.itself = nil, nil, "", unlinked, nil, nil, nil
 	}
 	classes := make(map[*parser.File]*Class, len(p.byScript))
 	for script, class := range p.byScript {

@@ -58,12 +58,24 @@ var (
 	null    = &Value{Type: Type{Name: "Nil"}}
 )
 
+// commonValues spares making anew the values of which only a common type is known.
+var commonValues = func() map[string]*Value {
+	values := map[string]*Value{}
+	for _, name := range []string{"bool", "int", "float", "String", "StringName", "Array", "Dictionary", "Node"} {
+		values[name] = &Value{Type: Type{Name: name}, Partial: true}
+	}
+	return values
+}()
+
 // maxAlternatives bounds each list of a value, so that joins stay cheap.
 const maxAlternatives = 64
 
 func ofType(typ Type) *Value {
 	if typ.Name == "" {
 		return unknown
+	}
+	if shared := commonValues[typ.Name]; shared != nil && typ.Class == nil && len(typ.Args) == 0 {
+		return shared
 	}
 	value := &Value{Type: typ, Partial: true, Exact: len(typ.Args) > 0}
 	if typ.Class != nil {

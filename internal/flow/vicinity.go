@@ -1,0 +1,52 @@
+package flow
+
+import (
+	"gdnetlint/internal/resolve"
+	"slices"
+)
+
+// Vicinity tells, by names alone, whether a function can be a few entries below one of a set. It never says no
+// where [Flow.Entries] would find a way, so it spares following the callers of a helper that is used everywhere.
+type Vicinity struct {
+	program *resolve.Program
+	isTop   func(*resolve.Func) bool
+	known   map[climb]bool
+}
+
+type climb struct {
+	fn      *resolve.Func
+	entries int
+}
+
+// Below returns the vicinity of the functions that match.
+func (f *Flow) Below(isTop func(*resolve.Func) bool) *Vicinity {
+	return &Vicinity{f.program, isTop, map[climb]bool{}}
+}
+
+// Within reports whether fn matches, or may be reached from one that does through at most so many entries.
+func (v *Vicinity) Within(fn *resolve.Func, entries int) bool {
+	// A callable can be handed to any lambda of the function that it is written in.
+	key := climb{fn.Outermost(), entries}
+	within, known := v.known[key]
+	if !known {
+		within = v.holdsTop(key.fn) || entries > 0 && v.anyUser(key.fn, entries-1)
+		v.known[key] = within
+	}
+	return within
+}
+
+func (v *Vicinity) holdsTop(fn *resolve.Func) bool {
+	return v.isTop(fn) || slices.ContainsFunc(fn.Lambdas, v.holdsTop)
+}
+
+func (v *Vicinity) anyUser(fn *resolve.Func, entries int) bool {
+	writes := func(property *resolve.Var) bool {
+		return slices.ContainsFunc(v.program.Writes(property.Name), func(write *resolve.Write) bool { return v.Within(write.Func, entries) })
+	}
+	if fn.Kind != resolve.Method {
+		return fn.Kind == resolve.Setter && writes(fn.Property)
+	}
+	return slices.ContainsFunc(v.program.CallsNaming(fn), func(call *resolve.Call) bool { return v.Within(call.Func, entries) }) ||
+		slices.ContainsFunc(v.program.Mentions(fn.Name), func(mention resolve.Expr) bool { return v.Within(mention.Func, entries) }) ||
+		slices.ContainsFunc(fn.SetterOf, writes)
+}
