@@ -26,6 +26,7 @@ type contender struct {
 func BenchmarkCold(b *testing.B) {
 	project := cmp.Or(os.Getenv("GDNETLINT_BENCH_PROJECT"), "../fixtures/demo/client")
 	binary := filepath.Join(b.TempDir(), "gdnetlint")
+	b.Setenv("CGO_ENABLED", "0") // As a release is built.
 	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/gdnetlint").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}

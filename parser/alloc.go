@@ -6,10 +6,12 @@ type slab[T any] struct {
 	made int
 }
 
-// place returns a copy of a node in a slab.
-func place[T any](p *parser, s *slab[T], value T) *T {
+// A slab doubles between these sizes, so that one small script stays cheap.
+const smallestSlab, largestSlab = 4, 512
+
+func (s *slab[T]) new(value T) *T {
 	if len(s.free) == 0 {
-		s.refill(p, 1)
+		s.refill(1)
 	}
 	node := &s.free[0]
 	s.free = s.free[1:]
@@ -17,13 +19,8 @@ func place[T any](p *parser, s *slab[T], value T) *T {
 	return node
 }
 
-// refill makes room for about half of what the rest of the script will need, going by the part
-// that has been read. That takes few allocations, and leaves little of the last one empty.
-func (s *slab[T]) refill(p *parser, least int) {
-	const smallest, largest = 4, 1024
-	read := int64(p.tok.End + 1)
-	expected := int(min(int64(s.made)*(int64(len(p.src))-read)/read/2, largest))
-	s.free = make([]T, max(least, smallest, min(expected, 4*s.made)))
+func (s *slab[T]) refill(least int) {
+	s.free = make([]T, max(least, smallestSlab, min(s.made, largestSlab)))
 	s.made += len(s.free)
 }
 
@@ -31,27 +28,22 @@ func (s *slab[T]) refill(p *parser, least int) {
 type stack[T any] struct {
 	items []T
 	lists slab[T]
-	// shallow holds the items while they are few.
-	shallow [16]T
 }
 
 func (s *stack[T]) mark() int { return len(s.items) }
 
 func (s *stack[T]) push(item T) {
-	if s.items == nil {
-		s.items = s.shallow[:0]
-	}
 	s.items = append(s.items, item)
 }
 
 // take removes and returns the items pushed since mark, or nil if there are none.
-func (s *stack[T]) take(p *parser, mark int) []T {
+func (s *stack[T]) take(mark int) []T {
 	n := len(s.items) - mark
 	if n == 0 {
 		return nil
 	}
 	if n > len(s.lists.free) {
-		s.lists.refill(p, n)
+		s.lists.refill(n)
 	}
 	list := s.lists.free[:n:n]
 	s.lists.free = s.lists.free[n:]
@@ -78,6 +70,9 @@ type storage struct {
 	returns    slab[Return]
 	vars       slab[Var]
 	parameters slab[Param]
+	funcs      slab[Func]
+	bools      slab[Bool]
+	indexes    slab[Index]
 
 	exprs       stack[Expr]
 	stmts       stack[Stmt]

@@ -21,8 +21,8 @@ type modifiers struct {
 func (p *parser) script() *Class {
 	c := classBody{Class: &Class{Span: Span{0, len(p.src)}}, isScript: true}
 	p.lines(0, func() { p.classItem(c) })
-	c.Members = p.members.take(p, 0)
-	if unused := p.annotations.take(p, 0); len(c.Members) == 0 {
+	c.Members = p.members.take(0)
+	if unused := p.annotations.take(0); len(c.Members) == 0 {
 		c.Annotations = append(c.Annotations, unused...)
 	} else if len(unused) > 0 {
 		p.report(unused[0].Span, "expected a declaration after the annotation, found the end of the file")
@@ -36,7 +36,7 @@ func (p *parser) classItem(c classBody) {
 	for p.kind == tAnnotation {
 		a := p.annotation()
 		if c.isScript && (a.Name == "tool" || a.Name == "icon" || a.Name == "static_unload") {
-			c.Annotations = append(c.Annotations, p.annotations.take(p, c.firstAnnotation)...)
+			c.Annotations = append(c.Annotations, p.annotations.take(c.firstAnnotation)...)
 			c.Annotations = append(c.Annotations, a)
 		} else if !isStandalone(a.Name) {
 			p.annotations.push(a)
@@ -49,12 +49,12 @@ func (p *parser) classItem(c classBody) {
 	case p.kind == tPass:
 		p.advance()
 	case p.kind == tExtends, p.kind == tClassName && c.isScript:
-		c.Annotations = append(c.Annotations, p.annotations.take(p, c.firstAnnotation)...)
+		c.Annotations = append(c.Annotations, p.annotations.take(c.firstAnnotation)...)
 		p.classHeader(c.Class)
 	case p.atWord("tool"):
 		p.legacyKeyword()
 	default:
-		p.member(p.modifiers(p.annotations.take(p, c.firstAnnotation)))
+		p.member(p.modifiers(p.annotations.take(c.firstAnnotation)))
 	}
 }
 
@@ -153,7 +153,7 @@ func (p *parser) innerClass(m modifiers) {
 	}
 	c := classBody{Class: class, firstMember: p.members.mark(), firstAnnotation: p.annotations.mark()}
 	p.body(func() { p.classItem(c) })
-	class.Members = p.members.take(p, c.firstMember)
+	class.Members = p.members.take(c.firstMember)
 	class.Span = p.from(m.start)
 	p.members.push(class)
 }
@@ -204,7 +204,7 @@ func (p *parser) method(m modifiers) {
 	if name == nil {
 		return
 	}
-	f := &Func{Annotations: m.annotations, NetKeyword: m.netKeyword, Name: name, Static: m.static}
+	f := p.funcs.new(Func{Annotations: m.annotations, NetKeyword: m.netKeyword, Name: name, Static: m.static})
 	p.signature(f)
 	isAbstract := func(a *Annotation) bool { return a.Name == "abstract" }
 	if p.kind != tColon && slices.ContainsFunc(m.annotations, isAbstract) {
@@ -236,7 +236,7 @@ func (p *parser) paramList() []*Param {
 		if name == nil {
 			return
 		}
-		param := place(p, &p.parameters, Param{Name: name, Variadic: variadic})
+		param := p.parameters.new(Param{Name: name, Variadic: variadic})
 		if p.accept(tColon) {
 			param.Type, param.Inferred = p.declaredType()
 		}
@@ -246,7 +246,7 @@ func (p *parser) paramList() []*Param {
 		param.Span = p.from(start)
 		p.params.push(param)
 	})
-	return p.params.take(p, mark)
+	return p.params.take(mark)
 }
 
 // declaredType reads what follows the colon after a declared name.
@@ -263,7 +263,7 @@ func (p *parser) typeName() *Type {
 	if names == nil {
 		return nil
 	}
-	t := place(p, &p.types, Type{Names: names})
+	t := p.types.new(Type{Names: names})
 	if p.kind == tLBracket && p.nest() {
 		outer := p.open()
 		for more := true; more; more = p.accept(tComma) {
@@ -285,5 +285,5 @@ func (p *parser) dottedNames(what string) []*Ident {
 			p.names.push(name)
 		}
 	}
-	return p.names.take(p, mark)
+	return p.names.take(mark)
 }

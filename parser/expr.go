@@ -98,13 +98,13 @@ func (p *parser) exprAt(lowest precedence, what string) Expr {
 func (p *parser) infix(start int, x Expr) Expr {
 	if p.kind == tLParen {
 		args := p.exprList(tRParen)
-		return place(p, &p.calls, Call{p.from(start), x, args})
+		return p.calls.new(Call{p.from(start), x, args})
 	}
 	if p.kind == tLBracket {
 		outer := p.open()
 		index := p.expr()
 		p.close(outer, tRBracket, `"]"`)
-		return &Index{p.from(start), x, index}
+		return p.indexes.new(Index{p.from(start), x, index})
 	}
 	k, op := p.kind, p.text()
 	p.advance()
@@ -115,7 +115,7 @@ func (p *parser) infix(start int, x Expr) Expr {
 			return &BadExpr{p.from(start)}
 		}
 		name := p.ident()
-		return place(p, &p.selectors, Selector{p.from(start), x, name})
+		return p.selectors.new(Selector{p.from(start), x, name})
 	case tAs, tIs:
 		return p.typeOperation(start, x, k)
 	case tIf:
@@ -133,7 +133,7 @@ func (p *parser) infix(start int, x Expr) Expr {
 	default:
 	}
 	y := p.exprAt(infixPrecedence(k)+1, anExpression)
-	return place(p, &p.binaries, Binary{p.from(start), op, x, y})
+	return p.binaries.new(Binary{p.from(start), op, x, y})
 }
 
 func (p *parser) typeOperation(start int, x Expr, k kind) Expr {
@@ -161,7 +161,7 @@ func (p *parser) operand(what string) Expr {
 	case tBool:
 		value := p.text() == "true"
 		p.advance()
-		return &Bool{span, value}
+		return p.bools.new(Bool{span, value})
 	case tNull:
 		p.advance()
 		return &Null{span}
@@ -203,13 +203,13 @@ func (p *parser) unary(op string, lowest precedence) Expr {
 	}
 	p.advance()
 	x := p.exprAt(lowest, anExpression)
-	return place(p, &p.unaries, Unary{p.from(start), op, x})
+	return p.unaries.new(Unary{p.from(start), op, x})
 }
 
 func (p *parser) exprList(closer kind) []Expr {
 	mark := p.exprs.mark()
 	p.list(closer, func() { p.exprs.push(p.expr()) })
-	return p.exprs.take(p, mark)
+	return p.exprs.take(mark)
 }
 
 func (p *parser) dict() Expr {
@@ -224,7 +224,7 @@ func (p *parser) dict() Expr {
 		}
 		p.entries.push(Entry{key, p.expr()})
 	})
-	return &Dict{p.from(start), p.entries.take(p, mark)}
+	return &Dict{p.from(start), p.entries.take(mark)}
 }
 
 // keyName returns the StringName that the key of "key = value" stands for, or nil for any other entry.

@@ -21,7 +21,7 @@ func (p *parser) matchCase() *Case {
 	for more := true; more; more = p.accept(tComma) {
 		p.exprs.push(p.pattern())
 	}
-	c := &Case{Patterns: p.exprs.take(p, mark)}
+	c := &Case{Patterns: p.exprs.take(mark)}
 	if p.atWord("when") {
 		p.advance()
 		c.Guard = p.expr()
@@ -47,7 +47,7 @@ func (p *parser) pattern() Expr {
 	case tLBracket:
 		mark := p.exprs.mark()
 		p.list(tRBracket, func() { p.exprs.push(p.elementPattern()) })
-		return &Array{p.from(start), p.exprs.take(p, mark)}
+		return &Array{p.from(start), p.exprs.take(mark)}
 	case tLBrace:
 		mark := p.entries.mark()
 		p.list(tRBrace, func() {
@@ -57,7 +57,7 @@ func (p *parser) pattern() Expr {
 			}
 			p.entries.push(entry)
 		})
-		return &Dict{p.from(start), p.entries.take(p, mark)}
+		return &Dict{p.from(start), p.entries.take(mark)}
 	default:
 		return p.exprAt(precCast, "a pattern")
 	}

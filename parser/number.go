@@ -59,16 +59,20 @@ func baseOf(literal string) int {
 // numberLiteral reads a tInt or a tFloat. The lexer has checked the digits, so
 // conversion can fail only on range, which is no syntax error in Godot.
 func (p *parser) numberLiteral() Expr {
-	tok, digits := p.tok, strings.ReplaceAll(p.text(), "_", "")
+	tok, digits := p.tok, p.text()
 	p.advance()
+	if len(digits) == 1 {
+		return p.ints.new(Int{tok.Span, int64(digits[0] - '0')})
+	}
+	digits = strings.ReplaceAll(digits, "_", "")
 	if tok.kind == tFloat {
 		value, _ := strconv.ParseFloat(digits, 64)
-		return place(p, &p.floats, Float{tok.Span, value})
+		return p.floats.new(Float{tok.Span, value})
 	}
 	base := baseOf(digits)
 	if base != 10 {
 		digits = digits[2:]
 	}
 	value, _ := strconv.ParseInt(digits, base, 64)
-	return place(p, &p.ints, Int{tok.Span, value})
+	return p.ints.new(Int{tok.Span, value})
 }

@@ -18,25 +18,33 @@ const (
 
 // Parse reads a script. It takes time in proportion to the source, and the
 // tree's strings share the source's memory.
-func Parse(source string) *File {
+func Parse(source string) *File { return new(Batch).Parse(source) }
+
+// Batch parses many scripts, one at a time, with fewer allocations than [Parse] makes. Their
+// trees share memory, so that keeping one may keep them all. The zero Batch is ready for use.
+type Batch struct{ parser parser }
+
+// Parse is like the function [Parse].
+func (b *Batch) Parse(source string) *File {
 	// A valid string or bracket may hold what looks like a declaration, so
 	// guessing that one is unclosed waits until the script is known to be broken.
-	file := parse(lexer{src: source})
+	file := b.parser.file(lexer{src: source})
 	if len(file.Errors) == 0 {
 		return file
 	}
 	odd := strings.Count(source, `"""`)%2 == 1 || strings.Count(source, `'''`)%2 == 1
-	file = parse(lexer{src: source, wary: true, oddTripleQuotes: odd})
+	file = b.parser.file(lexer{src: source, wary: true, oddTripleQuotes: odd})
 	slices.SortStableFunc(file.Errors, func(a, b Error) int { return cmp.Compare(a.Start, b.Start) })
 	return file
 }
 
-func parse(l lexer) *File {
-	p := &parser{lexer: l, indent: -1, resumedAt: -1}
+func (p *parser) file(l lexer) *File {
+	l.comments = p.comments[:0]
+	*p = parser{lexer: l, storage: p.storage, indent: -1, resumedAt: -1}
 	p.scanFirst()
 	p.refresh()
 	class := p.script()
-	return &File{Class: class, Comments: p.comments, Errors: p.errors, Legacy: p.legacy}
+	return &File{Class: class, Comments: append([]Span(nil), p.comments...), Errors: p.errors, Legacy: p.legacy}
 }
 
 type parser struct {
@@ -114,7 +122,7 @@ func (p *parser) here() Span { return Span{p.prevEnd, p.prevEnd} }
 
 // ident reads the next token as a name.
 func (p *parser) ident() *Ident {
-	id := place(p, &p.idents, Ident{p.tok.Span, p.text()})
+	id := p.idents.new(Ident{p.tok.Span, p.text()})
 	p.advance()
 	return id
 }

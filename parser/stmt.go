@@ -8,8 +8,8 @@ func (p *parser) block() *Block {
 }
 
 func (p *parser) endBlock(mark, annotations int) *Block {
-	p.annotations.take(p, annotations)
-	b := place(p, &p.blocks, Block{p.here(), p.stmts.take(p, mark)})
+	p.annotations.take(annotations)
+	b := p.blocks.new(Block{p.here(), p.stmts.take(mark)})
 	if len(b.Stmts) > 0 {
 		b.Start = b.Stmts[0].Range().Start
 	}
@@ -28,7 +28,7 @@ func (p *parser) blockItem(firstAnnotation int) {
 		return
 	}
 	start := p.tok.Start
-	s := p.statement(p.annotations.take(p, firstAnnotation))
+	s := p.statement(p.annotations.take(firstAnnotation))
 	if s == nil {
 		p.skipStatement()
 		s = &BadStmt{p.from(start)}
@@ -60,7 +60,7 @@ func (p *parser) statement(annotations []*Annotation) Stmt {
 		return p.matchStmt()
 	case tReturn:
 		p.advance()
-		s := place(p, &p.returns, Return{})
+		s := p.returns.new(Return{})
 		if !p.atStatementEnd() {
 			s.Value = p.expr()
 		}
@@ -86,21 +86,21 @@ func (p *parser) simpleStmt() Stmt {
 		p.report(Span{start, start + len("func")}, "expected a statement, found a function that is never assigned or called")
 	case *Ident, *Selector, *Index:
 		if p.kind == tAssign || p.kind == tCompoundAssign {
-			s := place(p, &p.assigns, Assign{Target: x, Op: p.text()})
+			s := p.assigns.new(Assign{Target: x, Op: p.text()})
 			p.advance()
 			s.Value = p.expr()
 			s.Span = p.from(start)
 			return s
 		}
 	}
-	return place(p, &p.exprStmts, ExprStmt{p.from(start), x})
+	return p.exprStmts.new(ExprStmt{p.from(start), x})
 }
 
 // ifStmt reads from an "if" or an "elif".
 func (p *parser) ifStmt() *If {
 	start := p.tok.Start
 	p.advance()
-	s := place(p, &p.ifs, If{Cond: p.expr(), Then: p.block()})
+	s := p.ifs.new(If{Cond: p.expr(), Then: p.block()})
 	if p.kind == tNewline && p.tok.indent == p.indent && (p.tok.kind == tElif || p.tok.kind == tElse) {
 		p.enterLine()
 	}
@@ -117,7 +117,7 @@ func (p *parser) ifStmt() *If {
 		p.elifs++
 		elif := p.ifStmt()
 		p.elifs--
-		s.Else = place(p, &p.blocks, Block{elif.Span, []Stmt{elif}})
+		s.Else = p.blocks.new(Block{elif.Span, []Stmt{elif}})
 	}
 	s.Span = p.from(start)
 	return s

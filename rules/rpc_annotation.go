@@ -63,6 +63,9 @@ func swing() -> void:
 
 func checkRPCAnnotation(p *pass) {
 	for _, class := range p.Classes {
+		if !class.MarksRPCs {
+			continue
+		}
 		for _, member := range class.Syntax.Members {
 			switch member := member.(type) {
 			case *parser.Var:

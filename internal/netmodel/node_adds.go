@@ -181,7 +181,7 @@ func (g *Game) Networked(scene *project.Scene) *Evidence {
 	g.networked[scene] = nil
 	for _, decl := range scene.Decls {
 		var evidence *Evidence
-		switch class := decl.Section.Attr("type").Text; {
+		switch class := decl.Class; {
 		case class == "MultiplayerSynchronizer" || class == "MultiplayerSpawner":
 			evidence = &Evidence{scene.Locate(decl.Section.Span), "its " + class + " is found by its path"}
 		case decl.Section.Property("script") != nil:

@@ -25,7 +25,7 @@ func (g *Game) objects(kind string) []Object {
 	var objects []Object
 	for _, scene := range g.Scenes {
 		for _, decl := range scene.Decls {
-			if decl.Section.Attr("type").Text == kind {
+			if decl.Class == kind {
 				if node := decl.Node(); node != nil {
 					objects = append(objects, Object{Node: node, Value: g.NodeValue(node), game: g, kind: kind})
 				}

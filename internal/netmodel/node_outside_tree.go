@@ -134,7 +134,7 @@ func (g *Game) useBeforeAdding(made *resolve.Call) *TreeUse {
 	pause := nextPause(fn, made.Syntax.End)
 	for _, read := range fn.DeclaredBy(declaration.Name).Reads() {
 		name, escaped := read.Syntax.(*parser.Ident), false
-		if name.Start >= pause {
+		if name.Start >= pause || read.Func != fn {
 			break
 		}
 		if use, escaped = g.useOfNew(fn, name, made); use != nil || escaped {

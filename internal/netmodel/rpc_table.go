@@ -38,7 +38,7 @@ func (g *Game) Table(class *resolve.Class) *Table {
 	}
 	table := &Table{Class: class}
 	g.tables[class] = table
-	if class == nil {
+	if class == nil || !class.MarksRPCs && len(g.Table(class.Base).Names) == 0 {
 		return table
 	}
 	table.ByName = maps.Clone(g.Table(class.Base).ByName)

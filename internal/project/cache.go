@@ -1,7 +1,6 @@
 package project
 
 import (
-	"io/fs"
 	"maps"
 	"path"
 	"sync"
@@ -50,15 +49,16 @@ func (p *Project) HandOn(model any) (previous any) {
 	return previous
 }
 
-func (c *Cache) document(fsys fs.FS, name string) *document {
+func (p *Project) document(name string) *document {
+	c := p.cache
 	if c == nil {
-		return readDocument(fsys, name)
+		return p.readDocument(name)
 	}
 	c.lock.Lock()
 	doc := c.documents[name]
 	c.lock.Unlock()
 	if doc == nil {
-		doc = readDocument(fsys, name)
+		doc = p.readDocument(name)
 		c.lock.Lock()
 		defer c.lock.Unlock()
 		c.documents[name] = doc

@@ -1,11 +1,13 @@
 package project
 
 import (
+	"gdnetlint/parser"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const settingsName = "project.godot"
@@ -136,6 +138,7 @@ func (f *Finder) project(root string) *Project {
 		return project
 	}
 	project := &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys, cache: f.cache}
+	project.batches = &sync.Pool{New: func() any { return &parser.Batch{} }}
 	f.projects[root] = project
 	(&walker{Finder: f, project: project}).run()
 	return project

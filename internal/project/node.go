@@ -179,8 +179,8 @@ func (n *Node) Label() string {
 // Class returns the node's engine or native class, or "" if no scene names it.
 func (n *Node) Class() string {
 	for _, layer := range n.Layers {
-		if class := layer.Section.Attr("type").Text; class != "" {
-			return class
+		if layer.Class != "" {
+			return layer.Class
 		}
 	}
 	return n.class

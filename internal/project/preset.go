@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gdnetlint/tscn"
 )
@@ -81,17 +82,23 @@ func (p *Preset) Selects(res string) (selected, decided bool) {
 // "*" crosses folders, "?" is any character but a dot, and "res://" is optional.
 func (p *Preset) Filter(key string) func(res string) bool {
 	patterns := p.List(key)
-	wildcards := strings.NewReplacer(`\*`, `.*`, `\?`, `[^.]`)
-	for i, pattern := range patterns {
-		patterns[i] = wildcards.Replace(regexp.QuoteMeta(pattern))
-	}
-	matcher, err := regexp.Compile(`(?i)^(?:` + strings.Join(patterns, "|") + `)$`)
+	matcher := sync.OnceValues(func() (*regexp.Regexp, error) {
+		wildcards := strings.NewReplacer(`\*`, `.*`, `\?`, `[^.]`)
+		for i, pattern := range patterns {
+			patterns[i] = wildcards.Replace(regexp.QuoteMeta(pattern))
+		}
+		return regexp.Compile(`(?i)^(?:` + strings.Join(patterns, "|") + `)$`)
+	})
 	return func(res string) bool {
-		return len(patterns) > 0 && err == nil && (matcher.MatchString(res) || matcher.MatchString(strings.TrimPrefix(res, "res://")))
+		if len(patterns) == 0 {
+			return false
+		}
+		compiled, err := matcher()
+		return err == nil && (compiled.MatchString(res) || compiled.MatchString(strings.TrimPrefix(res, "res://")))
 	}
 }
 
 // ReadText returns the text of a file that is no script or scene; "" if it is missing or binary.
 func (p *Project) ReadText(res string) string {
-	return p.cache.document(p.fsys, path.Join(p.Root, strings.TrimPrefix(res, "res://"))).file.Text
+	return p.document(path.Join(p.Root, strings.TrimPrefix(res, "res://"))).file.Text
 }

@@ -31,6 +31,8 @@ type Project struct {
 	nested    []string
 	launchers []string
 	problems  []Problem
+	// batches holds a parser for each core. They last for one run, or each edit of a script would keep the one before alive.
+	batches *sync.Pool
 	// pendingResources gives the .tres files, until they are among the resources.
 	pendingResources func() []*document
 
@@ -52,7 +54,7 @@ func (p *Project) ReadSettings() {
 	}
 	p.Settings = &Settings{}
 	if !p.Loose {
-		doc := p.cache.document(p.fsys, path.Join(p.Root, settingsName))
+		doc := p.document(path.Join(p.Root, settingsName))
 		p.noteProblem(doc)
 		p.Settings = &Settings{doc.file, doc.sections}
 	}
@@ -82,7 +84,7 @@ func (p *Project) Load(parsed func(*Script)) {
 		p.add(file)
 	}
 	startResources := sync.OnceValue(func() func() []*document {
-		return parallel.Start(resources, func(name string) *document { return p.cache.document(p.fsys, name) })
+		return parallel.Start(resources, p.document)
 	})
 	p.pendingResources = func() []*document { return startResources()() }
 	for _, scene := range p.Scenes {
@@ -109,7 +111,7 @@ type contents struct {
 }
 
 func (p *Project) contentsOf(name string) contents {
-	file, res := contents{document: p.cache.document(p.fsys, name)}, p.Res(name)
+	file, res := contents{document: p.document(name)}, p.Res(name)
 	switch {
 	case file.script != nil:
 		file.scripts = []*Script{{Res: res, File: file.file, Source: file.file.Text, Syntax: file.script}}
@@ -228,7 +230,7 @@ func (p *Project) Launchers() []*File {
 		if !isLauncher(name) {
 			continue
 		}
-		files = append(files, p.cache.document(p.fsys, name).file) // An unreadable one has no text.
+		files = append(files, p.document(name).file) // An unreadable one has no text.
 	}
 	return files
 }

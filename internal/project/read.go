@@ -49,8 +49,8 @@ type builtIn struct {
 	syntax  *parser.File
 }
 
-func readDocument(fsys fs.FS, name string) *document {
-	text, err := readText(fsys, name)
+func (p *Project) readDocument(name string) *document {
+	text, err := readText(p.fsys, name)
 	doc := &document{file: &File{Path: name, Text: text}}
 	if err != nil {
 		help := "make it readable, or move it out of the project"
@@ -66,7 +66,9 @@ func readDocument(fsys fs.FS, name string) *document {
 		return doc
 	}
 	if path.Ext(name) == ".gd" {
-		doc.parseScript()
+		batch := p.batches.Get().(*parser.Batch)
+		doc.parseScript(batch)
+		p.batches.Put(batch)
 	} else if isParsed(name) {
 		doc.parseSections()
 	}
@@ -135,8 +137,8 @@ func (d *document) fail(start, end int, message, help string) {
 
 const scriptHelp = "correct the syntax; until then, the statements around it are checked without this one"
 
-func (d *document) parseScript() {
-	d.script = parser.Parse(d.file.Text)
+func (d *document) parseScript(batch *parser.Batch) {
+	d.script = batch.Parse(d.file.Text)
 	if span, message := firstSyntaxFault(d.script); message != "" {
 		d.fail(span.Start, span.End, message, scriptHelp)
 	}

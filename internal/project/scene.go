@@ -34,6 +34,8 @@ type Decl struct {
 	// Section is nil for a node of an instanced scene that is only named on the way to another.
 	Section *tscn.Section
 	Name    string
+	// Class is "" unless the section makes the node.
+	Class string
 	// Path is relative to the scene's root, which is ".".
 	Path     string
 	Instance *Scene
@@ -103,7 +105,7 @@ func (s *Scene) declareNodes() {
 			decl = declare(parent + "/" + name)
 		}
 		if decl.Section == nil {
-			decl.Section = section
+			decl.Section, decl.Class = section, section.Attr("type").Text
 			s.Decls = append(s.Decls, decl)
 		}
 	}

@@ -66,7 +66,7 @@ func (p *Project) resolveAutoload(name, reference string) string {
 
 // sidecarUID returns "" for a file that cannot be read, which leaves its uid unknown.
 func (p *Project) sidecarUID(name string) string {
-	return strings.TrimSpace(strings.TrimPrefix(p.cache.document(p.fsys, name).file.Text, BOM))
+	return strings.TrimSpace(strings.TrimPrefix(p.document(name).file.Text, BOM))
 }
 
 // readSidecarUIDs reads the .uid files beside scripts.

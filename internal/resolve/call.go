@@ -23,8 +23,10 @@ type Call struct {
 	// Spread is set when the arguments come in an array, so that Args is empty and says nothing.
 	Spread bool
 
-	callees     []*Func
 	sure, asked bool
+	// end is that of Syntax, which a search would otherwise fetch from memory for each step.
+	end     int
+	callees []*Func
 }
 
 // At returns the place of the whole call.
@@ -89,8 +91,11 @@ func (c *Call) Engine(class string) bool {
 
 // Global reports whether the call is of a built-in function such as load, and not a method of that name.
 func (c *Call) Global() bool {
+	if c.Receiver != nil {
+		return false
+	}
 	_, ok := engine.GlobalResult(c.Name)
-	return c.Receiver == nil && (ok || c.Name == "assert" || c.Name == "preload") && c.Func.Class.Method(c.Name) == nil
+	return (ok || c.Name == "assert" || c.Name == "preload") && c.Func.Class.Method(c.Name) == nil
 }
 
 // MethodsOn returns the scripts' methods that a call of name on a value can run, overrides included.

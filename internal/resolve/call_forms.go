@@ -13,9 +13,9 @@ import (
 func (f *Func) written(syntax *parser.Call) Call {
 	receiver, name := splitName(syntax.Fun)
 	if name == nil {
-		return Call{Func: f, Syntax: syntax, Args: syntax.Args, NameSpan: syntax.Fun.Range()}
+		return Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, NameSpan: syntax.Fun.Range()}
 	}
-	return Call{Func: f, Syntax: syntax, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span}
+	return Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span}
 }
 
 // indirect reports whether a method's job is to call another, and whether it does so later.

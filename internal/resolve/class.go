@@ -24,6 +24,8 @@ type Class struct {
 
 	Methods []*Func
 	Vars    []*Var
+	// MarksRPCs is set when any member has @rpc, or one of the Godot 3 keywords for it.
+	MarksRPCs bool
 	// Init holds the member initializers that run on construction, and OnReady those marked @onready.
 	Init, OnReady *Func
 
@@ -74,13 +76,16 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 		case *parser.Func:
 			fn := &Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method}
 			c.Methods = append(c.Methods, fn)
+			c.MarksRPCs = c.MarksRPCs || member.NetKeyword != nil || hasRPC(member.Annotations)
 			c.members[fn.Name] = fn
 		case *parser.Var:
 			c.declareVar(member)
+			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)
 		case *parser.Signal:
 			signal := &Signal{c, member}
 			c.members[member.Name.Name] = signal
 			c.signals = append(c.signals, signal)
+			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)
 		case *parser.Enum:
 			c.declareEnum(member)
 		case *parser.Class:
@@ -144,6 +149,8 @@ func Annotation(annotations []*parser.Annotation, name string) *parser.Annotatio
 	}
 	return nil
 }
+
+func hasRPC(annotations []*parser.Annotation) bool { return Annotation(annotations, "rpc") != nil }
 
 // maxBases bounds a lineage, since each class has its own view of all that it inherits. Past it, the base is unknown.
 const maxBases = 128

@@ -48,11 +48,14 @@ type Func struct {
 
 	// locals is in source order, parameters first.
 	locals []*Var
+	// localShapes has the [shapeOf] each local, which rules out most other names at once.
+	localShapes uint64
 	// localsByName stands in for locals when there are too many to search.
 	localsByName map[string][]*Var
 	// assignments is Writes, less the calls that set a property.
 	assignments []*Write
-	readsKnown  bool
+	reads       []read
+	readsSorted bool
 	result      lazyValue
 }
 
@@ -72,8 +75,13 @@ func (f *Func) indexLastLocal() {
 	}
 }
 
+func shapeOf(name string) uint64 { return 1 << ((uint(name[0]) + uint(len(name))*11) % 64) }
+
 // candidates returns the locals that may have a name, in source order.
 func (f *Func) candidates(name string) []*Var {
+	if f.localShapes&shapeOf(name) == 0 {
+		return nil
+	}
 	if f.localsByName != nil {
 		return f.localsByName[name]
 	}
@@ -199,7 +207,7 @@ func (f *Func) Arity() (least, most int) {
 func (f *Func) Local(name *parser.Ident) *Var {
 	for fn := f; fn != nil; fn = fn.Outer {
 		for _, local := range slices.Backward(fn.candidates(name.Name)) {
-			if local.Name == name.Name && local.scope.Contains(name.Span) {
+			if local.scope.Contains(name.Span) && local.Name == name.Name {
 				return local
 			}
 		}
@@ -225,8 +233,8 @@ func (f *Func) Variable(expr parser.Expr) *Var {
 // CallAt returns the normal form of a call in the function, or nil.
 func (f *Func) CallAt(syntax *parser.Call) *Call {
 	// Calls are in order of their ends, which is the order of evaluation.
-	i := sort.Search(len(f.Calls), func(i int) bool { return f.Calls[i].Syntax.End >= syntax.End })
-	for ; i < len(f.Calls) && f.Calls[i].Syntax.End == syntax.End; i++ {
+	i := sort.Search(len(f.Calls), func(i int) bool { return f.Calls[i].end >= syntax.End })
+	for ; i < len(f.Calls) && f.Calls[i].end == syntax.End; i++ {
 		if f.Calls[i].Syntax == syntax {
 			return f.Calls[i]
 		}

@@ -39,6 +39,7 @@ type indexer struct {
 	calls    []*parser.Call
 	writes   []*Write
 	locals   []*Var
+	reads    []read
 	mentions []Expr
 }
 
@@ -147,7 +148,7 @@ func (x *indexer) class(class *Class) {
 
 func (x *indexer) function(fn *Func) *Func {
 	outer, block, loop, firstLocal := x.fn, x.block, x.loop, x.firstLocal
-	firstCall, firstWrite := len(x.calls), len(x.writes)
+	firstCall, firstWrite, firstRead := len(x.calls), len(x.writes), len(x.reads)
 	x.fn, x.loop, x.firstLocal = fn, parser.Span{}, len(x.locals)
 	x.funcs = append(x.funcs, fn)
 	for _, param := range fn.Syntax.Params {
@@ -159,6 +160,7 @@ func (x *indexer) function(fn *Func) *Func {
 	x.statements(fn.Syntax.Body)
 	x.takeCalls(firstCall)
 	fn.locals, fn.assignments = pop(&x.locals, x.firstLocal), pop(&x.writes, firstWrite)
+	fn.reads = pop(&x.reads, firstRead)
 	fn.Params, fn.Writes = fn.locals[:params:params], fn.assignments
 	x.fn, x.block, x.loop, x.firstLocal = outer, block, loop, firstLocal
 	return fn
@@ -182,6 +184,7 @@ func (x *indexer) declare(local *Var, scope parser.Span) {
 	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
 	x.locals = append(x.locals, local)
 	x.fn.locals = x.locals[x.firstLocal:]
+	x.fn.localShapes |= shapeOf(local.Name)
 	x.fn.indexLastLocal()
 }
 
@@ -290,7 +293,9 @@ func (x *indexer) exprs(exprs ...parser.Expr) {
 func (x *indexer) expr(expr parser.Expr) {
 	switch node := expr.(type) {
 	case *parser.Ident:
-		if x.fn.Local(node) == nil {
+		if local := x.fn.Local(node); local != nil {
+			x.reads = append(x.reads, read{node, local})
+		} else {
 			x.mention(node)
 		}
 	case *parser.Selector:

@@ -2,30 +2,31 @@ package resolve
 
 import "gdnetlint/parser"
 
-// Reads returns the places that name a local or a parameter after its declaration, lambdas included, in source order.
+// read is a name that stands for a local or a parameter.
+type read struct {
+	name  *parser.Ident
+	local *Var
+}
+
+// Reads returns the places that name a local or a parameter after its declaration, those in lambdas last.
 func (v *Var) Reads() []Expr {
-	if owner := v.Func; !v.Member && !owner.readsKnown {
-		owner.readsKnown = true
-		owner.collectReads(owner)
+	if owner := v.Func; !owner.readsSorted {
+		owner.readsSorted = true
+		owner.sortReads(owner)
 	}
 	return v.reads
 }
 
-func (f *Func) collectReads(owner *Func) {
-	parser.Walk(f.Syntax.Body, func(node parser.Node) bool {
-		switch node := node.(type) {
-		case *parser.Lambda:
-			if lambda := f.LambdaAt(node); lambda != nil {
-				lambda.collectReads(owner)
-			}
-			return false
-		case *parser.Ident:
-			if local := f.Local(node); local != nil && local.Func == owner {
-				local.reads = append(local.reads, Expr{f, node})
-			}
+// sortReads hands the owner's variables their reads.
+func (f *Func) sortReads(owner *Func) {
+	for _, read := range f.reads {
+		if read.local.Func == owner {
+			read.local.reads = append(read.local.reads, Expr{f, read.name})
 		}
-		return true
-	})
+	}
+	for _, lambda := range f.Lambdas {
+		lambda.sortReads(owner)
+	}
 }
 
 // FirstReads returns the reads, in the variable's own function, that can only see the value which it starts with.
