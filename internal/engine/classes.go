@@ -69,6 +69,12 @@ var classIndex = sync.OnceValue(func() map[string]*classEntry {
 	return index
 })
 
+// Prepare indexes the tables, which otherwise happens when they are first asked about.
+func Prepare() {
+	classIndex()
+	builtinResults()
+}
+
 func nextField(row *string) (field string) {
 	field, *row, _ = strings.Cut(*row, "\t")
 	return field

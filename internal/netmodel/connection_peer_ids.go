@@ -69,7 +69,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 			follow(use.Func.DeclaredBy(parent.Name))
 		case *parser.Call:
 			call := use.Func.CallAt(parent)
-			if call == nil || len(g.Flow.Runs(call)) == 0 || g.Vetted(use) {
+			if call == nil {
 				continue
 			}
 			args := call.Args
@@ -77,7 +77,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 				args = emission.Args
 			}
 			for _, callee := range g.Flow.Runs(call) {
-				if index := slices.Index(args, use.Syntax); index >= 0 && index < len(callee.Params) {
+				if index := slices.Index(args, use.Syntax); index >= 0 && index < len(callee.Params) && !seen[callee.Params[index]] && !g.Vetted(use) {
 					follow(callee.Params[index])
 				}
 			}

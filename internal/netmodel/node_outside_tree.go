@@ -27,7 +27,11 @@ func (g *Game) UsesOutsideTree() []*TreeUse {
 			uses = append(uses, use)
 		}
 	}
+	users := g.treeUsers()
 	for _, class := range g.Classes {
+		if !users[class] {
+			continue
+		}
 		for _, fn := range []*resolve.Func{class.Init, class.Method("_init")} {
 			if fn != nil && fn.Class == class && class.Instance().Is("Node") {
 				add(g.treeUseIn(fn, true, maxSequelDepth))
@@ -35,11 +39,32 @@ func (g *Game) UsesOutsideTree() []*TreeUse {
 		}
 	}
 	for _, made := range g.Calls("instantiate", "new") {
-		if !engine.IsClass(lastName(made.Receiver)) && !Offstage(made.Func) {
+		if engine.IsClass(lastName(made.Receiver)) || Offstage(made.Func) {
+			continue
+		}
+		if class := made.Func.Eval(made.Syntax).Class; class == nil || users[class] || users[made.Func.Class] {
 			add(g.useBeforeAdding(made))
 		}
 	}
 	return uses
+}
+
+// treeUsers returns the classes that use multiplayer, with all that inherit from them or that they inherit from.
+func (g *Game) treeUsers() map[*resolve.Class]bool {
+	using := map[*resolve.Class]bool{}
+	for _, mention := range g.Mentions("multiplayer") {
+		using[mention.Func.Class] = true
+	}
+	for _, call := range g.Calls("get_multiplayer", "is_multiplayer_authority", "rpc", "rpc_id") {
+		using[call.Func.Class] = true
+	}
+	users := map[*resolve.Class]bool{}
+	for class := range using {
+		for _, relative := range slices.AppendSeq(class.Family(), class.Lineage()) {
+			users[relative] = true
+		}
+	}
+	return users
 }
 
 // treeUseIn returns a function's first use of its own node's multiplayer. Conditions may stand in the way only if lenient is set.

@@ -52,10 +52,9 @@ func elements(container resolve.Expr) []resolve.Expr {
 			found = append(found, resolve.Expr{Func: fn, Syntax: expr})
 		}
 	}
-	v := container.Func.Variable(container.Syntax)
-	if v != nil && !v.Member {
+	if v := container.Func.LocalIn(container.Syntax); v != nil {
 		for _, call := range container.Func.Calls {
-			if call.Receiver == nil || call.Syntax.End > container.Syntax.Range().Start || call.Func.Variable(call.Receiver) != v {
+			if call.Func.LocalIn(call.Receiver) != v || call.Syntax.End > container.Syntax.Range().Start {
 				continue
 			}
 			switch call.Name {

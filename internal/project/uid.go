@@ -2,8 +2,10 @@ package project
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/parallel"
 )
 
@@ -13,9 +15,9 @@ type uidTable struct {
 	stage int
 }
 
-// The number of stages after which the table has every scene and script, and every .tres too.
+// The number of stages after which the table has what scenes tell, and everything.
 const (
-	codeStages = 2
+	sceneStage = 1
 	allStages  = 3
 )
 
@@ -50,18 +52,57 @@ func (t *uidTable) addOwn(file *Scene) {
 	}
 }
 
-// resolveAutoload first tries the scripts that are named like the autoload, which spares reading every .uid file.
+// resolveAutoload reads only the .uid files of the scripts that can be an autoload, those that are named like it first.
 func (p *Project) resolveAutoload(name, reference string) string {
-	if strings.HasPrefix(reference, "uid://") {
-		for _, script := range p.Scripts {
-			if strings.EqualFold(strings.ReplaceAll(strings.TrimSuffix(path.Base(script.Res), ".gd"), "_", ""), strings.ReplaceAll(name, "_", "")) &&
-				p.Exists(script.Res+".uid") && p.sidecarUID(script.File.Path+".uid") == reference {
-				return script.Res
-			}
-		}
-		return p.resolveUID(reference, codeStages)
+	if !strings.HasPrefix(reference, "uid://") {
+		return p.Resolve(reference, "")
 	}
-	return p.Resolve(reference, "")
+	if res := p.resolveUID(reference, sceneStage); res != "" {
+		return res
+	}
+	plain := strings.NewReplacer("_", "", ".gd", "")
+	var namesakes, others []*Script
+	for _, script := range p.nodeScripts() {
+		if strings.EqualFold(plain.Replace(path.Base(script.Res)), plain.Replace(name)) {
+			namesakes = append(namesakes, script)
+		} else {
+			others = append(others, script)
+		}
+	}
+	for _, scripts := range [][]*Script{namesakes, others} {
+		uids := parallel.Map(scripts, func(script *Script) string { return p.sidecarUID(script.File.Path + ".uid") })
+		if index := slices.Index(uids, reference); index >= 0 && !slices.Contains(uids[index+1:], reference) {
+			return scripts[index].Res
+		}
+	}
+	return ""
+}
+
+// nodeScripts returns the script files with a .uid file, less those that by their class names extend no Node.
+func (p *Project) nodeScripts() []*Script {
+	baseOf := func(script *Script) string {
+		switch extends := script.Syntax.Class.Extends; {
+		case extends == nil && len(script.Syntax.Errors) == 0:
+			return "RefCounted"
+		case extends != nil && extends.Path == nil && len(extends.Names) == 1:
+			return extends.Names[0].Name
+		}
+		return ""
+	}
+	bases := map[string]string{}
+	for _, script := range p.Scripts {
+		if name := script.Syntax.Class.Name; name != nil {
+			bases[name.Name] = baseOf(script)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.Scripts), func(script *Script) bool {
+		const mostBases = 8 // It also ends a cycle.
+		base := baseOf(script)
+		for i := 0; i < mostBases && bases[base] != ""; i++ {
+			base = bases[base]
+		}
+		return base != "Object" && engine.IsClass(base) && !engine.Inherits(base, "Node") || !p.Exists(script.Res+".uid")
+	})
 }
 
 // sidecarUID returns "" for a file that cannot be read, which leaves its uid unknown.

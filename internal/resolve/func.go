@@ -215,6 +215,14 @@ func (f *Func) Local(name *parser.Ident) *Var {
 	return nil
 }
 
+// LocalIn returns the local or the parameter that an expression is, or nil. Unlike [Func.Variable], it evaluates nothing.
+func (f *Func) LocalIn(expr parser.Expr) *Var {
+	if name, ok := expr.(*parser.Ident); ok {
+		return f.Local(name)
+	}
+	return nil
+}
+
 // Variable returns the local or the member that an expression names, or nil.
 func (f *Func) Variable(expr parser.Expr) *Var {
 	switch expr := expr.(type) {
@@ -225,6 +233,9 @@ func (f *Func) Variable(expr parser.Expr) *Var {
 		v, _ := f.Class.visible(expr.Name).(*Var)
 		return v
 	case *parser.Selector:
+		if v := f.declaredClass(expr.X, maxDeclaredDepth).Var(expr.Name.Name); v != nil || !f.Program().vars.has(expr.Name.Name) {
+			return v
+		}
 		return f.Eval(expr.X).Class.Var(expr.Name.Name)
 	}
 	return nil
