@@ -3,44 +3,28 @@
 package bench
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
 )
 
-// contender is one thing to time. run returns its peak memory in MB, or 0.
 type contender struct {
 	name string
-	run  func() float64
+	run  func() cost
 }
 
-// BenchmarkCold runs each contender once in every round, so that the ratios hold on a busy machine too.
+// BenchmarkCold runs each contender in every round, so that the ratios hold on a busy machine too. Each runs twice in
+// a row, and both are reported: the first run of a round also pays for the memory that a virtual machine has given back.
 func BenchmarkCold(b *testing.B) {
-	project := cmp.Or(os.Getenv("GDNETLINT_BENCH_PROJECT"), "../fixtures/demo/client")
-	binary := filepath.Join(b.TempDir(), "gdnetlint")
-	b.Setenv("CGO_ENABLED", "0") // As a release is built.
-	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/gdnetlint").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
-	}
-	tiny := b.TempDir()
-	for name, text := range map[string]string{"project.godot": "config_version=5\n", "net.gd": "extends Node\n\n@rpc\nfunc ping():\n\tping.rpc()\n"} {
-		if err := os.WriteFile(filepath.Join(tiny, name), []byte(text), 0o644); err != nil {
-			b.Fatal(err)
-		}
-	}
-	check := []string{binary, "--fail-on", "never", "--profile", "competitive"}
+	project, check, tiny := benchProject(), build(b), oneScript().write(b)
 	contenders := []contender{
-		{"gdnetlint", process(b, project, check...)},
-		{"one-script", process(b, tiny, check...)},
-		{"read", func() float64 { return readAll(b, project) }},
+		{"gdnetlint", func() cost { return run(b, project, check...) }},
+		{"one-script", func() cost { return run(b, tiny, check...) }},
+		{"read", func() cost { return readAll(b, project) }},
 	}
 	if modules := os.Getenv("GDNETLINT_BENCH_PEER"); modules != "" {
 		b.Setenv("NODE_PATH", modules)
@@ -48,47 +32,32 @@ func BenchmarkCold(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		contenders = append(contenders, contender{"peer", process(b, project, "node", script)})
+		contenders = append(contenders, contender{"peer", func() cost { return run(b, project, "node", script) }})
 	}
-	times, memory := map[string][]float64{}, map[string]float64{}
+	first, second := map[string][]cost{}, map[string][]cost{}
 	for b.Loop() {
 		for _, c := range contenders {
-			began := time.Now()
-			memory[c.name] = max(memory[c.name], c.run())
-			times[c.name] = append(times[c.name], time.Since(began).Seconds()*1000)
+			first[c.name] = append(first[c.name], c.run())
+			second[c.name] = append(second[c.name], c.run())
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	for _, c := range contenders {
-		b.ReportMetric(median(times[c.name]), c.name+"-ms")
-	}
-	b.ReportMetric(memory["gdnetlint"], "gdnetlint-MB")
-	b.ReportMetric(median(times["gdnetlint"])/median(times["read"]), "gdnetlint/read")
-	if len(times["peer"]) > 0 {
-		b.ReportMetric(memory["peer"], "peer-MB")
-		b.ReportMetric(median(times["peer"])/median(times["gdnetlint"]), "peer/gdnetlint")
+	for prefix, costs := range map[string]map[string][]cost{"1st:": first, "2nd:": second} {
+		own := median(costs["gdnetlint"])
+		for _, c := range contenders {
+			b.ReportMetric(median(costs[c.name]).wall, prefix+c.name+"-ms")
+		}
+		b.ReportMetric(own.memory, prefix+"gdnetlint-MB")
+		b.ReportMetric(own.wall/median(costs["read"]).wall, prefix+"gdnetlint/read")
+		if peer := costs["peer"]; len(peer) > 0 {
+			b.ReportMetric(median(peer).memory, prefix+"peer-MB")
+			b.ReportMetric(median(peer).wall/own.wall, prefix+"peer/gdnetlint")
+		}
 	}
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
-func process(b *testing.B, dir string, args ...string) func() float64 {
-	return func() float64 {
-		command := exec.Command(args[0], args[1:]...)
-		command.Dir = dir
-		if output, err := command.CombinedOutput(); err != nil {
-			b.Fatalf("%s: %v\n%s", args[0], err, output)
-		}
-		peak := float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-		if runtime.GOOS != "darwin" {
-			peak *= 1024
-		}
-		return peak / 1e6
-	}
-}
-
-func readAll(b *testing.B, project string) float64 {
-	fsys := os.DirFS(project)
+func readAll(b *testing.B, project string) cost {
+	fsys, began := os.DirFS(project), time.Now()
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && slices.Contains([]string{".gd", ".tscn", ".tres"}, path.Ext(name)) {
 			_, err = fs.ReadFile(fsys, name)
@@ -98,5 +67,5 @@ func readAll(b *testing.B, project string) float64 {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return 0
+	return cost{wall: milliseconds(time.Since(began))}
 }

@@ -1,14 +1,14 @@
 //go:build unix
 
-package lint_test
+package bench
 
 import (
-	"archive/zip"
-	"bytes"
+	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,28 +18,21 @@ import (
 // game is the text of a project's files, by path.
 type game map[string]string
 
-// files goes through a zip archive because [testing/fstest.MapFS] scans every file to list one folder.
-func (g game) files(b *testing.B) fs.FS {
+// write puts the files in a new folder, and returns it.
+func (g game) write(b *testing.B) string {
 	b.Helper()
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
+	dir := b.TempDir()
 	for name, text := range g {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-		if err == nil {
-			_, err = io.WriteString(file, text)
-		}
-		if err != nil {
+		name = filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
 			b.Fatal(err)
 		}
 	}
-	if err := archive.Close(); err != nil {
-		b.Fatal(err)
-	}
-	files, err := zip.NewReader(bytes.NewReader(data.Bytes()), int64(data.Len()))
-	if err != nil {
-		b.Fatal(err)
-	}
-	return files
+	return dir
+}
+
+func oneScript() game {
+	return game{"project.godot": "config_version=5\n", "net.gd": "extends Node\n\n@rpc\nfunc ping():\n\tping.rpc()\n"}
 }
 
 // repeat fills in a template for 1 to count, with the number for {n} and the one before it for {prev}.
@@ -151,6 +144,43 @@ func hugeFunction(steps int) game {
 	else:
 		await get_tree().process_frame
 `))
+}
+
+// manyGuards has a send behind each of a long row of early returns.
+func manyGuards(guards int) game {
+	return lobby("func _input(event):\n\tact.rpc_id(1, 5)\n@rpc(\"any_peer\")\nfunc act(value):\n" +
+		repeat(guards, "\tif value == {n}:\n\t\treturn\n\thealth = value\n\thurt.rpc(value)\n"))
+}
+
+// manySubclasses gives one base class many heirs with the same names in them, each spawned from a scene of its own.
+func manySubclasses(count int) game {
+	g := lobby("signal hit(amount)\nfunc attack(target):\n\tpass\n")
+	g["player.gd"] = "class_name Player\n" + g["player.gd"]
+	for n := 1; n <= count; n++ {
+		g[numbered(n, "hero_{n}.gd")] = `extends Player
+func _ready():
+	hit.connect(on_hit)
+func _input(event):
+	attack(self)
+func attack(target: Player):
+	super(target)
+	hit.emit(1)
+	target.hurt.rpc(1)
+	ask.rpc_id(1, 2)
+func on_hit(amount):
+	health -= amount
+@rpc("any_peer")
+func ask(amount):
+	on_hit(amount)
+`
+		g[numbered(n, "hero_{n}.tscn")] = strings.Replace(playerScene("", ""), "player.gd", numbered(n, "hero_{n}.gd"), 1)
+		g["lobby.gd"] += numbered(n, `func add_hero_{n}(id):
+	var hero = preload("res://hero_{n}.tscn").instantiate()
+	hero.name = str(id)
+	$Players.add_child(hero, true)
+`)
+	}
+	return g
 }
 
 func deepInheritance(depth int) game {
