@@ -5,36 +5,39 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"sync/atomic"
+	"sync"
 )
 
 const (
-	// firstHeap is enough for a large game. A run keeps most of what it allocates, so collecting sooner is wasted.
-	firstHeap = 80 << 20
-	gcPercent = 200
+	// heapPerFile is about what a run allocates for a script or a scene of a large game.
+	heapPerFile = 56 << 10
+	// leastHeap and mostHeap bound the size at which the heap is first collected.
+	leastHeap, mostHeap = 80 << 20, 1 << 30
+	gcPercent           = 200
 )
 
-// tuneHeap puts off the first collection until the heap is large, and collects as usual from then on.
-func tuneHeap() {
+// tuneHeap puts off the first collection until the heap has outgrown so many files, and collects as usual from then on.
+// A run keeps most of what it allocates, so collecting sooner is wasted.
+func tuneHeap(files int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	size := min(max(int64(files)*heapPerFile, leastHeap), mostHeap)
 	debug.SetGCPercent(-1)
-	preferHugePages()
-	debug.SetMemoryLimit(firstHeap)
+	// Huge pages cost a small project more than they save.
+	const manyFiles = 100
+	if files >= manyFiles {
+		preferHugePages(int(size))
+	}
+	debug.SetMemoryLimit(size)
 	runtime.AddCleanup(new([16]*byte), func(struct{}) {
 		debug.SetGCPercent(gcPercent)
 		debug.SetMemoryLimit(math.MaxInt64)
 	}, struct{}{})
 }
 
-// tuneHeapIfLarge returns a function to tell how many files there are. Tuning costs a small project more than it saves.
-func tuneHeapIfLarge() func(files int) {
-	const manyFiles = 300
-	var tuned atomic.Bool
-	return func(files int) {
-		if files > manyFiles && !tuned.Swap(true) {
-			tuneHeap()
-		}
-	}
+// tuneHeapOnce returns a [tuneHeap] that acts on the first of a command's runs.
+func tuneHeapOnce() func(files int) {
+	var once sync.Once
+	return func(files int) { once.Do(func() { tuneHeap(files) }) }
 }

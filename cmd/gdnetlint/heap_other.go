@@ -2,4 +2,4 @@
 
 package main
 
-func preferHugePages() {}
+func preferHugePages(int) {}

@@ -44,7 +44,7 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if err != nil {
 		return nil, err
 	}
-	volume.FS = disk.ListOnce(volume.FS, tuneHeapIfLarge())
+	volume.FS = disk.ListOnce(volume.FS)
 	names := make([]string, len(paths))
 	for i, typed := range paths {
 		names[i], err = volume.Name(typed)
@@ -59,7 +59,7 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if err != nil {
 		return nil, err
 	}
-	return &session{volume: volume, progress: newProgress(command.ErrOrStderr()), options: lint.Options{FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names, Config: settings}}, nil
+	return &session{volume: volume, progress: newProgress(command.ErrOrStderr()), options: lint.Options{FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names, Config: settings, Found: tuneHeapOnce()}}, nil
 }
 
 // missingPath looks among the subcommands, since a mistyped one arrives as a path.

@@ -4,20 +4,14 @@ import (
 	"io/fs"
 	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // ListOnce returns a file system that lists each folder only once, for a short run in which several searches cover the same ground.
-// It tells counted, on any goroutine, how many entries it has listed so far.
-func ListOnce(fsys fs.FS, counted func(entries int)) fs.FS {
-	return &listedFS{FS: fsys, counted: counted}
-}
+func ListOnce(fsys fs.FS) fs.FS { return &listedFS{FS: fsys} }
 
 type listedFS struct {
 	fs.FS
 	listings sync.Map
-	entries  atomic.Int64
-	counted  func(int)
 }
 
 func (l *listedFS) ReadDir(name string) ([]fs.DirEntry, error) {
@@ -25,7 +19,6 @@ func (l *listedFS) ReadDir(name string) ([]fs.DirEntry, error) {
 		return slices.Clone(entries.([]fs.DirEntry)), nil
 	}
 	entries, err := fs.ReadDir(l.FS, name)
-	l.counted(int(l.entries.Add(int64(len(entries)))))
 	if err == nil {
 		l.listings.Store(name, slices.Clone(entries))
 	}

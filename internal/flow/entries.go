@@ -223,10 +223,8 @@ func callsAtOnce(method string) bool {
 }
 
 func (e *Entry) assignBy(syntax parser.Node) {
-	for _, write := range e.From.Writes {
-		if write.Syntax == syntax && write.Local == nil && (write.Name == "spawn_function" || write.Name == "auth_callback") {
-			e.Kind, e.Write, e.Site = Assigned, write, syntax
-		}
+	if write := e.From.WriteAt(syntax); write != nil && write.Local == nil && (write.Name == "spawn_function" || write.Name == "auth_callback") {
+		e.Kind, e.Write, e.Site = Assigned, write, syntax
 	}
 }
 

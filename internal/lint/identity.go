@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
+	"sort"
 	"strings"
 
 	"gdnetlint/internal/finding"
@@ -39,12 +40,15 @@ func scriptAt(game *netmodel.Game, at project.Location) *project.Script {
 	if game == nil {
 		return nil
 	}
-	if script := game.Script(game.Res(at.File.Path)); script != nil {
+	res := game.Res(at.File.Path)
+	if script := game.Script(res); script != nil {
 		return script
 	}
-	for _, script := range game.Scripts {
-		if script.File.Path == at.File.Path && holds(script.Locate(parser.Span{End: len(script.Source)}), at) {
-			return script
+	if scene := game.Resource(res); scene != nil {
+		for _, script := range scene.BuiltIns {
+			if holds(script.Locate(parser.Span{End: len(script.Source)}), at) {
+				return script
+			}
 		}
 	}
 	return nil
@@ -56,21 +60,19 @@ func holds(outer, inner project.Location) bool {
 
 // symbolAt names the member that holds a place. An annotation belongs to the member that follows it.
 func symbolAt(script *project.Script, class *parser.Class, at project.Location) string {
-	for _, member := range class.Members {
-		if script.Locate(member).End < at.Start {
-			continue
+	index := sort.Search(len(class.Members), func(i int) bool { return script.Locate(class.Members[i]).End >= at.Start })
+	if index == len(class.Members) {
+		return ""
+	}
+	switch member := class.Members[index].(type) {
+	case *parser.Func:
+		return member.Name.Name
+	case *parser.Var:
+		return member.Name.Name
+	case *parser.Class:
+		if member.Name != nil {
+			return member.Name.Name + "." + symbolAt(script, member, at)
 		}
-		switch member := member.(type) {
-		case *parser.Func:
-			return member.Name.Name
-		case *parser.Var:
-			return member.Name.Name
-		case *parser.Class:
-			if member.Name != nil {
-				return member.Name.Name + "." + symbolAt(script, member, at)
-			}
-		}
-		break
 	}
 	return ""
 }
@@ -78,11 +80,14 @@ func symbolAt(script *project.Script, class *parser.Class, at project.Location) 
 func withoutComments(script *project.Script, at project.Location) string {
 	var text strings.Builder
 	from := at.Start
-	for _, span := range script.Syntax.Comments {
-		if comment := script.Locate(span); from <= comment.Start && comment.End <= at.End {
-			text.WriteString(at.File.Text[from:comment.Start])
-			from = comment.End
+	comments := script.Syntax.Comments
+	for _, span := range comments[sort.Search(len(comments), func(i int) bool { return script.Locate(comments[i]).Start >= at.Start }):] {
+		comment := script.Locate(span)
+		if comment.End > at.End {
+			break
 		}
+		text.WriteString(at.File.Text[from:comment.Start])
+		from = comment.End
 	}
 	text.WriteString(at.File.Text[from:at.End])
 	if script.BuiltIn() {

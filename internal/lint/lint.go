@@ -33,6 +33,8 @@ type Options struct {
 	Profile string
 	// Only names those of Rules that the user asked for by name. They run even where Config turns them off.
 	Only []string
+	// Found, if not nil, is told how many scripts, scenes and resources the checked projects have, before they are read.
+	Found func(files int)
 	// Progress, if not nil, is told of each stage as it begins.
 	Progress func(stage string)
 }

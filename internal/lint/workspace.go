@@ -34,17 +34,16 @@ func Load(options Options) *Workspace {
 		games:      map[*project.Project]*netmodel.Game{},
 		boundaries: map[*netmodel.Game]string{},
 	}
-	for _, dir := range options.Paths {
-		info, err := fs.Stat(options.FS, dir)
-		isFile := err == nil && !info.IsDir()
-		if isFile {
-			dir = path.Dir(dir)
+	targets := w.findTargets()
+	if options.Found != nil {
+		files := 0
+		for _, target := range targets {
+			files += target.project.SourceCount()
 		}
-		for _, found := range w.finder.Find(dir) {
-			if !isFile || project.Within(dir, found.Root) {
-				w.check(found, dir)
-			}
-		}
+		options.Found(files)
+	}
+	for _, target := range targets {
+		w.check(target.project, target.dir)
 	}
 	slices.SortFunc(w.Checked, byRoot)
 	all := slices.Clone(w.Checked)
@@ -58,6 +57,30 @@ func Load(options Options) *Workspace {
 	netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
 	w.connectConfigured()
 	return w
+}
+
+// target is a project to check, and the first of the folders asked for that leads to it.
+type target struct {
+	project *project.Project
+	dir     string
+}
+
+func (w *Workspace) findTargets() []target {
+	var targets []target
+	for _, dir := range w.options.Paths {
+		info, err := fs.Stat(w.options.FS, dir)
+		isFile := err == nil && !info.IsDir()
+		if isFile {
+			dir = path.Dir(dir)
+		}
+		for _, found := range w.finder.Find(dir) {
+			listed := slices.ContainsFunc(targets, func(other target) bool { return other.project == found })
+			if !listed && (!isFile || project.Within(dir, found.Root)) {
+				targets = append(targets, target{found, dir})
+			}
+		}
+	}
+	return targets
 }
 
 // rebuild replaces the models, in which a panic may have left answers half worked out.
@@ -81,14 +104,11 @@ func (w *Workspace) begin(format string, args ...any) {
 func byRoot(a, b *netmodel.Game) int { return cmp.Compare(a.Root, b.Root) }
 
 func (w *Workspace) check(found *project.Project, dir string) {
-	switch game := w.model(found); {
-	case game == nil:
-		if !slices.Contains(w.godot3, found.Root) {
-			w.godot3 = append(w.godot3, found.Root)
-		}
-	case !slices.Contains(w.Checked, game):
+	if game := w.model(found); game != nil {
 		w.Checked = append(w.Checked, game)
 		w.boundaries[game] = w.boundary(found, dir)
+	} else {
+		w.godot3 = append(w.godot3, found.Root)
 	}
 }
 

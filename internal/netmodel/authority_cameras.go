@@ -64,7 +64,7 @@ func (g *Game) takeover(scene *project.Scene, camera *project.Node) *Takeover {
 	for _, change := range g.cameraSwitches() {
 		own, atStart := change.camera.Holds(camera), OnStart(change.fn)
 		open := slices.ContainsFunc(g.Copies(), func(c *Copy) bool {
-			return c.Scene == scene && slices.Contains(c.Funcs, change.fn) && c.Open(change.fn, change.site)
+			return c.Scene == scene && c.runs[change.fn] && c.Open(change.fn, change.site)
 		})
 		switch {
 		case own && change.on && open && g.Unconditional(change.fn, change.site):

@@ -85,6 +85,13 @@ type Copy struct {
 	Funcs []*resolve.Func
 
 	game *Game
+	runs map[*resolve.Func]bool // is Funcs as a set
+}
+
+func (c *Copy) add(fn *resolve.Func) {
+	if !c.runs[fn] {
+		c.runs[fn], c.Funcs = true, append(c.Funcs, fn)
+	}
 }
 
 // playerScenes returns the per-player scenes of which a client has the other players' instances too.
@@ -147,16 +154,16 @@ func (g *Game) mayBeDisabled(node *project.Node) bool {
 }
 
 func (g *Game) copyOf(scene *project.Scene, node *project.Node, class *resolve.Class) *Copy {
-	c := &Copy{Scene: scene, Node: node, game: g}
+	c := &Copy{Scene: scene, Node: node, game: g, runs: map[*resolve.Func]bool{}}
 	for _, name := range []string{"_enter_tree", "_ready", "_process", "_physics_process", "_input", "_unhandled_input", "_unhandled_key_input"} {
 		if fn := class.Method(name); fn != nil && g.callbackWay(fn).Sure&Client == Client && !Offstage(fn) && (OnStart(fn) || !g.switchedOff(class, name)) {
-			c.Funcs = append(c.Funcs, fn)
+			c.add(fn)
 		}
 	}
 	for i := 0; i < len(c.Funcs); i++ {
 		for _, call := range c.Funcs[i].Calls {
-			if callee := class.Method(call.Name); callee != nil && call.On().Self && c.Open(call.Func, call.Syntax) {
-				c.Funcs = appendNew(c.Funcs, callee)
+			if callee := class.Method(call.Name); callee != nil && !c.runs[callee] && call.On().Self && c.Open(call.Func, call.Syntax) {
+				c.add(callee)
 			}
 		}
 	}
@@ -204,7 +211,7 @@ func (c *Copy) mayDiffer(part resolve.Expr) bool {
 	writes, complete := v.Writes()
 	option := len(writes) == 0 && v.Value().Name == "bool" || v.Exported() && v.Syntax.Value != nil && v.Func.Eval(v.Syntax.Value).Name == "bool"
 	return option || !complete || v.Getter != nil || slices.ContainsFunc(writes, func(write *resolve.Write) bool {
-		return !slices.Contains(c.Funcs, write.Func) || !c.untested(write.Func, write.Syntax)
+		return !c.runs[write.Func] || !c.untested(write.Func, write.Syntax)
 	})
 }
 
@@ -232,8 +239,8 @@ func (c *Copy) InputEffect() (fn *resolve.Func, site parser.Node, does string) {
 				return fn, call.Syntax, "moves"
 			}
 		}
-		for _, send := range c.game.Sends() {
-			if send.Func == fn && send.Call != nil && send.On.Self && driven(send.Syntax, send.Call.Args...) {
+		for _, call := range fn.Calls {
+			if send := c.game.SendAt(call); send != nil && send.On.Self && driven(send.Syntax, send.Call.Args...) {
 				return fn, send.Syntax, "sends " + send.Label() + " from"
 			}
 		}

@@ -21,38 +21,40 @@ type Game struct {
 	// Links holds the connections between this project's peers and another's, or between its own branches.
 	Links []*Link
 
-	tables                map[*resolve.Class]*Table
-	sends                 cached[[]*Send]
-	sendIndex             cached[sendIndex]
-	endpoints             cached[[]*Endpoint]
-	networks              cached[[]*Network]
-	presences             cached[[]*Presence]
-	meetings              cached[[]*Meeting]
-	adds                  cached[[]*Add]
-	spawners              cached[[]*Spawner]
-	spawning              spawning
-	syncs                 cached[[]*Synchronizer]
-	players               players
-	handovers             cached[[]*Handover]
-	coverage              coverage
-	headless              cached[*Evidence]
-	builds                cached[[]*Build]
-	placements            placements
-	phases                phases
-	networked             map[*project.Scene]*Evidence
-	effects               *flow.Solver[*resolve.Func, *resolve.Call]
-	senders               *flow.Solver[*resolve.Func, SenderState]
-	states                states
-	traces                memo[*resolve.Var, []*Use]
-	trust                 trust
-	repeats               map[repeatKey]*Evidence
-	roles                 roles
-	rpcs                  cached[[]*RPC]
-	owners                memo[*project.Node, Owner]
-	arrivals              memo[arrival, *resolve.Func]
-	frames                memo[ascent, *resolve.Func]
-	joins                 memo[ascent, *flow.Connection]
-	nearFrames, nearJoins cached[*flow.Vicinity]
+	tables                              map[*resolve.Class]*Table
+	sends                               cached[[]*Send]
+	sendIndex                           cached[sendIndex]
+	endpoints                           cached[[]*Endpoint]
+	networks                            cached[[]*Network]
+	presences                           cached[[]*Presence]
+	meetings                            cached[[]*Meeting]
+	adds                                cached[[]*Add]
+	spawners                            cached[[]*Spawner]
+	spawning                            spawning
+	syncs                               cached[[]*Synchronizer]
+	players                             players
+	handovers                           cached[[]*Handover]
+	coverage                            coverage
+	headless                            cached[*Evidence]
+	builds                              cached[[]*Build]
+	placements                          placements
+	phases                              phases
+	networked                           map[*project.Scene]*Evidence
+	effects                             *flow.Solver[*resolve.Func, *resolve.Call]
+	senders                             *flow.Solver[*resolve.Func, SenderState]
+	states                              states
+	traces                              memo[*resolve.Var, []*Use]
+	trust                               trust
+	repeats                             map[repeatKey]*Evidence
+	roles                               roles
+	rpcs                                cached[[]*RPC]
+	rpcsByName                          memo[string, []*RPC]
+	placedClasses                       cached[map[*resolve.Class]bool]
+	owners                              memo[*project.Node, Owner]
+	arrivals                            memo[arrival, *resolve.Func]
+	frames                              memo[ascent, *resolve.Func]
+	joins                               memo[ascent, *flow.Connection]
+	nearArrivals, nearFrames, nearJoins cached[*flow.Vicinity]
 }
 
 // Evidence is a place in the project, and what it shows.

@@ -184,7 +184,7 @@ func (g *Game) Networked(scene *project.Scene) *Evidence {
 		switch class := decl.Class; {
 		case class == "MultiplayerSynchronizer" || class == "MultiplayerSpawner":
 			evidence = &Evidence{scene.Locate(decl.Section.Span), "its " + class + " is found by its path"}
-		case decl.Section.Property("script") != nil:
+		case decl.SetsScript():
 			evidence = g.usesRPCs(g.ClassOf(g.Script(scene.Reference(decl.Section.Get("script")))))
 		}
 		if evidence == nil && decl.Instance != nil {

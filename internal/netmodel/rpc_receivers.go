@@ -77,13 +77,15 @@ func (g *Game) receiversOf(send *Send, own *RPC) []*RPC {
 }
 
 func (g *Game) rpcsNamed(name string) []*RPC {
-	var rpcs []*RPC
-	for _, fn := range g.Methods(name) {
-		if rpc := g.RPCOf(fn); rpc != nil {
-			rpcs = append(rpcs, rpc)
+	return g.rpcsByName.get(name, func() []*RPC {
+		var rpcs []*RPC
+		for _, fn := range g.Methods(name) {
+			if rpc := g.RPCOf(fn); rpc != nil {
+				rpcs = append(rpcs, rpc)
+			}
 		}
-	}
-	return rpcs
+		return slices.Clip(rpcs)
+	})
 }
 
 // meetsItself reports whether the peers at both ends of a class's RPC can be taken to have that same class.
@@ -91,14 +93,12 @@ func (g *Game) meetsItself(class *resolve.Class, own *RPC) bool {
 	if len(g.Endpoints()) > 0 && !g.Whole() || g.Loose && own.stub() || g.startsOneSide(class) {
 		return false
 	}
+	branched, stub, sided := len(g.Networks()) > 1, own.stub(), !g.startsBothSides()
 	// Another script with this RPC may be what the other side has there.
-	return !slices.ContainsFunc(g.rpcsNamed(own.Name), func(other *RPC) bool {
+	return !branched && !stub && !sided || !slices.ContainsFunc(g.rpcsNamed(own.Name), func(other *RPC) bool {
 		twin := other.Func.Class
-		if twin.Related(class) {
-			return false
-		}
-		alike := slices.Equal(g.Table(twin).Names, g.Table(class).Names)
-		return len(g.Networks()) > 1 || own.stub() && !other.stub() || alike && (!g.placed(class) || !g.placed(twin)) && !g.startsBothSides()
+		return !twin.Related(class) && (branched || stub && !other.stub() ||
+			sided && (!g.placed(class) || !g.placed(twin)) && slices.Equal(g.Table(twin).Names, g.Table(class).Names))
 	})
 }
 
@@ -123,6 +123,15 @@ func (g *Game) startsBothSides() bool {
 	})
 }
 
+// placed reports whether a class, or a subclass, is known to be anywhere in the running tree.
 func (g *Game) placed(class *resolve.Class) bool {
-	return slices.ContainsFunc(g.Presences(), func(presence *Presence) bool { return presence.Table.Class.Derives(class) })
+	return g.placedClasses.get(func() map[*resolve.Class]bool {
+		placed := map[*resolve.Class]bool{}
+		for _, presence := range g.Presences() {
+			for base := range presence.Table.Class.Lineage() {
+				placed[base] = true
+			}
+		}
+		return placed
+	})[class]
 }

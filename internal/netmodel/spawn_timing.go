@@ -22,12 +22,14 @@ type arrival struct {
 	sameStack bool
 }
 
+func runsOnArrival(fn *resolve.Func) bool { return fn.Name == "_ready" || fn.Name == "_enter_tree" }
+
 func (g *Game) findArrival(fn *resolve.Func, site parser.Node, peers Peers, sameStack bool, depth int) *resolve.Func {
-	if depth == 0 || g.Flow.AwaitBefore(fn, site) != nil {
+	if depth == 0 || !g.nearArrivals.get(func() *flow.Vicinity { return g.Flow.Below(runsOnArrival) }).Within(fn, depth-1) || g.Flow.AwaitBefore(fn, site) != nil {
 		return nil
 	}
 	var start *resolve.Func
-	if fn.Name == "_ready" || fn.Name == "_enter_tree" {
+	if runsOnArrival(fn) {
 		start = fn
 	}
 	for _, entry := range g.Flow.Entries(fn) {

@@ -186,8 +186,8 @@ func (t *tracer) climb(use Use) {
 	case *parser.For:
 		t.handOn(use, fn.DeclaredBy(parent.Name), nil)
 	case *parser.Assign:
-		if index := slices.IndexFunc(fn.Writes, func(write *resolve.Write) bool { return write.Syntax == parent }); index >= 0 && parent.Value == use.Syntax {
-			t.assign(use, fn.Writes[index])
+		if write := fn.WriteAt(parent); write != nil && parent.Value == use.Syntax {
+			t.assign(use, write)
 		}
 	case *parser.Return:
 		t.record(use, Returned)
@@ -206,9 +206,9 @@ func (t *tracer) assign(use Use, write *resolve.Write) {
 
 // writeAround returns the assignment whose target holds a node, or nil.
 func writeAround(fn *resolve.Func, node parser.Node) *resolve.Write {
-	for _, write := range fn.Writes {
-		if assign, ok := write.Syntax.(*parser.Assign); ok && assign.Target.Range().Contains(node.Range()) {
-			return write
+	for _, outer := range fn.Enclosing(node) {
+		if assign, ok := outer.(*parser.Assign); ok && assign.Target.Range().Contains(node.Range()) {
+			return fn.WriteAt(assign)
 		}
 	}
 	return nil

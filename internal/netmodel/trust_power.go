@@ -3,6 +3,7 @@ package netmodel
 import (
 	"path"
 	"slices"
+	"sort"
 
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
@@ -83,7 +84,7 @@ func (g *Game) AppliedUnchecked(param *resolve.Var) (*Use, *Change) {
 		return nil, nil
 	}
 	for _, use := range g.UsesOf(param) {
-		for _, change := range g.OwnChanges(use.Func) {
+		for _, change := range g.changesBy(use) {
 			stores := use.Kind == Stored && use.Write != nil && use.Write == change.Write
 			if !stores && (use.Kind != Argument || use.Index != 0 || change.Site != use.Call.Syntax || change.Kind != ChangesPosition) {
 				continue
@@ -96,6 +97,24 @@ func (g *Game) AppliedUnchecked(param *resolve.Var) (*Use, *Change) {
 		}
 	}
 	return nil, nil
+}
+
+// changesBy returns the changes that start where the assignment or the call of a use does.
+func (g *Game) changesBy(use *Use) []*Change {
+	var start int
+	switch {
+	case use.Write != nil:
+		start = use.Write.Syntax.Range().Start
+	case use.Call != nil:
+		start = use.Call.Syntax.Start
+	default:
+		return nil
+	}
+	changes := g.OwnChanges(use.Func)
+	from := func(offset int) int {
+		return sort.Search(len(changes), func(i int) bool { return changes[i].Site.Range().Start >= offset })
+	}
+	return changes[from(start):from(start+1)]
 }
 
 // namesAmount reports whether a variable's name says that a larger value is an advantage.

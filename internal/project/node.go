@@ -79,31 +79,45 @@ func (n *Node) Children() []*Node {
 	n.expanded = true
 	for _, layer := range slices.Backward(n.Layers) {
 		for _, decl := range layer.children {
-			if n.byName == nil {
-				n.byName = make(map[string]*Node, len(layer.children))
-			}
-			if n.byName[decl.Name] == nil {
-				child := &Node{Name: decl.Name, Parent: n, Scene: n.Scene, project: n.project}
-				n.byName[decl.Name] = child
-				n.children = append(n.children, child)
+			if n.child(decl.Name) == nil {
+				n.addChild(&Node{Name: decl.Name, Parent: n, Scene: n.Scene, project: n.project})
 			}
 		}
 	}
 	for _, layer := range n.Layers {
 		for _, decl := range layer.children {
-			n.byName[decl.Name].addLayer(decl)
+			n.child(decl.Name).addLayer(decl)
 		}
 	}
 	return n.children
 }
 
+// fewChildren is how many children are quicker to search than to index.
+const fewChildren = 16
+
+func (n *Node) addChild(child *Node) {
+	n.children = append(n.children, child)
+	if n.byName == nil && len(n.children) > fewChildren {
+		n.byName = map[string]*Node{}
+	}
+	if n.byName != nil {
+		for _, unindexed := range n.children[len(n.byName):] {
+			n.byName[unindexed.Name] = unindexed
+		}
+	}
+}
+
 // Child returns the child of that name, or nil.
 func (n *Node) Child(name string) *Node {
-	children := n.Children()
+	n.Children()
+	return n.child(name)
+}
+
+func (n *Node) child(name string) *Node {
 	if n.byName != nil {
 		return n.byName[name]
 	}
-	for _, child := range children {
+	for _, child := range n.children {
 		if child.Name == name {
 			return child
 		}
@@ -201,12 +215,17 @@ func (n *Node) Property(key string) (Setting, bool) {
 
 // Script returns the node's GDScript, or nil. It is not readable if it is C#, missing or broken.
 func (n *Node) Script() (script *Script, readable bool) {
-	setting, ok := n.Property("script")
-	if !ok || setting.Value.Kind == tscn.Null {
-		return n.script, !n.Opaque()
+	for _, layer := range n.Layers {
+		if layer.scriptSetting == nil {
+			continue
+		}
+		if layer.scriptSetting.Value.Kind == tscn.Null {
+			break
+		}
+		script = layer.script()
+		return script, script != nil
 	}
-	script = n.project.Script(setting.Scene.Reference(setting.Value))
-	return script, script != nil
+	return n.script, !n.Opaque()
 }
 
 // At returns the node's header in the outermost scene that mentions it, or its line in project.godot.

@@ -47,6 +47,16 @@ type Project struct {
 // Name is what messages call the project.
 func (p *Project) Name() string { return path.Base(p.Root) }
 
+// SourceCount returns the number of scripts, scenes and resources, without reading them.
+func (p *Project) SourceCount() (count int) {
+	for _, name := range p.paths {
+		if isSource(name) {
+			count++
+		}
+	}
+	return count
+}
+
 // ReadSettings reads project.godot alone, which is enough to tell the project's version.
 func (p *Project) ReadSettings() {
 	if p.Settings != nil {
@@ -121,6 +131,7 @@ func (p *Project) contentsOf(name string) contents {
 		for _, script := range file.builtIns {
 			file.scripts = append(file.scripts, &Script{Res: res + "::" + script.id, File: file.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets})
 		}
+		file.scene.BuiltIns = file.scripts
 	}
 	return file
 }

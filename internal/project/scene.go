@@ -13,6 +13,8 @@ type Scene struct {
 	Sections *tscn.File
 	// Decls holds the [node] sections in file order.
 	Decls []*Decl
+	// BuiltIns holds the scripts that are saved in a .tscn file.
+	BuiltIns []*Script
 	// Instances holds the nodes of other scenes that instance or inherit this one.
 	Instances []*Decl
 
@@ -43,6 +45,9 @@ type Decl struct {
 	children []*Decl
 	// unreadable marks an instance of a scene that is missing, binary or a placeholder.
 	unreadable bool
+	// scriptSetting is nil unless the section sets or clears the script.
+	scriptSetting *tscn.Property
+	attached      *Script
 }
 
 // Locate returns where a span lies in the scene's file.
@@ -59,6 +64,16 @@ func (s *Scene) Root() *Node {
 
 // Node returns the declared node in its scene's own tree, or nil if Godot would drop it.
 func (d *Decl) Node() *Node { return d.Scene.Root().Find(d.Path) }
+
+// SetsScript reports whether the section gives the node a script, or takes it away.
+func (d *Decl) SetsScript() bool { return d.scriptSetting != nil }
+
+func (d *Decl) script() *Script {
+	if d.attached == nil {
+		d.attached = d.Scene.project.Script(d.Scene.Reference(d.scriptSetting.Value))
+	}
+	return d.attached
+}
 
 // uniqueDecl returns the first node that the file makes %name, or nil.
 func (s *Scene) uniqueDecl(name string) *Decl {
@@ -106,6 +121,7 @@ func (s *Scene) declareNodes() {
 		}
 		if decl.Section == nil {
 			decl.Section, decl.Class = section, section.Attr("type").Text
+			decl.scriptSetting = section.Property("script")
 			s.Decls = append(s.Decls, decl)
 		}
 	}

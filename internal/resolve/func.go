@@ -253,6 +253,18 @@ func (f *Func) CallAt(syntax *parser.Call) *Call {
 	return nil
 }
 
+// WriteAt returns the write that an assignment or a call in the function is, or nil.
+func (f *Func) WriteAt(syntax parser.Node) *Write {
+	end := syntax.Range().End
+	i := sort.Search(len(f.Writes), func(i int) bool { return f.Writes[i].Syntax.Range().End >= end })
+	for ; i < len(f.Writes) && f.Writes[i].Syntax.Range().End == end; i++ {
+		if f.Writes[i].Syntax == syntax {
+			return f.Writes[i]
+		}
+	}
+	return nil
+}
+
 // LambdaAt returns the function of a lambda that is written directly in this one.
 func (f *Func) LambdaAt(syntax *parser.Lambda) *Func {
 	i := sort.Search(len(f.Lambdas), func(i int) bool { return f.Lambdas[i].Literal.Start >= syntax.Start })

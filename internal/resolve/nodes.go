@@ -22,7 +22,7 @@ func (p *Program) attach() {
 	for _, scene := range p.Scenes {
 		for _, decl := range scene.Decls {
 			// The root of an inherited scene has its base's script, and a tree of its own.
-			if decl.Section.Property("script") != nil || decl.Path == "." {
+			if decl.SetsScript() || decl.Path == "." {
 				if node := decl.Node(); node != nil {
 					add(node)
 				}
