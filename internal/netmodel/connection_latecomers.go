@@ -35,9 +35,10 @@ func (g *Game) CatchesUp(class *resolve.Class, greeters []*resolve.Func) bool {
 
 // OnlyByRPC reports whether nothing but occasional RPCs changes a member after its node has started, and no synchronizer has it.
 func (g *Game) OnlyByRPC(member *resolve.Var) bool {
-	if member == nil {
-		return false
-	}
+	return member != nil && g.rpcState.get(member, func() bool { return g.onlyByRPC(member) })
+}
+
+func (g *Game) onlyByRPC(member *resolve.Var) bool {
 	writes, _ := member.Writes()
 	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool {
 		if g.RPCOf(write.Func) == nil {

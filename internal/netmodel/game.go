@@ -24,6 +24,7 @@ type Game struct {
 	tables                              map[*resolve.Class]*Table
 	sends                               cached[[]*Send]
 	sendIndex                           cached[sendIndex]
+	sendsByClass                        memo[string, *resolve.ByClass[*Send]]
 	endpoints                           cached[[]*Endpoint]
 	networks                            cached[[]*Network]
 	presences                           cached[[]*Presence]
@@ -50,6 +51,7 @@ type Game struct {
 	rpcs                                cached[[]*RPC]
 	rpcsByName                          memo[string, []*RPC]
 	placedClasses                       cached[map[*resolve.Class]bool]
+	rpcState memo[*resolve.Var, bool]
 	owners                              memo[*project.Node, Owner]
 	arrivals                            memo[arrival, *resolve.Func]
 	frames                              memo[ascent, *resolve.Func]

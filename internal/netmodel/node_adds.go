@@ -70,7 +70,7 @@ func instancesIn(value *resolve.Value) []*project.Scene {
 func (g *Game) Naming(add *Add) Naming {
 	return add.naming.get(func() Naming {
 		var writes []*resolve.Write
-		for _, write := range g.Writes("name") {
+		for _, write := range g.namingsFor(add) {
 			on := write.On()
 			switch {
 			case on.SharesOrigin(add.Child), on.Self && mayRun(add.Child, on.Class):
@@ -85,6 +85,36 @@ func (g *Game) Naming(add *Add) Naming {
 		fixed, _ := writes[0].Assigned().Text()
 		return Naming{Given: true, Write: writes[0], Fixed: fixed}
 	})
+}
+
+// namings holds the writes of a node's name: by what makes the node and, where that may not be all, in a list.
+type namings struct {
+	byOrigin map[resolve.Expr][]*resolve.Write
+	vague    []*resolve.Write
+}
+
+// namingsFor returns the writes of a name that may concern an added node.
+func (g *Game) namingsFor(add *Add) []*resolve.Write {
+	all := g.placements.namings.get(func() namings {
+		all := namings{byOrigin: map[resolve.Expr][]*resolve.Write{}}
+		for _, write := range g.Writes("name") {
+			if on := write.On(); on.Self || on.Partial {
+				all.vague = append(all.vague, write)
+				continue
+			}
+			for _, origin := range write.On().Origins {
+				all.byOrigin[origin] = append(all.byOrigin[origin], write)
+			}
+		}
+		return all
+	})
+	var writes []*resolve.Write
+	for _, origin := range add.Child.Origins {
+		for _, write := range all.byOrigin[origin] {
+			writes = appendNew(writes, write)
+		}
+	}
+	return append(writes, all.vague...)
 }
 
 // mayRun reports whether a node can run a class's code. One whose script is known exactly runs no subclass's.

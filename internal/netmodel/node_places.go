@@ -36,6 +36,7 @@ type placements struct {
 	changes cached[map[*project.Scene][]*resolve.Call]
 	added   cached[map[*project.Scene][]*Add]
 	below   cached[map[resolve.Expr]*Add]
+	namings cached[namings]
 	depth   int
 }
 

@@ -252,9 +252,11 @@ func (g *Game) SendAt(call *resolve.Call) *Send { return g.indexedSends().byCall
 
 // SendsOf returns the sends that name a method and can be made on an object of a class.
 func (g *Game) SendsOf(class *resolve.Class, method string) []*Send {
-	return filter(g.indexedSends().byMethod[method], func(send *Send) bool {
-		return slices.ContainsFunc(send.On.Classes, class.Related) || send.On.Partial && send.On.Class == nil
-	})
+	return g.sendsByClass.get(method, func() *resolve.ByClass[*Send] {
+		return resolve.NewByClass(g.indexedSends().byMethod[method], func(send *Send) ([]*resolve.Class, bool) {
+			return send.On.Classes, send.On.Partial && send.On.Class == nil
+		})
+	}).Related(class)
 }
 
 // Declarations returns the sender's own declarations of the RPC, which decide call_local, transfer mode and channel.

@@ -24,8 +24,12 @@ type arrival struct {
 
 func runsOnArrival(fn *resolve.Func) bool { return fn.Name == "_ready" || fn.Name == "_enter_tree" }
 
+func (g *Game) nearArrival(fn *resolve.Func, depth int) bool {
+	return g.nearArrivals.get(func() *flow.Vicinity { return g.Flow.Below(runsOnArrival) }).Within(fn, depth-1)
+}
+
 func (g *Game) findArrival(fn *resolve.Func, site parser.Node, peers Peers, sameStack bool, depth int) *resolve.Func {
-	if depth == 0 || !g.nearArrivals.get(func() *flow.Vicinity { return g.Flow.Below(runsOnArrival) }).Within(fn, depth-1) || g.Flow.AwaitBefore(fn, site) != nil {
+	if depth == 0 || !g.nearArrival(fn, depth) || g.Flow.AwaitBefore(fn, site) != nil {
 		return nil
 	}
 	var start *resolve.Func
@@ -56,7 +60,7 @@ func (g *Game) Overtakes(send *Send) (*Spawn, *resolve.Func) {
 	if id, known := send.PeerID(); len(g.Spawns()) == 0 || send.Call == nil || send.Later || !send.On.Self || known && id == 1 || Offstage(send.Func) {
 		return nil, nil
 	}
-	if send.Peer != nil && g.ownID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
+	if !g.nearArrival(send.Func, maxAliases) || send.Peer != nil && g.ownID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
 		return nil, nil
 	}
 	for _, node := range send.On.Nodes {

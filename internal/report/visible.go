@@ -23,6 +23,8 @@ func visibleAfter(printed, text string) string {
 		switch {
 		case char == utf8.RuneError && size == 1:
 			fmt.Fprintf(&out, "<0x%02X>", text[0])
+		case ' ' <= char && char <= '~' && char != '[':
+			out.WriteByte(text[0])
 		case unicode.In(char, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp), char == '\u200B', char == '\uFEFF',
 			char == '[' && strings.HasSuffix(out.String(), commandLead):
 			fmt.Fprintf(&out, "<%U>", char)

@@ -112,10 +112,8 @@ func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
 	if !on.Partial || on.Class != nil {
 		for _, class := range classes {
 			funcs = appendNew(funcs, class.Method(name))
-			for _, fn := range all {
-				if !on.Exact && !on.Static && fn.Class.Derives(class) {
-					funcs = appendNew(funcs, fn)
-				}
+			if !on.Exact && !on.Static && len(class.Subclasses) > 0 {
+				funcs = appendAllNew(funcs, p.overrides(class, name))
 			}
 		}
 		return funcs, true
@@ -131,19 +129,51 @@ func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
 	return funcs, false
 }
 
+type classMember struct {
+	class *Class
+	name  string
+}
+
+// overrides returns the methods of that name in the classes that inherit from one.
+func (p *Program) overrides(class *Class, name string) []*Func {
+	funcs, known := p.overriding[classMember{class, name}]
+	if !known {
+		funcs = slices.DeleteFunc(slices.Clone(p.Methods(name)), func(fn *Func) bool { return fn.Class == class || !fn.Class.Derives(class) })
+		p.overriding[classMember{class, name}] = funcs
+	}
+	return funcs
+}
+
+// appendAllNew is like [appendNew] for items that differ from each other.
+func appendAllNew[T comparable](items, more []T) []T {
+	before := items
+	for _, item := range more {
+		if !slices.Contains(before, item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
 // CallsNaming returns the calls that can run a method, as far as names tell.
 func (p *Program) CallsNaming(fn *Func) []*Call {
 	name := fn.Name
 	if name == "_init" {
 		name = "new"
 	}
-	var calls []*Call
-	for _, call := range p.Calls(name) {
-		if call.Receiver != nil || call.Func.Class.Related(fn.Class) {
-			calls = append(calls, call)
-		}
+	calls := p.Calls(name)
+	if len(calls) == 0 {
+		return p.superCalls(fn)
 	}
-	return append(calls, p.superCalls(fn)...)
+	if p.callers[name] == nil {
+		p.callers[name] = NewByClass(calls, func(call *Call) ([]*Class, bool) {
+			if call.Receiver != nil {
+				return nil, true
+			}
+			return call.Func.Class.alone[:], false
+		})
+	}
+	return append(p.callers[name].Related(fn.Class), p.superCalls(fn)...)
 }
 
 // superCalls returns the calls of super() in the methods that override fn.
@@ -156,7 +186,7 @@ func (p *Program) superCalls(fn *Func) []*Call {
 			}
 		}
 	}
-	return p.supers[fn]
+	return slices.Clip(p.supers[fn])
 }
 
 // CallsOf returns the calls that can run a function: those that surely name it, and those that may.

@@ -35,6 +35,8 @@ type Class struct {
 	otherNames []string // of enums, their values and inner classes
 	index      *classIndex
 
+	// alone is a list of just this class, for the values and indexes that need one.
+	alone [1]*Class
 	// depth counts the bases.
 	depth int
 	state linkState
@@ -70,6 +72,7 @@ type enumValue struct {
 
 func newClass(syntax *parser.Class, outer *Class) *Class {
 	c := &Class{Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
+	c.alone[0] = c
 	c.Init, c.OnReady = c.newInitializer(Initializer), c.newInitializer(OnReady)
 	for _, member := range syntax.Members {
 		switch member := member.(type) {

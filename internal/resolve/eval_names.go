@@ -48,7 +48,7 @@ func (p *Program) engineName(name string) *Value {
 
 func (c *Class) static() *Value {
 	if c.itself == nil {
-		c.itself = &Value{Type: c.Instance(), Static: true, Classes: []*Class{c}}
+		c.itself = &Value{Type: c.Instance(), Static: true, Classes: c.alone[:]}
 	}
 	return c.itself
 }

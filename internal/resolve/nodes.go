@@ -53,7 +53,7 @@ func (c *Class) Self() *Value {
 	if c.self != nil {
 		return c.self
 	}
-	c.self = &Value{Type: c.Instance(), Self: true, Classes: []*Class{c}, Exact: len(c.Subclasses) == 0}
+	c.self = &Value{Type: c.Instance(), Self: true, Classes: c.alone[:], Exact: len(c.Subclasses) == 0}
 	for _, class := range c.Family() {
 		c.self.Nodes = union(c.self.Nodes, class.Nodes(), &c.self.Partial)
 	}

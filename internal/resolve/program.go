@@ -32,6 +32,8 @@ type Program struct {
 	writes     *nameTable[*Write]
 	mentions   *nameTable[Expr]
 
+	callers                  map[string]*ByClass[*Call]
+	overriding               map[classMember][]*Func
 	supers                   map[*Func][]*Call
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
@@ -52,6 +54,8 @@ func New(found *project.Project) *Program {
 		Project:     found,
 		byScript:    map[*project.Script]*Class{},
 		engineNames: map[string]*Value{},
+		callers:     map[string]*ByClass[*Call]{},
+		overriding:  map[classMember][]*Func{},
 		globals:     map[string]*Class{},
 		autoloads:   map[string]*project.Autoload{},
 	}

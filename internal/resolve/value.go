@@ -79,7 +79,7 @@ func ofType(typ Type) *Value {
 	}
 	value := &Value{Type: typ, Partial: true, Exact: len(typ.Args) > 0}
 	if typ.Class != nil {
-		value.Classes = []*Class{typ.Class}
+		value.Classes = typ.Class.alone[:]
 	}
 	return value
 }
