@@ -62,7 +62,7 @@ func checkAutoNodeName(p *pass) {
 	if !p.Multiplayer() {
 		return
 	}
-	for _, add := range p.Adds() {
+	for _, add := range p.PathAdds() {
 		if !add.Readable && p.Misnamed(add) == nil {
 			checkAddedName(p, add)
 		}

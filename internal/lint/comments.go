@@ -11,7 +11,7 @@ import (
 var directivePattern = regexp.MustCompile(`#+\s*gdnetlint\s*:\s*(\S*)([^#]*)`)
 
 func commentSuppressions(script *project.Script) []*suppression {
-	if !strings.Contains(script.Source, "gdnetlint") {
+	if !script.NamesLinter {
 		return nil
 	}
 	// A built-in script has lines of its own, whatever the scene does to them.

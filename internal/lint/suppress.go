@@ -7,7 +7,6 @@ import (
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
-	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/suggest"
 	"gdnetlint/rules"
@@ -31,7 +30,9 @@ type suppression struct {
 func suppressionsIn(group []*netmodel.Game) []*suppression {
 	var all []*suppression
 	for _, game := range group {
-		all = append(all, slices.Concat(parallel.Map(game.Scripts, commentSuppressions)...)...)
+		for _, script := range game.Scripts {
+			all = append(all, commentSuppressions(script)...)
+		}
 		for _, scene := range game.Scenes {
 			for _, decl := range scene.Decls {
 				all = append(all, metadataSuppressions(decl)...)

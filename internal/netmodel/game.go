@@ -29,7 +29,7 @@ type Game struct {
 	networks                            cached[[]*Network]
 	presences                           cached[[]*Presence]
 	meetings                            cached[[]*Meeting]
-	adds                                cached[[]*Add]
+	adds                                additions
 	spawners                            cached[[]*Spawner]
 	spawning                            spawning
 	syncs                               cached[[]*Synchronizer]
@@ -51,7 +51,7 @@ type Game struct {
 	rpcs                                cached[[]*RPC]
 	rpcsByName                          memo[string, []*RPC]
 	placedClasses                       cached[map[*resolve.Class]bool]
-	rpcState memo[*resolve.Var, bool]
+	rpcState                            memo[*resolve.Var, bool]
 	owners                              memo[*project.Node, Owner]
 	arrivals                            memo[arrival, *resolve.Func]
 	frames                              memo[ascent, *resolve.Func]

@@ -3,7 +3,6 @@ package netmodel
 import (
 	"slices"
 
-	"gdnetlint/internal/engine"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 )
@@ -36,7 +35,7 @@ func (g *Game) objects(kind string) []Object {
 		return objects
 	}
 	for _, call := range g.Calls("new") {
-		if name := lastName(call.Receiver); name != kind && engine.IsClass(name) {
+		if call.MakesEngineObject && lastName(call.Receiver) != kind {
 			continue
 		}
 		if on := call.On(); on.Static && on.Is(kind) && !Offstage(call.Func) {

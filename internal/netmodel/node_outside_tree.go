@@ -3,7 +3,6 @@ package netmodel
 import (
 	"slices"
 
-	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -39,7 +38,7 @@ func (g *Game) UsesOutsideTree() []*TreeUse {
 		}
 	}
 	for _, made := range g.Calls("instantiate", "new") {
-		if engine.IsClass(lastName(made.Receiver)) || Offstage(made.Func) {
+		if made.MakesEngineObject {
 			continue
 		}
 		if class := made.Func.Eval(made.Syntax).Class; class == nil || users[class] || users[made.Func.Class] {

@@ -90,10 +90,17 @@ func (g *Game) placesOf(value *resolve.Value) []Place {
 	if len(value.Nodes) > 0 {
 		return places[:min(len(places), maxPlaces)]
 	}
-	for _, add := range g.Adds() {
-		if add.Child.SharesOrigin(value) || value.Self && add.Child.Exact && add.Child.Class.Derives(value.Class) {
-			places = append(places, g.addedPlaces(add, anyName, false)...)
+	var adds []*Add
+	if value.Self {
+		adds = filter(g.Adds(), func(add *Add) bool { return add.Child.Exact && add.Child.Class.Derives(value.Class) })
+	}
+	for _, origin := range value.Origins {
+		for _, add := range g.addsFrom(origin) {
+			adds = appendNew(adds, add)
 		}
+	}
+	for _, add := range adds {
+		places = append(places, g.addedPlaces(add, anyName, false)...)
 	}
 	return places[:min(len(places), maxPlaces)]
 }

@@ -124,7 +124,7 @@ func (g *Game) holdsOnlySpawned(spawner *Spawner) bool {
 	placed := slices.ContainsFunc(spawner.Parent().Nodes, func(parent *project.Node) bool {
 		return slices.ContainsFunc(parent.Children(), func(child *project.Node) bool { return child.Class() != "MultiplayerSpawner" })
 	})
-	return !placed && !slices.ContainsFunc(g.Adds(), func(add *Add) bool {
+	return !placed && !slices.ContainsFunc(g.allAdds(), func(add *Add) bool {
 		return spawner.Watches(add.Parent()) && !slices.ContainsFunc(g.Spawns(), func(spawn *Spawn) bool { return spawn.Add == add })
 	})
 }

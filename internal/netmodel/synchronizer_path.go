@@ -127,7 +127,7 @@ func (g *Game) mayGainChild(parent *project.Node, name string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(g.Adds(), func(add *Add) bool {
+	return slices.ContainsFunc(g.allAdds(), func(add *Add) bool {
 		return add.Parent().Holds(parent) && mayBeNamed(g.Naming(add), stem == "")
 	}) || (sceneNamed || stem == "") && slices.ContainsFunc(g.Spawners(), func(spawner *Spawner) bool { return spawner.Parent().Holds(parent) })
 }

@@ -116,8 +116,14 @@ func onAPI(call *resolve.Call, name string) bool {
 	if call == nil || call.Name != name {
 		return false
 	}
+	if call.Engine("MultiplayerAPI") {
+		return true
+	}
+	if call.Receiver == nil || Subject(call).Declared().Name != "" {
+		return false
+	}
 	wrappers, _ := call.Callees()
-	return call.Engine("MultiplayerAPI") || call.Receiver != nil && call.On().Name == "" && len(wrappers) == 0
+	return call.On().Name == "" && len(wrappers) == 0
 }
 
 // ownerOfName returns the object that "name" or "x.name" is read from.

@@ -124,12 +124,12 @@ func (p *Project) contentsOf(name string) contents {
 	file, res := contents{document: p.document(name)}, p.Res(name)
 	switch {
 	case file.script != nil:
-		file.scripts = []*Script{{Res: res, File: file.file, Source: file.file.Text, Syntax: file.script}}
+		file.scripts = []*Script{{Res: res, File: file.file, Source: file.file.Text, Syntax: file.script, NamesLinter: file.namesLinter}}
 	case file.sections != nil && isSource(name):
 		file.scene = &Scene{Res: res, File: file.file, Sections: file.sections, project: p}
 		file.scene.declareNodes()
 		for _, script := range file.builtIns {
-			file.scripts = append(file.scripts, &Script{Res: res + "::" + script.id, File: file.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets})
+			file.scripts = append(file.scripts, &Script{Res: res + "::" + script.id, File: file.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets, NamesLinter: namesLinter(script.source)})
 		}
 		file.scene.BuiltIns = file.scripts
 	}

@@ -34,11 +34,12 @@ type Problem struct {
 
 // document is all that follows from a file's text alone.
 type document struct {
-	file     *File
-	problem  *Problem
-	script   *parser.File
-	sections *tscn.File
-	builtIns []builtIn
+	file        *File
+	problem     *Problem
+	script      *parser.File
+	sections    *tscn.File
+	builtIns    []builtIn
+	namesLinter bool
 }
 
 // builtIn is a script that is saved inside a scene or a resource.
@@ -66,6 +67,7 @@ func (p *Project) readDocument(name string) *document {
 		return doc
 	}
 	if path.Ext(name) == ".gd" {
+		doc.namesLinter = namesLinter(text)
 		batch := p.batches.Get().(*parser.Batch)
 		doc.parseScript(batch)
 		p.batches.Put(batch)

@@ -1,6 +1,9 @@
 package project
 
-import "gdnetlint/parser"
+import (
+	"gdnetlint/parser"
+	"strings"
+)
 
 // Script is a .gd file, or a script built into a scene.
 type Script struct {
@@ -11,9 +14,13 @@ type Script struct {
 	Source string
 	Syntax *parser.File
 
+	// NamesLinter is set when the source holds the word "gdnetlint", as any suppression does.
+	NamesLinter bool
 	// offsets maps Source into File, where a built-in script is quoted and escaped.
 	offsets []int
 }
+
+func namesLinter(source string) bool { return strings.Contains(source, "gdnetlint") }
 
 // BuiltIn reports whether the script is saved inside a scene or a resource.
 func (s *Script) BuiltIn() bool { return s.offsets != nil }

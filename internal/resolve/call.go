@@ -22,6 +22,8 @@ type Call struct {
 	Deferred bool
 	// Spread is set when the arguments come in an array, so that Args is empty and says nothing.
 	Spread bool
+	// MakesEngineObject is set for the like of Label.new(), by the name alone.
+	MakesEngineObject bool
 
 	sure, asked bool
 	// end is that of Syntax, which a search would otherwise fetch from memory for each step.
@@ -85,6 +87,14 @@ func (c *Call) findCallees() (funcs []*Func, sure bool) {
 
 // Engine reports whether the call is certainly of an engine class's own method.
 func (c *Call) Engine(class string) bool {
+	if c.Receiver != nil {
+		switch declared := (Expr{c.Func, c.Receiver}).Declared(); {
+		case !declared.mayBeOfClass(class):
+			return false
+		case declared.Is(class) && !c.Func.Program().methods.has(c.Name):
+			return true
+		}
+	}
 	on := c.On()
 	return on.Is(class) && on.Class.Method(c.Name) == nil
 }

@@ -15,7 +15,22 @@ func (f *Func) written(syntax *parser.Call) Call {
 	if name == nil {
 		return Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, NameSpan: syntax.Fun.Range()}
 	}
-	return Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span}
+	return Call{
+		Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span,
+		MakesEngineObject: engineClassMade(syntax) != "",
+	}
+}
+
+// engineClassMade returns "Label" for Label.new(), and "" unless an expression is of that form.
+func engineClassMade(expr parser.Expr) string {
+	if call, ok := expr.(*parser.Call); ok {
+		if receiver, method := splitName(call.Fun); method != nil && method.Name == "new" {
+			if class, ok := receiver.(*parser.Ident); ok && engine.IsClass(class.Name) {
+				return class.Name
+			}
+		}
+	}
+	return ""
 }
 
 // indirect reports whether a method's job is to call another, and whether it does so later.

@@ -29,11 +29,13 @@ type Class struct {
 	// Init holds the member initializers that run on construction, and OnReady those marked @onready.
 	Init, OnReady *Func
 
-	members    map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
-	signals    []*Signal
-	inner      []*Class
-	otherNames []string // of enums, their values and inner classes
-	index      *classIndex
+	members map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
+	// memberShapes has the [shapeOf] each member, which rules out most other names without a look at the map.
+	memberShapes uint64
+	signals      []*Signal
+	inner        []*Class
+	otherNames   []string // of enums, their values and inner classes
+	index        *classIndex
 
 	// alone is a list of just this class, for the values and indexes that need one.
 	alone [1]*Class
@@ -104,6 +106,9 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 				setter.SetterOf = append(setter.SetterOf, v)
 			}
 		}
+	}
+	for name := range c.members {
+		c.memberShapes |= shapeOf(name)
 	}
 	c.index = indexClass(c)
 	return c
@@ -238,7 +243,11 @@ func (c *Class) Complete() bool {
 }
 
 func (c *Class) member(name string) any {
+	shape := shapeOf(name)
 	for class := range c.Lineage() {
+		if class.memberShapes&shape == 0 {
+			continue
+		}
 		if member, ok := class.members[name]; ok {
 			return member
 		}

@@ -75,7 +75,13 @@ func (f *Func) indexLastLocal() {
 	}
 }
 
-func shapeOf(name string) uint64 { return 1 << ((uint(name[0]) + uint(len(name))*11) % 64) }
+// shapeOf returns one of 64 bits for a name.
+func shapeOf(name string) uint64 {
+	if name == "" {
+		return 0
+	}
+	return 1 << ((uint(name[0]) + uint(len(name))*11) % 64)
+}
 
 // candidates returns the locals that may have a name, in source order.
 func (f *Func) candidates(name string) []*Var {
@@ -102,6 +108,8 @@ type Var struct {
 	// Setter and Getter are a member's inline accessors.
 	Setter, Getter *Func
 
+	// madeAs is the engine class that a local is first given a new object of, or "".
+	madeAs string
 	typ    *parser.Type
 	scope  parser.Span
 	writes []*Write // of a local
@@ -221,6 +229,14 @@ func (f *Func) LocalIn(expr parser.Expr) *Var {
 		return f.Local(name)
 	}
 	return nil
+}
+
+// EngineObject returns "Label" for Label.new(), or for a local that never holds anything else; otherwise "". It evaluates nothing.
+func (f *Func) EngineObject(expr parser.Expr) string {
+	if local := f.LocalIn(expr); local != nil && len(local.writes) == 0 {
+		return local.madeAs
+	}
+	return engineClassMade(expr)
 }
 
 // Variable returns the local or the member that an expression names, or nil.

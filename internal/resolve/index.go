@@ -206,7 +206,7 @@ func (x *indexer) statement(stmt parser.Stmt) {
 		x.expr(stmt.X)
 	case *parser.Var:
 		x.expr(stmt.Value)
-		x.declare(&Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type}, parser.Span{Start: stmt.End, End: x.block.End})
+		x.declare(&Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
 	case *parser.Assign:
 		x.expr(stmt.Target)
 		x.expr(stmt.Value)
