@@ -81,10 +81,11 @@ func (g *Game) carriesOwnID(expr resolve.Expr, depth int) bool {
 			given = append(given, resolve.Expr{Func: v.Func, Syntax: v.Syntax.Value})
 		}
 	}
-	given = filter(given, func(value resolve.Expr) bool { return value.Value().Const == nil })
+	constant := func(value resolve.Expr) bool { return value.Value().Const != nil }
+	carries := func(value resolve.Expr) bool { return g.carriesOwnID(value, depth-1) && !constant(value) }
 	if parts := wordsOf(v.Name); v.Member && len(parts) > 0 && (parts[0] == "local" || parts[0] == "my") {
 		// Another transport may set it in its own way.
-		return slices.ContainsFunc(given, func(value resolve.Expr) bool { return g.carriesOwnID(value, depth-1) })
+		return slices.ContainsFunc(given, carries)
 	}
-	return len(given) > 0 && !slices.ContainsFunc(given, func(value resolve.Expr) bool { return !g.carriesOwnID(value, depth-1) })
+	return !slices.ContainsFunc(given, func(value resolve.Expr) bool { return !carries(value) && !constant(value) }) && slices.ContainsFunc(given, carries)
 }

@@ -18,10 +18,7 @@ func UnsendablePart(expr resolve.Expr) (part resolve.Expr, found bool) {
 }
 
 func unsendablePart(expr resolve.Expr, depth int) (part resolve.Expr, found bool) {
-	if declared := expr.Declared(); declared.Name != "" && declared.Name != "Array" && declared.Name != "Dictionary" && !Unsendable(declared) {
-		return resolve.Expr{}, false
-	}
-	if call := callIn(expr.Func, expr.Syntax); call != nil && returnsPlainData(call) {
+	if plainByForm(expr) {
 		return resolve.Expr{}, false
 	}
 	value := expr.Value()
@@ -39,9 +36,19 @@ func unsendablePart(expr resolve.Expr, depth int) (part resolve.Expr, found bool
 	return resolve.Expr{}, false
 }
 
-// returnsPlainData spares tracing the result of a conversion such as int(x) or str(x).
-func returnsPlainData(call *resolve.Call) bool {
-	return call.Receiver == nil && slices.Contains([]string{"int", "float", "bool", "str", "String", "StringName"}, call.Name)
+// plainByForm spares tracing an expression whose form or annotations show that it is no object and no container.
+func plainByForm(expr resolve.Expr) bool {
+	switch syntax := expr.Syntax.(type) {
+	case *parser.String, *parser.Int, *parser.Float, *parser.Bool, *parser.Unary, *parser.Binary, *parser.TypeTest:
+		return true
+	case *parser.Ternary:
+		return plainByForm(resolve.Expr{Func: expr.Func, Syntax: syntax.Then}) && plainByForm(resolve.Expr{Func: expr.Func, Syntax: syntax.Else})
+	}
+	if declared := expr.Declared(); declared.Name != "" {
+		return declared.Name != "Array" && declared.Name != "Dictionary" && !Unsendable(declared)
+	}
+	call := callIn(expr.Func, expr.Syntax)
+	return call != nil && call.Receiver == nil && slices.Contains([]string{"int", "float", "bool", "str", "String", "StringName"}, call.Name)
 }
 
 // elements returns what is certainly put in a container: by its literal, or through the variable that holds it.

@@ -64,6 +64,9 @@ func (f *Func) evaluate(expr parser.Expr) *Value {
 	case *parser.Ident:
 		return f.evalName(expr)
 	case *parser.Selector:
+		if value := f.declaredProperty(expr); value != nil {
+			return value
+		}
 		return f.Program().Property(f.Eval(expr.X), expr.Name.Name)
 	case *parser.Index:
 		if container := f.Eval(expr.X); len(container.Origins) == 0 {

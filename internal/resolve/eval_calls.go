@@ -21,8 +21,8 @@ func (f *Func) evalCall(syntax *parser.Call) *Value {
 	case call.Global():
 		return call.globalResult()
 	}
-	on := call.On()
-	if on.Static && call.Name == "new" {
+	if call.Name == "new" && call.On().Static {
+		on := call.On()
 		return &Value{Type: on.Type, Exact: true, Classes: on.Classes, Partial: on.Partial, Origins: []Expr{{f, syntax}}}
 	}
 	funcs, sure := call.Callees()
@@ -31,8 +31,9 @@ func (f *Func) evalCall(syntax *parser.Call) *Value {
 		for _, fn := range funcs {
 			result = join(result, fn.Result())
 		}
-		return result.seenFrom(on)
+		return result.seenFrom(call.On)
 	}
+	on := call.On()
 	if result := call.specialResult(on); result != nil {
 		return result
 	}
@@ -50,8 +51,8 @@ func (f *Func) evalCall(syntax *parser.Call) *Value {
 }
 
 // seenFrom drops the claim to be self from a value that was read on another object.
-func (v *Value) seenFrom(on *Value) *Value {
-	if !v.Self || on.Self {
+func (v *Value) seenFrom(on func() *Value) *Value {
+	if !v.Self || on().Self {
 		return v
 	}
 	return v.with(func(v *Value) { v.Self = false })

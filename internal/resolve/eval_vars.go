@@ -114,6 +114,12 @@ func (v *Var) Writes() (writes []*Write, complete bool) {
 			}
 			continue
 		}
+		if declared := (Expr{write.Func, write.Receiver}).Declared().Class; declared.Derives(class) {
+			writes = append(writes, write)
+			continue
+		} else if declared != nil && !class.Derives(declared) {
+			continue
+		}
 		switch on := write.On(); {
 		case slices.ContainsFunc(on.Classes, class.Related):
 			writes = append(writes, write)
@@ -157,7 +163,7 @@ func (v *Var) stored() *Value {
 		// A setter that stores its parameter adds nothing to the writes that call it.
 		passedOn := write.Func == v.Setter && len(v.Setter.Params) == 1 && write.Func.Variable(write.Value) == v.Setter.Params[0]
 		if write.Key == nil && !passedOn {
-			value = join(value, write.Assigned().seenFrom(write.On()))
+			value = join(value, write.Assigned().seenFrom(write.On))
 		}
 	}
 	if value.Self && len(writes) > 0 {
@@ -252,7 +258,7 @@ func (v *Var) passed() *Value {
 		if index >= len(call.Args) && !call.Spread {
 			value = join(value, fn.Eval(v.Param.Default))
 		} else {
-			value = join(value, call.Arg(index).seenFrom(call.On()))
+			value = join(value, call.Arg(index).seenFrom(call.On))
 		}
 	}
 	return narrow(fallback, value)

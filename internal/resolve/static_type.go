@@ -68,3 +68,18 @@ func (c *Call) declaredCallees() (funcs []*Func, settled bool) {
 	}
 	return nil, engine.IsVariantType(typ.Name)
 }
+
+// declaredProperty returns what x.name is if the type that is written for x settles that, or nil.
+func (f *Func) declaredProperty(expr *parser.Selector) *Value {
+	on, name := Expr{f, expr.X}.Declared(), expr.Name.Name
+	if on.Name == "" {
+		return nil
+	}
+	if v := on.Class.Var(name); v != nil {
+		return v.Value()
+	}
+	if member, _ := engine.Lookup(on.Name, name); member.Kind == engine.Property && name != "root" && name != "owner" && !on.Class.Has(name) {
+		return ofType(engineType(member.Type))
+	}
+	return nil
+}
