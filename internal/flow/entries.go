@@ -157,7 +157,7 @@ func (f *Flow) uses(callable resolve.Expr, sure, same bool, aliases int) []*Entr
 	}
 	switch parent := path[0].(type) {
 	case *parser.Selector:
-		if len(path) >= 2 && isMethodCall(parent, path[1], "call", "callv", "call_deferred") {
+		if len(path) >= 2 && isMethodCall(parent, path[1], callingMethods...) {
 			return []*Entry{callEntry(fn.CallAt(path[1].(*parser.Call)), sure, same)}
 		}
 		if name := parent.Name.Name; name != "call" && name != "call_deferred" {
@@ -200,8 +200,6 @@ func (e *Entry) passTo(call *resolve.Call) bool {
 		if e.Connection = ConnectionAt(call); e.Connection != nil {
 			e.Kind = Connected
 		}
-	case "tween_callback", "tween_method":
-		e.Kind = Deferred
 	case "start", "add_task", "add_group_task":
 		if call.Engine("Thread") || call.Engine("WorkerThreadPool") {
 			e.Kind = Threaded
@@ -209,18 +207,21 @@ func (e *Entry) passTo(call *resolve.Call) bool {
 	default:
 		if e.assignBy(call.Syntax); callsAtOnce(call.Name) {
 			e.Kind = Called
+		} else if slices.Contains(tweenMethods, call.Name) {
+			e.Kind = Deferred
 		}
 	}
 	return true
 }
 
-func callsAtOnce(method string) bool {
-	switch method {
-	case "map", "filter", "any", "all", "reduce", "sort_custom", "find_custom", "bsearch_custom":
-		return true
-	}
-	return false
-}
+// The methods that run a callable: their receiver, or an argument, later or at once.
+var (
+	callingMethods   = []string{"call", "callv", "call_deferred"}
+	tweenMethods     = []string{"tween_callback", "tween_method"}
+	iteratingMethods = []string{"map", "filter", "any", "all", "reduce", "sort_custom", "find_custom", "bsearch_custom"}
+)
+
+func callsAtOnce(method string) bool { return slices.Contains(iteratingMethods, method) }
 
 func (e *Entry) assignBy(syntax parser.Node) {
 	if write := e.From.WriteAt(syntax); write != nil && write.Local == nil && (write.Name == "spawn_function" || write.Name == "auth_callback") {

@@ -12,6 +12,7 @@ type Flow struct {
 	entries  map[*resolve.Func][]*Entry
 	bySignal map[string][]*Connection
 	pending  map[string][]*resolve.Call
+	runners  map[*resolve.Func]bool
 	suspends *Solver[*resolve.Func, bool]
 }
 

@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// Vicinity tells, by names alone, whether a function can be a few entries below one of a set. It never says no
-// where [Flow.Entries] would find a way, so it spares following the callers of a helper that is used everywhere.
+// Vicinity tells, by names alone, whether a function can be a few calls below one of a set. It never says no
+// where Called and Deferred entries lead there, so it spares following the callers of a helper that is used everywhere.
 type Vicinity struct {
-	program *resolve.Program
-	isTop   func(*resolve.Func) bool
-	known   map[climb]bool
+	flow  *Flow
+	isTop func(*resolve.Func) bool
+	known map[climb]bool
 }
 
 type climb struct {
@@ -20,7 +20,7 @@ type climb struct {
 
 // Below returns the vicinity of the functions that match.
 func (f *Flow) Below(isTop func(*resolve.Func) bool) *Vicinity {
-	return &Vicinity{f.program, isTop, map[climb]bool{}}
+	return &Vicinity{f, isTop, map[climb]bool{}}
 }
 
 // Within reports whether fn matches, or may be reached from one that does through at most so many entries.
@@ -41,12 +41,25 @@ func (v *Vicinity) holdsTop(fn *resolve.Func) bool {
 
 func (v *Vicinity) anyUser(fn *resolve.Func, entries int) bool {
 	writes := func(property *resolve.Var) bool {
-		return slices.ContainsFunc(v.program.Writes(property.Name), func(write *resolve.Write) bool { return v.Within(write.Func, entries) })
+		return slices.ContainsFunc(v.flow.program.Writes(property.Name), func(write *resolve.Write) bool { return v.Within(write.Func, entries) })
 	}
 	if fn.Kind != resolve.Method {
 		return fn.Kind == resolve.Setter && writes(fn.Property)
 	}
-	return slices.ContainsFunc(v.program.CallsNaming(fn), func(call *resolve.Call) bool { return v.Within(call.Func, entries) }) ||
-		slices.ContainsFunc(v.program.Mentions(fn.Name), func(mention resolve.Expr) bool { return v.Within(mention.Func, entries) }) ||
+	return slices.ContainsFunc(v.flow.program.CallsNaming(fn), func(call *resolve.Call) bool { return v.Within(call.Func, entries) }) ||
+		slices.ContainsFunc(v.flow.program.Mentions(fn.Name), func(mention resolve.Expr) bool {
+			return v.flow.callsCallables(mention.Func) && v.Within(mention.Func, entries)
+		}) ||
 		slices.ContainsFunc(fn.SetterOf, writes)
+}
+
+// callsCallables reports whether a function, or one around or inside it, may run a callable that it names.
+func (f *Flow) callsCallables(fn *resolve.Func) bool {
+	if f.runners == nil {
+		f.runners = map[*resolve.Func]bool{}
+		for _, call := range f.program.Calls(slices.Concat(callingMethods, tweenMethods, iteratingMethods, []string{"call_group"})...) {
+			f.runners[call.Func.Outermost()] = true
+		}
+	}
+	return f.runners[fn.Outermost()]
 }

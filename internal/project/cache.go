@@ -6,26 +6,31 @@ import (
 	"sync"
 )
 
-// Cache keeps parsed files and folder listings of one file system from run to run.
+// Cache keeps the projects, parsed files and folder listings of one file system from run to run.
 // It never looks for changes itself: its owner calls [Cache.Forget]. A nil Cache keeps nothing.
 type Cache struct {
 	lock      sync.Mutex
 	documents map[string]*document
 	listings  map[string]listing
+	projects  map[string]*Project
 	models    map[string]any
 	parses    int
 }
 
 // NewCache returns an empty cache.
 func NewCache() *Cache {
-	return &Cache{documents: map[string]*document{}, listings: map[string]listing{}, models: map[string]any{}}
+	return &Cache{documents: map[string]*document{}, listings: map[string]listing{}, projects: map[string]*Project{}, models: map[string]any{}}
 }
 
 // Changed drops a file whose text has changed. It must not be called during a run.
-func (c *Cache) Changed(name string) { delete(c.documents, name) }
+func (c *Cache) Changed(name string) {
+	delete(c.documents, name)
+	maps.DeleteFunc(c.projects, func(root string, p *Project) bool { return Within(name, root) && !p.noteChange(name) })
+}
 
 // Forget drops a file or folder that was created, renamed or deleted, with all below it. It must not be called during a run.
 func (c *Cache) Forget(name string) {
+	clear(c.projects)
 	maps.DeleteFunc(c.documents, func(other string, _ *document) bool { return Within(other, name) })
 	maps.DeleteFunc(c.models, func(root string, _ any) bool { return Within(root, name) })
 	maps.DeleteFunc(c.listings, func(dir string, _ listing) bool { return Within(dir, name) || Within(name, dir) })
@@ -34,6 +39,7 @@ func (c *Cache) Forget(name string) {
 // DropModels keeps only the parsed files and the listings. It must not be called during a run.
 func (c *Cache) DropModels() {
 	if c != nil {
+		clear(c.projects)
 		clear(c.models)
 	}
 }

@@ -1,13 +1,11 @@
 package project
 
 import (
-	"gdnetlint/parser"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const settingsName = "project.godot"
@@ -137,10 +135,14 @@ func (f *Finder) project(root string) *Project {
 	if project := f.projects[root]; project != nil {
 		return project
 	}
-	project := &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys, cache: f.cache}
-	project.batches = &sync.Pool{New: func() any { return &parser.Batch{} }}
-	f.projects[root] = project
-	(&walker{Finder: f, project: project}).run()
+	project := f.cache.takeProject(root, f.fsys)
+	if project == nil {
+		project = &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys, cache: f.cache, batches: newBatches()}
+		(&walker{Finder: f, project: project}).run()
+	}
+	if f.projects[root] = project; f.cache != nil {
+		f.cache.projects[root] = project
+	}
 	return project
 }
 

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"gdnetlint/internal/parallel"
 )
 
 // Project is a folder with a project.godot. It has its own res://, class names and uids.
@@ -33,6 +31,8 @@ type Project struct {
 	problems  []Problem
 	// batches holds a parser for each core. They last for one run, or each edit of a script would keep the one before alive.
 	batches *sync.Pool
+	// edited holds the scripts that have changed since a cached project was loaded.
+	edited map[*Script]bool
 	// pendingResources gives the .tres files, until they are among the resources.
 	pendingResources func() []*document
 
@@ -55,116 +55,6 @@ func (p *Project) SourceCount() (count int) {
 		}
 	}
 	return count
-}
-
-// ReadSettings reads project.godot alone, which is enough to tell the project's version.
-func (p *Project) ReadSettings() {
-	if p.Settings != nil {
-		return
-	}
-	p.Settings = &Settings{}
-	if !p.Loose {
-		doc := p.document(path.Join(p.Root, settingsName))
-		p.noteProblem(doc)
-		p.Settings = &Settings{doc.file, doc.sections}
-	}
-}
-
-// Load reads and parses every file of the project. It must be called only once.
-// It calls parsed with each script as soon as that is read, on several cores at a time.
-func (p *Project) Load(parsed func(*Script)) {
-	p.ReadSettings()
-	p.scripts, p.resources, p.byExtension = map[string]*Script{}, map[string]*Scene{}, map[string][]string{}
-	presets := path.Join(p.Root, presetsName)
-	var names, resources []string
-	for _, name := range p.paths {
-		if strings.HasSuffix(name, ".tres") {
-			resources = append(resources, name)
-		} else if isSource(name) || name == presets {
-			names = append(names, name)
-		}
-	}
-	for _, file := range parallel.Map(names, func(name string) contents {
-		file := p.contentsOf(name)
-		for _, script := range file.scripts {
-			parsed(script)
-		}
-		return file
-	}) {
-		p.add(file)
-	}
-	startResources := sync.OnceValue(func() func() []*document {
-		return parallel.Start(resources, p.document)
-	})
-	p.pendingResources = func() []*document { return startResources()() }
-	for _, scene := range p.Scenes {
-		scene.linkInstances()
-	}
-	p.addAutoloads()
-	// Few questions need a .tres, so these are read last, on the cores that the rules leave idle.
-	if startResources(); p.cache != nil {
-		p.awaitResources() // Its owner may change the cache as soon as the run ends.
-	}
-}
-
-func (p *Project) noteProblem(doc *document) {
-	if doc.problem != nil {
-		p.problems = append(p.problems, *doc.problem)
-	}
-}
-
-// contents is what one file adds to a project.
-type contents struct {
-	*document
-	scripts []*Script
-	scene   *Scene
-}
-
-func (p *Project) contentsOf(name string) contents {
-	file, res := contents{document: p.document(name)}, p.Res(name)
-	switch {
-	case file.script != nil:
-		file.scripts = []*Script{{Res: res, File: file.file, Source: file.file.Text, Syntax: file.script, NamesLinter: file.namesLinter}}
-	case file.sections != nil && isSource(name):
-		file.scene = &Scene{Res: res, File: file.file, Sections: file.sections, project: p}
-		file.scene.declareNodes()
-		for _, script := range file.builtIns {
-			file.scripts = append(file.scripts, &Script{Res: res + "::" + script.id, File: file.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets, NamesLinter: namesLinter(script.source)})
-		}
-		file.scene.BuiltIns = file.scripts
-	}
-	return file
-}
-
-func (p *Project) add(file contents) {
-	p.noteProblem(file.document)
-	for _, script := range file.scripts {
-		p.Scripts, p.scripts[script.Res] = append(p.Scripts, script), script
-	}
-	if file.scene != nil {
-		p.Scenes, p.resources[file.scene.Res] = append(p.Scenes, file.scene), file.scene
-	} else if file.sections != nil {
-		p.Presets = readPresets(file.document)
-	}
-}
-
-func (p *Project) awaitResources() {
-	wait := p.pendingResources
-	if p.pendingResources = nil; wait == nil {
-		return
-	}
-	for _, doc := range wait() {
-		if p.noteProblem(doc); doc.sections != nil {
-			res := p.Res(doc.file.Path)
-			p.resources[res] = &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
-		}
-	}
-}
-
-// Problems returns why files could not be read in full, one for each.
-func (p *Project) Problems() []Problem {
-	p.awaitResources()
-	return p.problems
 }
 
 // Res returns the res:// path of one of the project's files.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -49,6 +50,8 @@ type builtIn struct {
 	offsets []int
 	syntax  *parser.File
 }
+
+func newBatches() *sync.Pool { return &sync.Pool{New: func() any { return &parser.Batch{} }} }
 
 func (p *Project) readDocument(name string) *document {
 	text, err := readText(p.fsys, name)

@@ -80,29 +80,37 @@ func (p *Project) resolveAutoload(name, reference string) string {
 
 // nodeScripts returns the script files with a .uid file, less those that by their class names extend no Node.
 func (p *Project) nodeScripts() []*Script {
-	baseOf := func(script *Script) string {
-		switch extends := script.Syntax.Class.Extends; {
-		case extends == nil && len(script.Syntax.Errors) == 0:
-			return "RefCounted"
-		case extends != nil && extends.Path == nil && len(extends.Names) == 1:
-			return extends.Names[0].Name
-		}
-		return ""
-	}
 	bases := map[string]string{}
 	for _, script := range p.Scripts {
-		if name := script.Syntax.Class.Name; name != nil {
-			bases[name.Name] = baseOf(script)
+		if names := lineageNames(script); names.own != "" {
+			bases[names.own] = names.base
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.Scripts), func(script *Script) bool {
 		const mostBases = 8 // It also ends a cycle.
-		base := baseOf(script)
+		base := lineageNames(script).base
 		for i := 0; i < mostBases && bases[base] != ""; i++ {
 			base = bases[base]
 		}
 		return base != "Object" && engine.IsClass(base) && !engine.Inherits(base, "Node") || !p.Exists(script.Res+".uid")
 	})
+}
+
+// classNames holds a script's class_name and the name that it extends. Each is "" if there is none.
+type classNames struct{ own, base string }
+
+func lineageNames(script *Script) (names classNames) {
+	class := script.Syntax.Class
+	if class.Name != nil {
+		names.own = class.Name.Name
+	}
+	switch extends := class.Extends; {
+	case extends == nil && len(script.Syntax.Errors) == 0:
+		names.base = "RefCounted"
+	case extends != nil && extends.Path == nil && len(extends.Names) == 1:
+		names.base = extends.Names[0].Name
+	}
+	return names
 }
 
 // sidecarUID returns "" for a file that cannot be read, which leaves its uid unknown.

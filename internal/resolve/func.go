@@ -299,6 +299,11 @@ func (f *Func) Enclosing(node parser.Node) []parser.Node {
 
 // Parent returns the node that directly holds node, or nil.
 func (f *Func) Parent(node parser.Node) parser.Node {
+	if name, ok := node.(*parser.Ident); ok {
+		if i := sort.Search(len(f.reads), func(i int) bool { return f.reads[i].start >= name.Start }); i < len(f.reads) && f.reads[i].name == name {
+			return f.reads[i].parent
+		}
+	}
 	if path := f.Program().descent.to(f.Syntax, node); len(path) > 0 {
 		return path[len(path)-1]
 	}

@@ -124,7 +124,7 @@ func (x *indexer) class(class *Class) {
 		x.fn = fn
 		x.funcs = append(x.funcs, fn)
 		for _, stmt := range fn.Syntax.Body.Stmts {
-			x.expr(stmt.(*parser.Var).Value)
+			x.expr(stmt, stmt.(*parser.Var).Value)
 		}
 		x.takeCalls(0)
 	}
@@ -152,7 +152,7 @@ func (x *indexer) function(fn *Func) *Func {
 	x.fn, x.loop, x.firstLocal = fn, parser.Span{}, len(x.locals)
 	x.funcs = append(x.funcs, fn)
 	for _, param := range fn.Syntax.Params {
-		x.expr(param.Default)
+		x.expr(param, param.Default)
 		x.declare(&Var{Ident: param.Name, Param: param, typ: param.Type}, fn.Syntax.Span)
 	}
 	x.typ(fn.Syntax.Result)
@@ -203,37 +203,37 @@ func (x *indexer) statements(block *parser.Block) {
 func (x *indexer) statement(stmt parser.Stmt) {
 	switch stmt := stmt.(type) {
 	case *parser.ExprStmt:
-		x.expr(stmt.X)
+		x.expr(stmt, stmt.X)
 	case *parser.Var:
-		x.expr(stmt.Value)
+		x.expr(stmt, stmt.Value)
 		x.declare(&Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
 	case *parser.Assign:
-		x.expr(stmt.Target)
-		x.expr(stmt.Value)
+		x.expr(stmt, stmt.Target)
+		x.expr(stmt, stmt.Value)
 		x.assignment(stmt)
 	case *parser.Return:
-		x.expr(stmt.Value)
+		x.expr(stmt, stmt.Value)
 		x.fn.Returns = append(x.fn.Returns, stmt)
 	case *parser.If:
-		x.expr(stmt.Cond)
+		x.expr(stmt, stmt.Cond)
 		x.statements(stmt.Then)
 		x.statements(stmt.Else)
 	case *parser.While:
-		x.expr(stmt.Cond)
+		x.expr(stmt, stmt.Cond)
 		x.loopBody(stmt.Span, stmt.Body)
 	case *parser.For:
-		x.expr(stmt.In)
+		x.expr(stmt, stmt.In)
 		x.declare(&Var{Ident: stmt.Name, Loop: stmt, typ: stmt.Type}, stmt.Body.Span)
 		x.loopBody(stmt.Span, stmt.Body)
 	case *parser.Match:
-		x.expr(stmt.Subject)
+		x.expr(stmt, stmt.Subject)
 		for _, branch := range stmt.Cases {
 			outer := x.block
 			x.block = branch.Span
 			for _, pattern := range branch.Patterns {
-				x.expr(pattern)
+				x.expr(branch, pattern)
 			}
-			x.expr(branch.Guard)
+			x.expr(branch, branch.Guard)
 			x.block = outer
 			x.statements(branch.Body)
 		}
@@ -283,24 +283,24 @@ func splitName(expr parser.Expr) (receiver parser.Expr, name *parser.Ident) {
 	return nil, nil
 }
 
-func (x *indexer) exprs(exprs ...parser.Expr) {
+func (x *indexer) exprs(parent parser.Node, exprs ...parser.Expr) {
 	for _, expr := range exprs {
-		x.expr(expr)
+		x.expr(parent, expr)
 	}
 }
 
 // expr does without [parser.Walk], whose callbacks would double the time.
-func (x *indexer) expr(expr parser.Expr) {
+func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 	switch node := expr.(type) {
 	case *parser.Ident:
 		if local := x.fn.Local(node); local != nil {
-			x.reads = append(x.reads, read{node, local})
+			x.reads = append(x.reads, read{node, local, parent, node.Start})
 		} else {
 			x.mention(node)
 		}
 	case *parser.Selector:
 		x.mention(node)
-		x.expr(node.X)
+		x.expr(node, node.X)
 	case *parser.String:
 		x.mention(node)
 	case *parser.GetNode:
@@ -309,15 +309,15 @@ func (x *indexer) expr(expr parser.Expr) {
 		}
 	case *parser.Call:
 		if receiver, name := splitName(node.Fun); name != nil {
-			x.expr(receiver)
+			x.expr(node.Fun, receiver)
 		} else {
-			x.expr(node.Fun)
+			x.expr(node, node.Fun)
 		}
-		x.exprs(node.Args...)
+		x.exprs(node, node.Args...)
 		x.calls = append(x.calls, node)
 	case *parser.Await:
 		x.fn.Awaits = append(x.fn.Awaits, node)
-		x.expr(node.X)
+		x.expr(node, node.X)
 	case *parser.Binding:
 		x.declare(&Var{Ident: node.Name}, x.block)
 	case *parser.Lambda:
@@ -325,24 +325,24 @@ func (x *indexer) expr(expr parser.Expr) {
 		x.fn.Lambdas = append(x.fn.Lambdas, lambda)
 		x.function(lambda)
 	case *parser.Cast:
-		x.expr(node.X)
+		x.expr(node, node.X)
 		x.typ(node.Type)
 	case *parser.TypeTest:
-		x.expr(node.X)
+		x.expr(node, node.X)
 		x.typ(node.Type)
 	case *parser.Unary:
-		x.expr(node.X)
+		x.expr(node, node.X)
 	case *parser.Binary:
-		x.exprs(node.X, node.Y)
+		x.exprs(node, node.X, node.Y)
 	case *parser.Ternary:
-		x.exprs(node.Then, node.Cond, node.Else)
+		x.exprs(node, node.Then, node.Cond, node.Else)
 	case *parser.Index:
-		x.exprs(node.X, node.Index)
+		x.exprs(node, node.X, node.Index)
 	case *parser.Array:
-		x.exprs(node.Elems...)
+		x.exprs(node, node.Elems...)
 	case *parser.Dict:
 		for _, entry := range node.Entries {
-			x.exprs(entry.Key, entry.Value)
+			x.exprs(node, entry.Key, entry.Value)
 		}
 	}
 }

@@ -63,7 +63,7 @@ func New(found *project.Project) *Program {
 	kept := previous.retire()
 	var lock sync.Mutex
 	found.Load(func(script *project.Script) {
-		class := kept[script.Syntax]
+		class := kept[script.Syntax.Class]
 		if class == nil {
 			class = newClass(script.Syntax.Class, nil)
 		}

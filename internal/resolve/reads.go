@@ -6,6 +6,9 @@ import "gdnetlint/parser"
 type read struct {
 	name  *parser.Ident
 	local *Var
+	// parent and start spare a descent from the top of the function, since most climbs start at a read.
+	parent parser.Node
+	start  int
 }
 
 // Reads returns the places that name a local or a parameter after its declaration, those in lambdas last.

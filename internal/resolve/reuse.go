@@ -4,7 +4,7 @@ import "gdnetlint/parser"
 
 // retire takes a program apart, which may be nil, and returns its scripts' classes by their syntax.
 // They hold nothing that depends on another file, so the next program can use those whose text is the same.
-func (p *Program) retire() map[*parser.File]*Class {
+func (p *Program) retire() map[*parser.Class]*Class {
 	if p == nil {
 		return nil
 	}
@@ -17,9 +17,9 @@ func (p *Program) retire() map[*parser.File]*Class {
 	for _, c := range p.Classes {
 		c.Base, c.Subclasses, c.Native, c.state, c.nodes, c.self, c.itself = nil, nil, "", unlinked, nil, nil, nil
 	}
-	classes := make(map[*parser.File]*Class, len(p.byScript))
-	for script, class := range p.byScript {
-		classes[script.Syntax] = class
+	classes := make(map[*parser.Class]*Class, len(p.byScript))
+	for _, class := range p.byScript {
+		classes[class.Syntax] = class
 	}
 	return classes
 }
