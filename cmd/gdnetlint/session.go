@@ -14,7 +14,6 @@ import (
 
 	"gdnetlint/internal/baseline"
 	"gdnetlint/internal/disk"
-	"gdnetlint/internal/engine"
 	"gdnetlint/internal/lint"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
@@ -32,7 +31,6 @@ type session struct {
 
 // openSession finds the paths, which default to the working directory, and their configuration.
 func openSession(command *cobra.Command, paths []string, configFile string) (*session, error) {
-	go engine.Prepare() // Another core is idle until there are files to read.
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}

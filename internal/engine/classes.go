@@ -31,7 +31,7 @@ import (
 )
 
 // classTable has a comment, then a paragraph of tab-separated rows for each
-// class. The first row is the class's name, its parent, and "singleton" if it is
+// class, after a line with "=", a byte that is quick to find. The first row is the class's name, its parent, and "singleton" if it is
 // one. The others are its members, sorted by name: see parseMember.
 //
 //go:embed classes.txt
@@ -51,13 +51,13 @@ type classEntry struct {
 }
 
 var classIndex = sync.OnceValue(func() map[string]*classEntry {
-	paragraphs := strings.Split(strings.TrimSuffix(classTable, "\n"), "\n\n")[1:]
+	paragraphs := strings.Split(classTable, "=")[1:]
 	entries := make([]classEntry, len(paragraphs))
 	index := make(map[string]*classEntry, len(paragraphs))
 	for i, paragraph := range paragraphs {
 		entry := &entries[i]
 		var header string
-		header, entry.members, _ = strings.Cut(paragraph, "\n")
+		header, entry.members, _ = strings.Cut(strings.Trim(paragraph, "\n"), "\n")
 		entry.name = nextField(&header)
 		entry.parentName = nextField(&header)
 		entry.singleton = header == "singleton"
@@ -68,12 +68,6 @@ var classIndex = sync.OnceValue(func() map[string]*classEntry {
 	}
 	return index
 })
-
-// Prepare indexes the tables, which otherwise happens when they are first asked about.
-func Prepare() {
-	classIndex()
-	builtinResults()
-}
 
 func nextField(row *string) (field string) {
 	field, *row, _ = strings.Cut(*row, "\t")

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"sort"
 	"strings"
+	"sync"
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
@@ -22,17 +23,19 @@ func identify(found *finding.Finding, game *netmodel.Game) {
 		found.Symbol = symbolAt(script, script.Syntax.Class, found.At)
 		text = withoutComments(script, found.At)
 	} else {
-		text = sceneNumbering.ReplaceAllString(text, "")
+		text = sceneNumbering().ReplaceAllString(text, "")
 	}
-	sum := sha256.Sum256([]byte(strings.Join(word.FindAllString(text, -1), " ")))
+	sum := sha256.Sum256([]byte(strings.Join(word().FindAllString(text, -1), " ")))
 	found.Digest = hex.EncodeToString(sum[:4])
 }
 
 var (
 	// word keeps names and numbers only: formatters change spaces, quotes, parentheses and trailing commas.
-	word = regexp.MustCompile(`[\pL\pN_]+`)
+	word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+`) })
 	// sceneNumbering matches what Godot adds or renumbers when it saves a scene.
-	sceneNumbering = regexp.MustCompile(`(unique_id|index)="?\d+"?|parent_id_path=\w+\([^)]*\)|(Ext|Sub)Resource\([^)]*\)|properties/\d+|preset\.\d+`)
+	sceneNumbering = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(unique_id|index)="?\d+"?|parent_id_path=\w+\([^)]*\)|(Ext|Sub)Resource\([^)]*\)|properties/\d+|preset\.\d+`)
+	})
 )
 
 // scriptAt returns the script that holds a place, or nil.

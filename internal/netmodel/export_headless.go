@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
@@ -60,7 +61,9 @@ func testsHeadless(call *resolve.Call) bool {
 }
 
 // notAServer matches the commands that use --headless to export, import, test or run a tool, and text that only mentions it.
-var notAServer = regexp.MustCompile(`(?i)^\s*(#|::|rem\b|echo\b)|--(export|import|editor|quit|version|script|check-only|doctool|build|dump)|\s-[se]\s|\b(p?kill|pgrep|grep)\b|test`)
+var notAServer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\s*(#|::|rem\b|echo\b)|--(export|import|editor|quit|version|script|check-only|doctool|build|dump)|\s-[se]\s|\b(p?kill|pgrep|grep)\b|test`)
+})
 
 // headlessLaunches returns the commands that start the game with --headless.
 func (g *Game) headlessLaunches() []project.Location {
@@ -75,7 +78,7 @@ func (g *Game) headlessLaunches() []project.Location {
 				number++
 				command.End = file.Line(number).End
 			}
-			if text := command.Text(); strings.Contains(text, "--headless") && !notAServer.MatchString(text) {
+			if text := command.Text(); strings.Contains(text, "--headless") && !notAServer().MatchString(text) {
 				launches = append(launches, command)
 			}
 		}
@@ -86,7 +89,7 @@ func (g *Game) headlessLaunches() []project.Location {
 	return launches
 }
 
-var maxFPSFlag = regexp.MustCompile(`--(?:max|fixed)-fps[\s"',=]+(\d*)`)
+var maxFPSFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`--(?:max|fixed)-fps[\s"',=]+(\d*)`) })
 
 // ServerFPS returns the cap on a headless server's frame rate. It is 0 for one that is set but whose value is unknown.
 func (g *Game) ServerFPS() (fps int, capped bool) {
@@ -100,7 +103,7 @@ func (g *Game) ServerFPS() (fps int, capped bool) {
 		}
 	}
 	for _, launch := range g.headlessLaunches() {
-		if flag := maxFPSFlag.FindStringSubmatch(launch.Text()); flag != nil {
+		if flag := maxFPSFlag().FindStringSubmatch(launch.Text()); flag != nil {
 			if value, err := strconv.Atoi(flag[1]); err != nil || caps(float64(value)) {
 				return value, true
 			}

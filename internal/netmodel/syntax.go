@@ -87,28 +87,35 @@ func isLocalVariable(fn *resolve.Func, expr parser.Expr) bool {
 
 // contains reports whether an expression has a part that matches, looking through local variables.
 func contains(fn *resolve.Func, expr parser.Expr, matches func(resolve.Expr) bool) bool {
-	found, seen := false, map[parser.Expr]bool{}
-	var search func(resolve.Expr, int)
-	search = func(whole resolve.Expr, depth int) {
-		parser.Walk(whole.Syntax, func(node parser.Node) bool {
-			part, ok := node.(parser.Expr)
-			if _, lambda := node.(*parser.Lambda); !ok || found || lambda || seen[part] {
-				return false
-			}
-			seen[part] = true
-			found = matches(resolve.Expr{Func: whole.Func, Syntax: part})
-			if _, name := part.(*parser.Ident); name && depth < maxDerivation {
-				if source := Source(whole.Func, part); source.Syntax != part {
-					search(source, depth+1)
-				}
-			}
-			return true
-		})
-	}
+	search := partSearch{matches: matches}
 	if expr != nil {
-		search(resolve.Expr{Func: fn, Syntax: expr}, 0)
+		search.in(resolve.Expr{Func: fn, Syntax: expr}, 0)
 	}
-	return found
+	return search.found
+}
+
+type partSearch struct {
+	matches func(resolve.Expr) bool
+	found   bool
+	// followed holds the expressions that locals have led to.
+	followed []parser.Expr
+}
+
+func (s *partSearch) in(whole resolve.Expr, depth int) {
+	parser.Walk(whole.Syntax, func(node parser.Node) bool {
+		part, ok := node.(parser.Expr)
+		if _, lambda := node.(*parser.Lambda); !ok || s.found || lambda {
+			return false
+		}
+		s.found = s.matches(resolve.Expr{Func: whole.Func, Syntax: part})
+		if _, name := part.(*parser.Ident); name && depth < maxDerivation {
+			if source := Source(whole.Func, part); source.Syntax != part && !slices.Contains(s.followed, source.Syntax) {
+				s.followed = append(s.followed, source.Syntax)
+				s.in(source, depth+1)
+			}
+		}
+		return true
+	})
 }
 
 // onAPI reports whether a call is of a MultiplayerAPI method, which its name alone can show.

@@ -4,7 +4,6 @@ import (
 	"gdnetlint/internal/parallel"
 	"path"
 	"strings"
-	"sync"
 )
 
 // ReadSettings reads project.godot alone, which is enough to tell the project's version.
@@ -49,17 +48,20 @@ func (p *Project) Load(parsed func(*Script)) {
 	}) {
 		p.add(file)
 	}
-	startResources := sync.OnceValue(func() func() []*document {
-		return parallel.Start(resources, p.document)
-	})
-	p.pendingResources = func() []*document { return startResources()() }
+	p.resourceNames = resources
 	for _, scene := range p.Scenes {
 		scene.linkInstances()
 	}
 	p.addAutoloads()
-	// Few questions need a .tres, so these are read last, on the cores that the rules leave idle.
-	if startResources(); p.cache != nil {
+	if p.cache != nil {
 		p.awaitResources() // Its owner may change the cache as soon as the run ends.
+	}
+}
+
+// ReadAhead starts on the .tres files. Few questions need one, so they are read on the cores that the rules leave idle.
+func (p *Project) ReadAhead() {
+	if p.resourceNames != nil {
+		p.pendingResources, p.resourceNames = parallel.Start(p.resourceNames, p.document), nil
 	}
 }
 
@@ -105,6 +107,7 @@ func (p *Project) add(file contents) {
 }
 
 func (p *Project) awaitResources() {
+	p.ReadAhead()
 	wait := p.pendingResources
 	if p.pendingResources = nil; wait == nil {
 		return

@@ -33,7 +33,8 @@ type Project struct {
 	batches *sync.Pool
 	// edited holds the scripts that have changed since a cached project was loaded.
 	edited map[*Script]bool
-	// pendingResources gives the .tres files, until they are among the resources.
+	// resourceNames holds the .tres files until they are being read, and pendingResources gives them until they are among the resources.
+	resourceNames    []string
 	pendingResources func() []*document
 
 	scripts     map[string]*Script

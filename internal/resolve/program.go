@@ -81,6 +81,7 @@ func New(found *project.Project) *Program {
 		class.link()
 	}
 	p.indexNames()
+	found.ReadAhead()
 	return p
 }
 
