@@ -59,20 +59,13 @@ func checkGuessedPeerID(p *pass) {
 			reportGuess(p, call.Func, call.Args[0])
 		}
 	}
-	for _, use := range p.IDUses() {
-		switch parent := use.Func.Parent(use.Syntax).(type) {
-		case *parser.Binary:
-			if parent.Op == "==" || parent.Op == "!=" {
-				other := parent.X
-				if other == use.Syntax {
-					other = parent.Y
-				}
-				reportGuess(p, use.Func, other)
-			} else if _, offset := parent.Y.(*parser.Int); offset && (parent.Op == "-" || parent.Op == "+") {
-				reportIndex(p, use, parent)
-			}
-		case *parser.Index:
-			reportIndex(p, use, use.Syntax)
+	for _, use := range p.IDUses(func(use resolve.Expr) bool {
+		return guessedID(use.Func, comparedWith(use)) != 0 || arrayIndexedBy(use) != nil
+	}) {
+		reportGuess(p, use.Func, comparedWith(use))
+		if index := arrayIndexedBy(use); index != nil && !p.Vetted(use) {
+			p.report(use.Func.Locate(index), "%s is an array, and a client's id is a large random number, so this index is out of bounds", code(use.Func.Text(index.X))).
+				help("use a Dictionary with the id as its key")
 		}
 	}
 }
@@ -87,25 +80,56 @@ func lacksArguments(p *pass, send *netmodel.Send) bool {
 }
 
 func reportGuess(p *pass, fn *resolve.Func, expr parser.Expr) {
-	// A large number is a deliberate "nobody", and a variable's first value a placeholder.
-	const largestGuess = 64
-	if variable := fn.Variable(expr); variable != nil && variable.Member && !variable.Syntax.Const || netmodel.Offstage(fn) {
-		return
-	}
-	if id, _ := fn.Eval(expr).Int(); id > 1 && id <= largestGuess {
+	if id := guessedID(fn, expr); id != 0 {
 		p.report(fn.Locate(expr), "no peer has the id %d: a client's id is a large random number", id).
 			help("use an id from `peer_connected` or `multiplayer.get_peers()`")
 	}
 }
 
-func reportIndex(p *pass, id resolve.Expr, key parser.Expr) {
-	fn := id.Func
+// guessedID returns the small number that an expression, which may be nil, always is; or 0.
+func guessedID(fn *resolve.Func, expr parser.Expr) int64 {
+	// A large number is a deliberate "nobody", and a variable's first value a placeholder.
+	const largestGuess = 64
+	if variable := fn.Variable(expr); variable != nil && variable.Member && !variable.Syntax.Const {
+		return 0
+	}
+	if id, _ := fn.Eval(expr).Int(); id > 1 && id <= largestGuess && !netmodel.Offstage(fn) {
+		return id
+	}
+	return 0
+}
+
+// comparedWith returns the other side of an == or a !=, or nil.
+func comparedWith(id resolve.Expr) parser.Expr {
+	switch comparison, ok := id.Func.Parent(id.Syntax).(*parser.Binary); {
+	case !ok || comparison.Op != "==" && comparison.Op != "!=":
+		return nil
+	case comparison.X == id.Syntax:
+		return comparison.Y
+	default:
+		return comparison.X
+	}
+}
+
+// arrayIndexedBy returns the array[id], array[id - 1] or the like that an id stands in, or nil.
+func arrayIndexedBy(id resolve.Expr) *parser.Index {
+	fn, key := id.Func, id.Syntax
+	if sum, ok := fn.Parent(key).(*parser.Binary); ok && (sum.Op == "-" || sum.Op == "+") {
+		if _, offset := sum.Y.(*parser.Int); offset {
+			key = sum
+		}
+	}
 	index, ok := fn.Parent(key).(*parser.Index)
-	if !ok || index.Index != key || p.Vetted(id) {
-		return
+	if !ok || index.Index != key {
+		return nil
 	}
-	if typ := fn.Eval(index.X).Name; typ == "Array" || strings.HasPrefix(typ, "Packed") && strings.HasSuffix(typ, "Array") {
-		p.report(fn.Locate(index), "%s is an array, and a client's id is a large random number, so this index is out of bounds", code(fn.Text(index.X))).
-			help("use a Dictionary with the id as its key")
+	container := resolve.Expr{Func: fn, Syntax: index.X}
+	typ := container.Declared().Name
+	if typ == "" {
+		typ = container.Value().Name
 	}
+	if typ == "Array" || strings.HasPrefix(typ, "Packed") && strings.HasSuffix(typ, "Array") {
+		return index
+	}
+	return nil
 }

@@ -58,12 +58,10 @@ func (g *Game) otherIDs(fn *resolve.Func) []resolve.Expr {
 			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
 		}
 		for _, call := range g.Calls("get_peers") {
-			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
-				sources = append(sources, call.Func.DeclaredBy(loop.Name).FirstReads()...)
-			}
+			sources = append(sources, loopedOver(call)...)
 		}
 		ids := map[*resolve.Func][]resolve.Expr{}
-		for _, use := range g.spreadID(sources) {
+		for _, use := range g.spreadID(sources, g.Vetted) {
 			ids[use.Func] = append(ids[use.Func], use)
 		}
 		return ids

@@ -16,26 +16,46 @@ func (g *Game) IDsByHand() bool {
 	})
 }
 
-// IDUses returns the expressions that are a client's id, as the engine chose it.
-func (g *Game) IDUses() []resolve.Expr {
+// IDUses returns the expressions that match, among those that are a client's id as the engine chose it.
+func (g *Game) IDUses(matches func(resolve.Expr) bool) []resolve.Expr {
+	// Who runs a line and what it has tested are costly to learn, and usually no use matches anyway.
+	if !slices.ContainsFunc(g.spreadID(g.idSources(func(*resolve.Call) bool { return true }), func(resolve.Expr) bool { return false }), matches) {
+		return nil
+	}
+	onClient := func(call *resolve.Call) bool {
+		return g.Passing(call.Func, call.Syntax)&g.kindsAt(call.Func.Class).May&Client != 0
+	}
+	return filter(g.spreadID(g.idSources(onClient), g.Vetted), matches)
+}
+
+// idSources returns where the engine gives out an id. counts decides for a peer's own.
+func (g *Game) idSources(counts func(*resolve.Call) bool) []resolve.Expr {
 	var sources []resolve.Expr
 	for _, call := range g.Calls("get_remote_sender_id", "get_unique_id", "get_peers") {
 		switch {
 		case !onAPI(call, call.Name) || Offstage(call.Func):
 		case call.Name == "get_peers":
-			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
-				sources = append(sources, call.Func.DeclaredBy(loop.Name).FirstReads()...)
-			}
-		case call.Name != "get_unique_id" || g.Passing(call.Func, call.Syntax)&g.kindsAt(call.Func.Class).May&Client != 0:
+			sources = append(sources, loopedOver(call)...)
+		case call.Name != "get_unique_id" || counts(call):
 			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
 		}
 	}
-	return g.spreadID(slices.Concat(sources, g.announcedIDs("peer_connected"), g.announcedIDs("peer_disconnected")))
+	return slices.Concat(sources, g.announcedIDs("peer_connected"), g.announcedIDs("peer_disconnected"))
+}
+
+// loopedOver returns the uses of the variable of a for loop over a call's result.
+func loopedOver(call *resolve.Call) []resolve.Expr {
+	if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
+		return call.Func.DeclaredBy(loop.Name).FirstReads()
+	}
+	return nil
 }
 
 // LeaverUses returns the expressions that are the id of a peer that has just left.
 // It does not follow the id into a call that depends on a test of it.
-func (g *Game) LeaverUses() []resolve.Expr { return g.spreadID(g.announcedIDs("peer_disconnected")) }
+func (g *Game) LeaverUses() []resolve.Expr {
+	return g.spreadID(g.announcedIDs("peer_disconnected"), g.Vetted)
+}
 
 func (g *Game) announcedIDs(signal string) []resolve.Expr {
 	var uses []resolve.Expr
@@ -47,8 +67,8 @@ func (g *Game) announcedIDs(signal string) []resolve.Expr {
 	return uses
 }
 
-// spreadID follows ids through locals, calls and signals.
-func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
+// spreadID follows ids through locals, calls and signals. It does not follow an argument that stops.
+func (g *Game) spreadID(uses []resolve.Expr, stops func(resolve.Expr) bool) []resolve.Expr {
 	seen := map[*resolve.Var]bool{}
 	follow := func(holder *resolve.Var) {
 		if holder != nil && !seen[holder] {
@@ -77,7 +97,7 @@ func (g *Game) spreadID(uses []resolve.Expr) []resolve.Expr {
 				args = emission.Args
 			}
 			for _, callee := range g.Flow.Runs(call) {
-				if index := slices.Index(args, use.Syntax); index >= 0 && index < len(callee.Params) && !seen[callee.Params[index]] && !g.Vetted(use) {
+				if index := slices.Index(args, use.Syntax); index >= 0 && index < len(callee.Params) && !seen[callee.Params[index]] && !stops(use) {
 					follow(callee.Params[index])
 				}
 			}

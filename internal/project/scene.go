@@ -88,7 +88,17 @@ func (s *Scene) uniqueDecl(name string) *Decl {
 	return s.unique[name]
 }
 
+func (s *Scene) indexDefinitions() {
+	s.byID = map[resourceID]*tscn.Section{}
+	for _, section := range s.Sections.Sections {
+		if section.Name == "ext_resource" || section.Name == "sub_resource" {
+			s.byID[resourceID{section.Name == "ext_resource", section.Attr("id").Text}] = section
+		}
+	}
+}
+
 func (s *Scene) declareNodes() {
+	s.indexDefinitions()
 	byPath := map[string]*Decl{}
 	var declare func(path string) *Decl
 	declare = func(path string) *Decl {
@@ -152,12 +162,7 @@ func (s *Scene) Definition(value tscn.Value) *tscn.Section {
 		return nil
 	}
 	if s.byID == nil {
-		s.byID = map[resourceID]*tscn.Section{}
-		for _, section := range s.Sections.Sections {
-			if section.Name == "ext_resource" || section.Name == "sub_resource" {
-				s.byID[resourceID{section.Name == "ext_resource", section.Attr("id").Text}] = section
-			}
-		}
+		s.indexDefinitions()
 	}
 	return s.byID[resourceID{value.Text == "ExtResource", value.Arg()}]
 }

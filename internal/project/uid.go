@@ -78,7 +78,7 @@ func (p *Project) resolveAutoload(name, reference string) string {
 	return ""
 }
 
-// nodeScripts returns the script files with a .uid file, less those that by their class names extend no Node.
+// nodeScripts returns the script files, less those that by their class names extend no Node.
 func (p *Project) nodeScripts() []*Script {
 	bases := map[string]string{}
 	for _, script := range p.Scripts {
@@ -92,7 +92,7 @@ func (p *Project) nodeScripts() []*Script {
 		for i := 0; i < mostBases && bases[base] != ""; i++ {
 			base = bases[base]
 		}
-		return base != "Object" && engine.IsClass(base) && !engine.Inherits(base, "Node") || !p.Exists(script.Res+".uid")
+		return base != "Object" && engine.IsClass(base) && !engine.Inherits(base, "Node") || script.BuiltIn()
 	})
 }
 
