@@ -13,7 +13,9 @@ const (
 	heapPerFile = 56 << 10
 	// leastHeap and mostHeap bound the size at which the heap is first collected.
 	leastHeap, mostHeap = 80 << 20, 1 << 30
-	gcPercent           = 200
+	// manyFiles is where huge pages start to save more than they cost.
+	manyFiles = 100
+	gcPercent = 200
 )
 
 // tuneHeap puts off the first collection until the heap has outgrown so many files, and collects as usual from then on.
@@ -24,8 +26,6 @@ func tuneHeap(files int) {
 	}
 	size := min(max(int64(files)*heapPerFile, leastHeap), mostHeap)
 	debug.SetGCPercent(-1)
-	// Huge pages cost a small project more than they save.
-	const manyFiles = 100
 	if files >= manyFiles {
 		preferHugePages(int(size))
 	}
