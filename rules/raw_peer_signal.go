@@ -61,49 +61,18 @@ func checkRawPeerSignal(p *pass) {
 		if !p.AheadOfAPI(connection) || netmodel.Offstage(connection.Call.Func) {
 			continue
 		}
-		send := promptSend(p, connection.Handlers, map[*resolve.Func]bool{})
+		send := p.PromptSend(connection.Handlers)
 		if send == nil {
 			continue
 		}
 		r := p.report(connection.At, "the peer's own `peer_connected` fires before `multiplayer` knows the new id, so %s does not reach the newcomer", send.Label()).
 			related(send.At(), "the handler sends it here").
 			help("connect to `multiplayer.peer_connected`")
-		if !toOnePeer(send) {
+		if !send.ToOnePeer() {
 			r.severity(finding.Note)
 		}
 		r.unsafeFix("Connect to multiplayer.peer_connected", connectToAPI(p, connection.Call)...)
 	}
-}
-
-// promptSend returns an RPC that the functions send before any await, and prefers one that goes to a single peer.
-func promptSend(p *pass, funcs []*resolve.Func, seen map[*resolve.Func]bool) *netmodel.Send {
-	var found *netmodel.Send
-	for _, fn := range funcs {
-		if seen[fn] {
-			continue
-		}
-		seen[fn] = true
-		for _, call := range fn.Calls {
-			if p.Flow.AwaitBefore(fn, call.Syntax) != nil {
-				continue
-			}
-			send := p.SendAt(call)
-			if send == nil {
-				send = promptSend(p, p.Flow.Runs(call), seen)
-			}
-			if send != nil && !send.Later && (found == nil || !toOnePeer(found) && toOnePeer(send)) {
-				found = send
-			}
-		}
-	}
-	return found
-}
-
-// toOnePeer leaves out a loop over the peers that are there already.
-func toOnePeer(send *netmodel.Send) bool {
-	variable := send.Func.Variable(send.Peer)
-	id, known := send.PeerID()
-	return send.Targeted && (!known || id > 0) && (variable == nil || variable.Loop == nil)
 }
 
 func connectToAPI(p *pass, call *resolve.Call) []edit {

@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"slices"
-
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/resolve"
 )
 
@@ -62,7 +59,7 @@ func join(address: String) -> void:
 }
 
 func checkRoleBeforePeer(p *pass) {
-	if !slices.ContainsFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves }) {
+	if !p.Joins() {
 		return
 	}
 	reported := map[*resolve.Func]bool{}

@@ -49,7 +49,7 @@ func checkRPCNotAnnotated(p *pass) {
 	mayBeRPC := func(fn *resolve.Func) bool { return p.RPCOf(fn) != nil || !fn.Class.Complete() }
 	for _, send := range p.NamedSends() {
 		funcs, sure := p.MethodsOn(send.On, send.Method)
-		if slices.ContainsFunc(funcs, mayBeRPC) || sentOffTree(send) || p.Configured(send.On, send.Method) {
+		if slices.ContainsFunc(funcs, mayBeRPC) || send.OffTree() || p.Configured(send.On, send.Method) {
 			continue
 		}
 		at := send.Func.Locate(send.MethodSpan)

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/resolve"
@@ -52,7 +50,7 @@ func checkRPCNotNode(p *pass) {
 		funcs, sure := p.MethodsOn(send.On, send.Method)
 		switch {
 		case !sure || len(funcs) == 0:
-		case sentOffTree(send):
+		case send.OffTree():
 			class := send.On.Class
 			p.report(send.At(), "%s is sent on `%s`, which is %s and no Node, so the call fails", send.Label(), class.Name(), article(class.Native)).
 				related(class.At(), "the class").help("move the RPC to a node, or make the class extend Node and add it to the tree")
@@ -61,13 +59,6 @@ func checkRPCNotNode(p *pass) {
 				related(funcs[0].At(), "declared here").help("remove `static`, or send it through a node")
 		}
 	}
-}
-
-// sentOffTree reports whether a send's object is certainly no Node. A script that extends Object can still be put on one.
-func sentOffTree(send *netmodel.Send) bool {
-	class := send.On.Class
-	return class != nil && class.Native != "" && !class.Instance().Is("Node") &&
-		!slices.ContainsFunc(class.Family(), func(c *resolve.Class) bool { return len(c.Nodes()) > 0 })
 }
 
 func namedBare(send *netmodel.Send) bool {

@@ -48,5 +48,5 @@ type Example struct {
 	Bad, Good string
 }
 
-// Compatibility is the topic of the records that name the findings of compat. They are not rules, so explain lacks them.
+// Compatibility is the topic of the records that name the findings of compat. They are not rules.
 const Compatibility = "compatibility"

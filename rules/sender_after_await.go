@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"slices"
-
-	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -68,7 +65,7 @@ func checkSenderAfterAwait(p *pass) {
 			if names[fn] == "" {
 				names[fn] = p.unusedName(fn, "sender_id")
 			}
-			r.fixSafeIf(isOwnMultiplayer(read.Receiver) && !awaitsOwnSignal(p, fn, map[*resolve.Func]bool{}), "Read the sender first",
+			r.fixSafeIf(isOwnMultiplayer(read.Receiver) && !p.AwaitsOwnSignal(fn), "Read the sender first",
 				insertAtTop(fn, "var "+names[fn]+": int = "+fn.Text(read.Syntax)), replace(fn.Class.Script, read.Syntax, names[fn]))
 		}
 		if reply != nil && !reply.Syntax.Range().Contains(read.Syntax.Span) {
@@ -89,23 +86,4 @@ func usesLocal(fn *resolve.Func, expr parser.Expr) (uses bool) {
 func isOwnMultiplayer(expr parser.Expr) bool {
 	name, ok := expr.(*parser.Ident)
 	return ok && name.Name == "multiplayer"
-}
-
-// awaitsOwnSignal reports whether another RPC may resume the function, so that the later sender may be the one meant.
-func awaitsOwnSignal(p *pass, fn *resolve.Func, seen map[*resolve.Func]bool) bool {
-	if seen[fn] {
-		return false
-	}
-	seen[fn] = true
-	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool {
-		switch operand := await.X.(type) {
-		case *parser.Selector:
-			_, native := engine.Lookup(fn.Eval(operand.X).Name, operand.Name.Name)
-			return !native && p.Declares(operand.Name.Name)
-		case *parser.Call:
-			callees, _ := fn.CallAt(operand).Callees()
-			return slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return awaitsOwnSignal(p, callee, seen) })
-		}
-		return true
-	})
 }

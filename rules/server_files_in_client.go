@@ -67,8 +67,7 @@ exclude_filter="server/*"
 }
 
 func checkServerFilesInClient(p *pass) {
-	joins := func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves }
-	if len(p.Presets) == 0 || !slices.ContainsFunc(p.Endpoints(), joins) {
+	if len(p.Presets) == 0 || !p.Joins() {
 		return
 	}
 	separate := slices.ContainsFunc(p.Builds(), (*netmodel.Build).ForServer) && !p.PlayingHost()

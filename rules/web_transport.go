@@ -3,7 +3,6 @@ package rules
 import (
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 
 	"gdnetlint/internal/finding"
@@ -58,7 +57,7 @@ func checkBrowserEndpoints(p *pass, build *netmodel.Build) {
 	if len(p.Endpoints()) == 0 || p.FitsBrowser() || build.HidesMultiplayer() {
 		return
 	}
-	joins := slices.ContainsFunc(p.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves })
+	joins := p.Joins()
 	for _, endpoint := range p.Endpoints() {
 		if endpoint.Serves && (joins || p.PeersAt(endpoint.Func, endpoint.Syntax)&netmodel.Host == 0) || !build.Runs(endpoint.Call) {
 			continue

@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"gdnetlint/internal/baseline"
 	"gdnetlint/internal/finding"
@@ -58,19 +57,17 @@ func (s *session) openBaseline(flags baselineFlags) (*baseline.Baseline, error) 
 	return known, nil
 }
 
-// inScope reports whether the run looks for a rule's findings in a file.
-func (s *session) inScope(file, rule string) bool {
-	if !s.options.Addons && strings.Contains("/"+file, "/addons/") {
-		if _, err := fs.Stat(s.volume.FS, file); err == nil {
-			return false
-		}
+// scope tells whether a run has looked for a rule's findings in a file.
+func (s *session) scope(result lint.Result) baseline.Scope {
+	return func(file, rule string) bool {
+		return slices.ContainsFunc(s.options.Paths, func(dir string) bool { return project.Within(file, dir) }) &&
+			slices.ContainsFunc(s.options.Rules, func(ran *rules.Rule) bool { return ran.Name == rule }) &&
+			(result.Skips == nil || !result.Skips(file, rule))
 	}
-	return slices.ContainsFunc(s.options.Paths, func(dir string) bool { return project.Within(file, dir) }) &&
-		slices.ContainsFunc(s.options.Rules, func(ran *rules.Rule) bool { return ran.Name == rule })
 }
 
 func (s *session) writeBaseline(result lint.Result, least finding.Severity, stderr io.Writer) error {
-	s.baseline.Record(result.Findings, s.inScope, least)
+	s.baseline.Record(result.Findings, s.scope(result), least)
 	shown := quoted(s.volume.Display(s.baseline.Path))
 	// Fixes are written atomically too, but only to files that exist.
 	file, err := os.OpenFile(s.volume.Path(s.baseline.Path), os.O_RDONLY|os.O_CREATE, 0o666)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"gdnetlint/internal/baseline"
 	"gdnetlint/internal/finding"
@@ -59,9 +60,7 @@ func newCheckCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Var(&c.format, "format", "output format; github under GitHub Actions")
-	flags.Var(&c.minSeverity, "min-severity", "mildest finding to show")
-	flags.Var(&c.failOn, "fail-on", "mildest finding that fails the run, shown or not")
+	c.addSharedFlags(flags)
 	flags.StringSliceVar(&c.only, "only", nil, "run only these rules: `RULE,...`")
 	flags.StringSliceVar(&c.disable, "disable", nil, "do not run these rules: `RULE,...`")
 	flags.Var(&c.profile, "profile", "how much cheating matters (default standard)")
@@ -70,9 +69,22 @@ func newCheckCommand() *cobra.Command {
 	c.fixer.addFlags(flags)
 	flags.StringVar(&c.baseline.file, "baseline", "", "hide the findings recorded in `FILE` (default "+baseline.DefaultName+", if there is one)")
 	flags.BoolVar(&c.baseline.write, "write-baseline", false, "record today's findings, so that only new ones are reported")
-	flags.StringVar(&c.config, "config", "", "read the settings from `FILE`, not the nearest gdnetlint.toml")
-	flags.Var(&c.color, "color", "when to use colour")
 	return command
+}
+
+// addSharedFlags adds the flags that check and compat share.
+func (c *checker) addSharedFlags(flags *pflag.FlagSet) {
+	flags.Var(&c.format, "format", "output format; github under GitHub Actions")
+	flags.Var(&c.minSeverity, "min-severity", "mildest finding to show")
+	flags.Var(&c.failOn, "fail-on", "mildest finding that fails the run, shown or not")
+	flags.Var(&c.color, "color", "when to use colour")
+	flags.StringVar(&c.config, "config", "", "read the settings from `FILE`, not the nearest gdnetlint.toml")
+}
+
+func (c *checker) chooseFormat(flags *pflag.FlagSet) {
+	if !flags.Changed("format") && os.Getenv("GITHUB_ACTIONS") == "true" {
+		c.format.value = "github"
+	}
 }
 
 func (c *checker) run(command *cobra.Command, paths []string) error {
@@ -85,7 +97,7 @@ func (c *checker) run(command *cobra.Command, paths []string) error {
 		// Only what the user would be shown is fixed.
 		fixable := func(fsys fs.FS) lint.Result {
 			result := s.check(fsys)
-			result.Findings, _, _ = s.baseline.Split(result.Findings, s.inScope)
+			result.Findings, _, _ = s.baseline.Split(result.Findings, s.scope(result))
 			result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Severity < c.minSeverity.severity() })
 			return result
 		}
@@ -125,9 +137,7 @@ func (c *checker) open(command *cobra.Command, paths []string) (*session, error)
 	for _, name := range c.only {
 		s.options.Only = append(s.options.Only, strings.TrimSpace(name))
 	}
-	if !command.Flags().Changed("format") && os.Getenv("GITHUB_ACTIONS") == "true" {
-		c.format.value = "github"
-	}
+	c.chooseFormat(command.Flags())
 	c.baseline.named = command.Flags().Changed("baseline")
 	s.baseline, err = s.openBaseline(c.baseline)
 	return s, err
@@ -135,7 +145,7 @@ func (c *checker) open(command *cobra.Command, paths []string) (*session, error)
 
 // report returns what every format needs of a result, less the findings in the baseline.
 func (s *session) report(result lint.Result) *report.Report {
-	fresh, known, stale := s.baseline.Split(result.Findings, s.inScope)
+	fresh, known, stale := s.baseline.Split(result.Findings, s.scope(result))
 	return &report.Report{
 		Findings: fresh, Baselined: len(known), StaleBaseline: stale,
 		Projects: result.Projects, Scripts: result.Scripts, Scenes: result.Scenes,

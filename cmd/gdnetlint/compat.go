@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -40,11 +39,7 @@ func newCompatCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Var(&c.format, "format", "output format; github under GitHub Actions")
-	flags.Var(&c.minSeverity, "min-severity", "mildest finding to show")
-	flags.Var(&c.failOn, "fail-on", "mildest finding that fails the run, shown or not")
-	flags.StringVar(&c.config, "config", "", "read the settings from `FILE`, not the nearest gdnetlint.toml")
-	flags.Var(&c.color, "color", "when to use colour")
+	c.addSharedFlags(flags)
 	return command
 }
 
@@ -53,9 +48,7 @@ func (c *checker) compare(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if !command.Flags().Changed("format") && os.Getenv("GITHUB_ACTIONS") == "true" {
-		c.format.value = "github"
-	}
+	c.chooseFormat(command.Flags())
 	s.options.Rules = compat.Kinds()
 	// git knows a folder by its real name, not by a link to it.
 	if resolved, err := filepath.EvalSymlinks(s.volume.Path(s.options.Paths[0])); err == nil {

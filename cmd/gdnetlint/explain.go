@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gdnetlint/internal/compat"
 	"gdnetlint/internal/discover"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/manual"
@@ -49,6 +50,12 @@ func explain(command *cobra.Command, args []string) error {
 	}
 	if strings.ContainsAny(text, " \n") {
 		return explainMessage(command, text)
+	}
+	for _, kind := range compat.Kinds() {
+		if kind.Name == text {
+			_, err := io.WriteString(command.OutOrStdout(), manual.ExplainChange(kind))
+			return err
+		}
 	}
 	named, err := findRules(rules.All(), []string{text})
 	if err != nil {

@@ -7,6 +7,7 @@ package compat
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -99,13 +100,23 @@ func distinct(changes []change) []change {
 		rule, what, path string
 		at               project.Location
 	}
-	seen := map[key]bool{}
+	seen, all := map[key]bool{}, slices.Clone(changes)
 	return slices.DeleteFunc(changes, func(found change) bool {
+		if slices.ContainsFunc(all, found.isPartOf) {
+			return true
+		}
 		byPlace, byPath := key{found.Rule, found.what, "", found.At}, key{found.Rule, found.what, found.path, project.Location{}}
 		known := seen[byPlace] || found.path != "" && seen[byPath]
 		seen[byPlace], seen[byPath] = true, true
 		return known
 	})
+}
+
+// isPartOf reports whether another change is this one in a partner's copy of the file, where the whole of its path is known.
+func (c change) isPartOf(other change) bool {
+	return strings.HasPrefix(c.path, anyName) && c.Rule == other.Rule && c.what == other.what && c.Severity <= other.Severity &&
+		other.path != c.path && strings.HasSuffix(other.path, "/"+c.path) &&
+		c.At.File != other.At.File && path.Base(c.At.File.Path) == path.Base(other.At.File.Path)
 }
 
 func (r Revision) finish(found change) finding.Finding {

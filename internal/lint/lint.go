@@ -46,6 +46,8 @@ type Result struct {
 	Projects, Scripts, Scenes int
 	// Games holds the models of the checked projects. They are not safe for concurrent use.
 	Games []*netmodel.Game
+	// Skips, if not nil, reports whether this run left a rule out of a file that a run with other flags would check.
+	Skips func(file, rule string) bool
 	// Godot3 holds the roots of the projects that were skipped as Godot 3.
 	Godot3 []string
 	// Failures holds the rules that could not finish. The findings of the others stand.
@@ -79,7 +81,7 @@ func Run(options Options) (result Result) {
 			}
 		}
 	}
-	result.Games = w.Checked
+	result.Games, result.Skips = w.Checked, w.skips
 	slices.SortStableFunc(result.Findings, finding.Compare)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
 	return result

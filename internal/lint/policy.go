@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -55,9 +56,21 @@ func (w *Workspace) reports(found finding.Finding, group []*netmodel.Game) bool 
 	})
 }
 
+// skips says whether only the flags keep a rule from reporting in a file: it is an addon's, or the profile lacks the rule.
+func (w *Workspace) skips(name, rule string) bool {
+	if _, err := fs.Stat(w.options.FS, name); err != nil {
+		return false
+	}
+	file := fileIn(name, w.Checked)
+	return w.hidesAddon(file) || w.options.Config.Level(rule, file) == "" && w.isOff(rule, name, w.Checked)
+}
+
+func (w *Workspace) hidesAddon(file config.File) bool {
+	return !w.options.Addons && strings.HasPrefix(file.InProject, "addons/") && !w.options.Config.RestoresAddon(file)
+}
+
 func (w *Workspace) hides(file config.File) bool {
-	settings := w.options.Config
-	return settings.Excludes(file) || !w.options.Addons && strings.HasPrefix(file.InProject, "addons/") && !settings.RestoresAddon(file)
+	return w.options.Config.Excludes(file) || w.hidesAddon(file)
 }
 
 func (w *Workspace) severity(found finding.Finding, group []*netmodel.Game) finding.Severity {

@@ -102,3 +102,11 @@ func writeWrapped(out *strings.Builder, firstPrefix, prefix, text string) {
 	}
 	fmt.Fprintln(out, line)
 }
+
+// ExplainChange is [Explain] for a kind of change that compat reports.
+func ExplainChange(kind *rules.Rule) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s (reported by `gdnetlint compat`)\n", kind.Name)
+	writeWrapped(&out, "", "", kind.Summary+". "+kind.Harm)
+	return out.String()
+}

@@ -74,7 +74,7 @@ func (g *Game) findOwner(node *project.Node) Owner {
 		return UnknownOwner
 	case handedOn:
 		return PeerOwned
-	case len(g.FilesEnding(".cs")) > 0:
+	case g.HasCSharp():
 		return UnknownOwner
 	}
 	return owner

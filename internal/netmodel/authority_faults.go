@@ -89,7 +89,7 @@ func (g *Game) dependent(h *Handover) (*project.Node, *Evidence) {
 
 // OneSided returns the side, Server or Client, that alone makes a handover, and what suffers from it; nil if nothing is known to.
 func (g *Game) OneSided(h *Handover) (Peers, *Evidence) {
-	if !g.Whole() || len(g.FilesEnding(".cs"))+len(g.Mentions(h.Name)) > 0 || !g.toPeer(h) || g.inSpawnFunction(h.Func) {
+	if !g.Whole() || g.HasCSharp() || len(g.Mentions(h.Name)) > 0 || !g.toPeer(h) || g.inSpawnFunction(h.Func) {
 		return 0, nil
 	}
 	reach, side := g.ReachAt(h.Func, h.Syntax), Server

@@ -56,6 +56,16 @@ func readEndpoint(call *resolve.Call) *Endpoint {
 	return endpoint
 }
 
+// Serves reports whether the project can start a server.
+func (g *Game) Serves() bool {
+	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves })
+}
+
+// Joins reports whether the project can start a client.
+func (g *Game) Joins() bool {
+	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return !endpoint.Serves })
+}
+
 // endpointAt returns the endpoint that a call is, or nil.
 func (g *Game) endpointAt(call *resolve.Call) *Endpoint {
 	for _, endpoint := range g.Endpoints() {
@@ -64,89 +74,6 @@ func (g *Game) endpointAt(call *resolve.Call) *Endpoint {
 		}
 	}
 	return nil
-}
-
-// Network is one MultiplayerAPI of a game: the default one, or one that set_multiplayer gives a branch of the tree.
-type Network struct {
-	Game *Game
-	// Root is the node that RPC paths start from.
-	Root             string
-	Serves, Connects []*Endpoint
-
-	owner *resolve.Class
-}
-
-const treeRoot = "/root"
-
-// Networks returns the game's networks, the default one first.
-func (g *Game) Networks() []*Network {
-	return g.networks.get(func() []*Network {
-		networks := []*Network{{Game: g, Root: treeRoot}}
-		for _, call := range g.Calls("set_multiplayer") {
-			if len(call.Args) == 2 && call.On().MayBe("SceneTree") && !Offstage(call.Func) {
-				networks = append(networks, g.branchesAt(call)...)
-			}
-		}
-		for _, endpoint := range g.Endpoints() {
-			for _, network := range g.networksOf(endpoint.Func.Class, networks) {
-				if endpoint.Serves {
-					network.Serves = append(network.Serves, endpoint)
-				} else {
-					network.Connects = append(network.Connects, endpoint)
-				}
-			}
-		}
-		return networks
-	})
-}
-
-// branchesAt returns the branches that a call of set_multiplayer makes. Root is "" for one whose place is unknown.
-func (g *Game) branchesAt(call *resolve.Call) []*Network {
-	var roots []string
-	if path, known := call.Arg(1).Text(); known {
-		if roots = []string{strings.TrimSuffix(path, "/")}; roots[0] == treeRoot || path == "" {
-			return nil
-		}
-	} else if getPath := callIn(call.Func, call.Args[1]); getPath != nil && getPath.Name == "get_path" {
-		for _, place := range g.placesOf(getPath.On()) {
-			roots = appendNew(roots, place.Path)
-		}
-	}
-	if len(roots) != 1 {
-		roots = []string{""}
-	}
-	return []*Network{{Game: g, Root: roots[0], owner: call.Func.Class}}
-}
-
-func (g *Game) networksOf(class *resolve.Class, networks []*Network) []*Network {
-	if owned := filter(networks[1:], func(network *Network) bool { return network.owner.Related(class) }); len(owned) > 0 {
-		return owned
-	}
-	var found []*Network
-	if len(networks) > 1 {
-		for _, place := range g.placesOf(class.Self()) {
-			found = appendNew(found, networkAt(place.Path, networks))
-		}
-	}
-	if len(found) == 0 {
-		return networks[:1]
-	}
-	return found
-}
-
-func networkAt(path string, networks []*Network) *Network {
-	best := networks[0]
-	for _, network := range networks[1:] {
-		if len(network.Root) > len(best.Root) && strings.HasPrefix(path+"/", network.Root+"/") {
-			best = network
-		}
-	}
-	return best
-}
-
-// Whole reports whether the project is a game by itself: one of its networks can both serve and connect.
-func (g *Game) Whole() bool {
-	return slices.ContainsFunc(g.Networks(), func(network *Network) bool { return len(network.Serves) > 0 && len(network.Connects) > 0 })
 }
 
 // MaxClients returns how many clients the game's servers admit, or 0 if that is unknown or left at the default.

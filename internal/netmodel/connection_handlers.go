@@ -49,7 +49,7 @@ func (g *Game) Heeds(signal string) bool {
 
 // AuthCompleters returns the peers that may call complete_auth.
 func (g *Game) AuthCompleters() Peers {
-	if len(g.FilesEnding(".cs")) > 0 || slices.ContainsFunc(g.Flow.Connections("peer_authenticating"), func(connection *flow.Connection) bool {
+	if g.HasCSharp() || slices.ContainsFunc(g.Flow.Connections("peer_authenticating"), func(connection *flow.Connection) bool {
 		return len(connection.Handlers) == 0 // It may be complete_auth itself.
 	}) {
 		return Anyone
@@ -71,4 +71,32 @@ func (g *Game) AddOnJoin() *resolve.Call {
 		}
 	}
 	return nil
+}
+
+// PromptSend returns an RPC that the functions send before any await, or nil. It prefers one that goes to a single peer.
+func (g *Game) PromptSend(funcs []*resolve.Func) *Send {
+	return g.promptSend(funcs, map[*resolve.Func]bool{})
+}
+
+func (g *Game) promptSend(funcs []*resolve.Func, seen map[*resolve.Func]bool) *Send {
+	var found *Send
+	for _, fn := range funcs {
+		if seen[fn] {
+			continue
+		}
+		seen[fn] = true
+		for _, call := range fn.Calls {
+			if g.Flow.AwaitBefore(fn, call.Syntax) != nil {
+				continue
+			}
+			send := g.SendAt(call)
+			if send == nil {
+				send = g.promptSend(g.Flow.Runs(call), seen)
+			}
+			if send != nil && !send.Later && (found == nil || !found.ToOnePeer() && send.ToOnePeer()) {
+				found = send
+			}
+		}
+	}
+	return found
 }

@@ -10,7 +10,7 @@ import (
 // AdmitsLatecomers reports whether the game serves more than one client, and neither shuts its doors nor moves everyone from a lobby to a match.
 func (g *Game) AdmitsLatecomers() bool {
 	if len(g.Writes("refuse_new_connections")) > 0 || g.MaxClients() == 1 ||
-		!slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves }) {
+		!g.Serves() {
 		return false
 	}
 	var broadcast []*resolve.Func

@@ -109,7 +109,7 @@ func (g *Game) assignsPeerBefore(fn *resolve.Func, site parser.Node) bool {
 
 func (g *Game) startsBeforePeer(fn *resolve.Func) []*Evidence {
 	s := g.phases.startup.get(g.findStartup)
-	if s.order[fn.Class] == 0 || len(s.writes) == 0 || len(g.Flow.Callers(fn)) > 0 || len(g.FilesEnding(".cs")) > 0 || !g.onlyAtStartup(s, fn.Class) {
+	if s.order[fn.Class] == 0 || len(s.writes) == 0 || len(g.Flow.Callers(fn)) > 0 || g.HasCSharp() || !g.onlyAtStartup(s, fn.Class) {
 		return nil
 	}
 	for _, connector := range s.connectors {

@@ -23,6 +23,7 @@
 // The other files serve several topics. Look there before writing a helper:
 //
 //	callbacks  when the engine runs a function: at the start, on each frame, on input
+//	memo       keeping an answer
 //	offstage   tests and editor code, which are no part of the game
 //	own_id     whether an expression is the local peer's id
 //	syntax     walking functions, and looking through local variables

@@ -15,11 +15,6 @@ import (
 // HeadlessFPS is the rate of a headless Godot with no cap: it sleeps 6.9 ms in each frame.
 const HeadlessFPS = 145
 
-// Serves reports whether the project can start a server.
-func (g *Game) Serves() bool {
-	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves })
-}
-
 // dedicatedPreset reports whether a preset builds a server with no display.
 func dedicatedPreset(preset *project.Preset) bool {
 	return preset.Section.Get("dedicated_server").IsTrue() || slices.Contains(preset.List("custom_features"), "dedicated_server")

@@ -21,42 +21,55 @@ type Game struct {
 	// Links holds the connections between this project's peers and another's, or between its own branches.
 	Links []*Link
 
-	tables                              map[*resolve.Class]*Table
-	sends                               cached[[]*Send]
-	sendIndex                           cached[sendIndex]
-	sendsByClass                        memo[string, *resolve.ByClass[*Send]]
-	endpoints                           cached[[]*Endpoint]
-	networks                            cached[[]*Network]
-	presences                           cached[[]*Presence]
-	meetings                            cached[[]*Meeting]
-	adds                                additions
-	spawners                            cached[[]*Spawner]
-	spawning                            spawning
-	syncs                               cached[[]*Synchronizer]
-	players                             players
-	handovers                           cached[[]*Handover]
-	coverage                            coverage
-	headless                            cached[*Evidence]
-	builds                              cached[[]*Build]
-	placements                          placements
-	phases                              phases
-	networked                           map[*project.Scene]*Evidence
-	effects                             *flow.Solver[*resolve.Func, *resolve.Call]
-	senders                             *flow.Solver[*resolve.Func, SenderState]
-	states                              states
-	traces                              memo[*resolve.Var, []*Use]
-	trust                               trust
-	repeats                             map[repeatKey]*Evidence
-	roles                               roles
-	rpcs                                cached[[]*RPC]
-	rpcsByName                          memo[string, []*RPC]
-	placedClasses                       cached[map[*resolve.Class]bool]
-	rpcState                            memo[*resolve.Var, bool]
-	owners                              memo[*project.Node, Owner]
-	arrivals                            memo[arrival, *resolve.Func]
-	frames                              memo[ascent, *resolve.Func]
-	joins                               memo[ascent, *flow.Connection]
-	nearArrivals, nearFrames, nearJoins cached[*flow.Vicinity]
+	// The rest are answers, by the topic of the files that work them out.
+
+	// node
+	adds       additions
+	placements placements
+	networked  map[*project.Scene]*Evidence
+	repeats    map[repeatKey]*Evidence
+	// reach, guard and callbacks
+	roles      roles
+	frames     memo[ascent, *resolve.Func]
+	nearFrames cached[*flow.Vicinity]
+	// authority
+	handovers cached[[]*Handover]
+	coverage  coverage
+	owners    memo[*project.Node, Owner]
+	players   players
+	// connection
+	endpoints cached[[]*Endpoint]
+	networks  cached[[]*Network]
+	phases    phases
+	effects   *flow.Solver[*resolve.Func, *resolve.Call]
+	rpcState  memo[*resolve.Var, bool]
+	// rpc
+	tables        map[*resolve.Class]*Table
+	rpcs          cached[[]*RPC]
+	rpcsByName    memo[string, []*RPC]
+	sends         cached[[]*Send]
+	sendIndex     cached[sendIndex]
+	sendsByClass  memo[string, *resolve.ByClass[*Send]]
+	placedClasses cached[map[*resolve.Class]bool]
+	joins         memo[ascent, *flow.Connection]
+	nearJoins     cached[*flow.Vicinity]
+	// sender, trust and trace
+	senders *flow.Solver[*resolve.Func, SenderState]
+	trust   trust
+	states  states
+	traces  memo[*resolve.Var, []*Use]
+	// spawn and synchronizer
+	spawners     cached[[]*Spawner]
+	spawning     spawning
+	arrivals     memo[arrival, *resolve.Func]
+	nearArrivals cached[*flow.Vicinity]
+	syncs        cached[[]*Synchronizer]
+	// pairing
+	presences cached[[]*Presence]
+	meetings  cached[[]*Meeting]
+	// export
+	builds   cached[[]*Build]
+	headless cached[*Evidence]
 }
 
 // Evidence is a place in the project, and what it shows.
@@ -80,34 +93,6 @@ func NewGame(found *project.Project, version project.Version) *Game {
 	g.senders = flow.NewSolver(g.senderOnEntry)
 	g.roles.init(g)
 	return g
-}
-
-// cached holds an answer that is worked out once. While it is being worked out, it is the zero value.
-type cached[T any] struct {
-	value T
-	asked bool
-}
-
-func (c *cached[T]) get(compute func() T) T {
-	if !c.asked {
-		c.asked = true
-		c.value = compute()
-	}
-	return c.value
-}
-
-// memo holds an answer for each key, worked out once.
-type memo[K comparable, V any] map[K]V
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	value, known := (*m)[key]
-	if !known {
-		if value = compute(); *m == nil {
-			*m = memo[K, V]{}
-		}
-		(*m)[key] = value
-	}
-	return value
 }
 
 // ascent is a search up through a function's callers, with so many levels to go.

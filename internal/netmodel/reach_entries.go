@@ -184,7 +184,7 @@ func (g *Game) rpcWays(rpc *RPC) []way {
 			ways = append(ways, way{g.selfReceivers(send, sender), Evidence{send.At(), "`call_local` runs `" + rpc.Name + "` on the sender too"}, send.Func, send.Syntax})
 		}
 	}
-	switch dynamic := len(g.indexedSends().byMethod[""]) > 0 || len(g.FilesEnding(".cs")) > 0; {
+	switch dynamic := len(g.indexedSends().byMethod[""]) > 0 || g.HasCSharp(); {
 	case len(g.Links) > 0 || !g.Whole():
 		ways = append(ways, way{Reach: Reach{May: Anyone, Vague: Anyone &^ Host}, Evidence: Evidence{rpc.Func.At(), "the other side calls this RPC"}})
 	case dynamic && rpc.CallLocal:

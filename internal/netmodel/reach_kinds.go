@@ -120,7 +120,7 @@ func (g *Game) kindsAt(class *resolve.Class) Reach {
 func (g *Game) kindsOf(network *Network) Reach {
 	serves, connects := len(network.Serves) > 0, len(network.Connects) > 0
 	switch {
-	case !serves && !connects || len(g.FilesEnding(".cs")) > 0 && serves != connects:
+	case !serves && !connects || g.HasCSharp() && serves != connects:
 		return Reach{May: Anyone}
 	case !serves:
 		return surely(Client)

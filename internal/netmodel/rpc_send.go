@@ -55,6 +55,20 @@ func (s *Send) PeerID() (id int64, known bool) {
 	return s.Func.Eval(s.Peer).Int()
 }
 
+// ToOnePeer reports whether the send goes to a single peer. It leaves out a loop over the peers that are there already.
+func (s *Send) ToOnePeer() bool {
+	variable := s.Func.Variable(s.Peer)
+	id, known := s.PeerID()
+	return s.Targeted && (!known || id > 0) && (variable == nil || variable.Loop == nil)
+}
+
+// OffTree reports whether a send's object is certainly no Node. A script that extends Object can still be put on one.
+func (s *Send) OffTree() bool {
+	class := s.On.Class
+	return class != nil && class.Native != "" && !class.Instance().Is("Node") &&
+		!slices.ContainsFunc(class.Family(), func(c *resolve.Class) bool { return len(c.Nodes()) > 0 })
+}
+
 // Sends returns every place that sends an RPC, in source order.
 func (g *Game) Sends() []*Send {
 	return g.sends.get(func() []*Send {

@@ -3,6 +3,7 @@ package netmodel
 import (
 	"slices"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -83,4 +84,27 @@ func (g *Game) ReplyTo(read *resolve.Call) *Send {
 		return nil
 	}
 	return g.SendAt(read.Func.Calls[index])
+}
+
+// AwaitsOwnSignal reports whether another RPC may resume the function, so that the later sender may be the one meant.
+func (g *Game) AwaitsOwnSignal(fn *resolve.Func) bool {
+	return g.awaitsOwnSignal(fn, map[*resolve.Func]bool{})
+}
+
+func (g *Game) awaitsOwnSignal(fn *resolve.Func, seen map[*resolve.Func]bool) bool {
+	if seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool {
+		switch operand := await.X.(type) {
+		case *parser.Selector:
+			_, native := engine.Lookup(fn.Eval(operand.X).Name, operand.Name.Name)
+			return !native && g.Declares(operand.Name.Name)
+		case *parser.Call:
+			callees, _ := fn.CallAt(operand).Callees()
+			return slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return g.awaitsOwnSignal(callee, seen) })
+		}
+		return true
+	})
 }

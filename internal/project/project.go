@@ -122,6 +122,9 @@ func (p *Project) FilesEnding(extension string) []string {
 	return slices.Clip(found)
 }
 
+// HasCSharp reports whether the project has C# scripts, which may do anything unseen.
+func (p *Project) HasCSharp() bool { return len(p.FilesEnding(".cs")) > 0 }
+
 // AddLaunchers tells the project of launch scripts that lie beside it, outside any project.
 func (p *Project) AddLaunchers(names []string) { p.launchers = names }
 

@@ -50,3 +50,23 @@ func (d *descent) enter(outer parser.Node) bool {
 	}
 	return false
 }
+
+// Enclosing returns the nodes of the function that hold node, innermost first.
+func (f *Func) Enclosing(node parser.Node) []parser.Node {
+	path := slices.Clone(f.Program().descent.to(f.Syntax, node))
+	slices.Reverse(path)
+	return path
+}
+
+// Parent returns the node that directly holds node, or nil.
+func (f *Func) Parent(node parser.Node) parser.Node {
+	if name, ok := node.(*parser.Ident); ok {
+		if i := sort.Search(len(f.reads), func(i int) bool { return f.reads[i].start >= name.Start }); i < len(f.reads) && f.reads[i].name == name {
+			return f.reads[i].parent
+		}
+	}
+	if path := f.Program().descent.to(f.Syntax, node); len(path) > 0 {
+		return path[len(path)-1]
+	}
+	return nil
+}

@@ -134,7 +134,7 @@ func (p *Program) ResourceAt(res string) *Value {
 		return class.static()
 	}
 	if scene := p.Scene(res); scene != nil {
-		return &Value{Type: Type{Name: "PackedScene"}, Exact: true, Scenes: appendNew(nil, scene)}
+		return &Value{Type: Type{Name: "PackedScene"}, Exact: true, Scenes: appendKnown(nil, scene)}
 	}
 	switch path.Ext(res) {
 	case ".tscn", ".scn":

@@ -55,7 +55,7 @@ func (c *Class) static() *Value {
 
 func (c *Class) super() *Value {
 	return c.Self().with(func(v *Value) {
-		v.Class, v.Classes, v.Exact, v.Partial = c.Base, appendNew(nil, c.Base), true, false
+		v.Class, v.Classes, v.Exact, v.Partial = c.Base, appendKnown(nil, c.Base), true, false
 	})
 }
 

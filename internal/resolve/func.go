@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"slices"
 	"sort"
 
 	"gdnetlint/internal/project"
@@ -57,41 +56,6 @@ type Func struct {
 	reads       []read
 	readsSorted bool
 	result      lazyValue
-}
-
-// fewLocals is how many locals are quicker to search than to index.
-const fewLocals = 32
-
-func (f *Func) indexLastLocal() {
-	if len(f.locals) <= fewLocals {
-		return
-	}
-	unindexed := f.locals[len(f.locals)-1:]
-	if f.localsByName == nil {
-		f.localsByName, unindexed = map[string][]*Var{}, f.locals
-	}
-	for _, v := range unindexed {
-		f.localsByName[v.Name] = append(f.localsByName[v.Name], v)
-	}
-}
-
-// shapeOf returns one of 64 bits for a name.
-func shapeOf(name string) uint64 {
-	if name == "" {
-		return 0
-	}
-	return 1 << ((uint(name[0]) + uint(len(name))*11) % 64)
-}
-
-// candidates returns the locals that may have a name, in source order.
-func (f *Func) candidates(name string) []*Var {
-	if f.localShapes&shapeOf(name) == 0 {
-		return nil
-	}
-	if f.localsByName != nil {
-		return f.localsByName[name]
-	}
-	return f.locals
 }
 
 // Var is a member, a local or a parameter; constants too.
@@ -211,52 +175,6 @@ func (f *Func) Arity() (least, most int) {
 	return least, len(f.Syntax.Params)
 }
 
-// Local returns the local variable or parameter that a name stands for, or nil.
-func (f *Func) Local(name *parser.Ident) *Var {
-	for fn := f; fn != nil; fn = fn.Outer {
-		for _, local := range slices.Backward(fn.candidates(name.Name)) {
-			if local.scope.Contains(name.Span) && local.Name == name.Name {
-				return local
-			}
-		}
-	}
-	return nil
-}
-
-// LocalIn returns the local or the parameter that an expression is, or nil. Unlike [Func.Variable], it evaluates nothing.
-func (f *Func) LocalIn(expr parser.Expr) *Var {
-	if name, ok := expr.(*parser.Ident); ok {
-		return f.Local(name)
-	}
-	return nil
-}
-
-// EngineObject returns "Label" for Label.new(), or for a local that never holds anything else; otherwise "". It evaluates nothing.
-func (f *Func) EngineObject(expr parser.Expr) string {
-	if local := f.LocalIn(expr); local != nil && len(local.writes) == 0 {
-		return local.madeAs
-	}
-	return engineClassMade(expr)
-}
-
-// Variable returns the local or the member that an expression names, or nil.
-func (f *Func) Variable(expr parser.Expr) *Var {
-	switch expr := expr.(type) {
-	case *parser.Ident:
-		if local := f.Local(expr); local != nil {
-			return local
-		}
-		v, _ := f.Class.visible(expr.Name).(*Var)
-		return v
-	case *parser.Selector:
-		if v := f.declaredClass(expr.X, maxDeclaredDepth).Var(expr.Name.Name); v != nil || !f.Program().vars.has(expr.Name.Name) {
-			return v
-		}
-		return f.Eval(expr.X).Class.Var(expr.Name.Name)
-	}
-	return nil
-}
-
 // CallAt returns the normal form of a call in the function, or nil.
 func (f *Func) CallAt(syntax *parser.Call) *Call {
 	// Calls are in order of their ends, which is the order of evaluation.
@@ -286,26 +204,6 @@ func (f *Func) LambdaAt(syntax *parser.Lambda) *Func {
 	i := sort.Search(len(f.Lambdas), func(i int) bool { return f.Lambdas[i].Literal.Start >= syntax.Start })
 	if i < len(f.Lambdas) && f.Lambdas[i].Literal == syntax {
 		return f.Lambdas[i]
-	}
-	return nil
-}
-
-// Enclosing returns the nodes of the function that hold node, innermost first.
-func (f *Func) Enclosing(node parser.Node) []parser.Node {
-	path := slices.Clone(f.Program().descent.to(f.Syntax, node))
-	slices.Reverse(path)
-	return path
-}
-
-// Parent returns the node that directly holds node, or nil.
-func (f *Func) Parent(node parser.Node) parser.Node {
-	if name, ok := node.(*parser.Ident); ok {
-		if i := sort.Search(len(f.reads), func(i int) bool { return f.reads[i].start >= name.Start }); i < len(f.reads) && f.reads[i].name == name {
-			return f.reads[i].parent
-		}
-	}
-	if path := f.Program().descent.to(f.Syntax, node); len(path) > 0 {
-		return path[len(path)-1]
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func (c *Class) Self() *Value {
 func (p *Program) NodeValue(node *project.Node) *Value {
 	script, readable := node.Script()
 	class := p.ClassOf(script)
-	value := &Value{Type: class.Instance(), Nodes: []*project.Node{node}, Classes: appendNew(nil, class), Exact: readable}
+	value := &Value{Type: class.Instance(), Nodes: []*project.Node{node}, Classes: appendKnown(nil, class), Exact: readable}
 	switch {
 	case engine.IsClass(node.Class()):
 		value.Name = node.Class()
@@ -120,7 +120,7 @@ func (p *Program) follow(from *project.Node, path string, budget *int, nodes *[]
 	}
 	last, rest := from.Follow(path)
 	if rest == "" {
-		*nodes = appendNew(*nodes, last)
+		*nodes = appendKnown(*nodes, last)
 		return true
 	}
 	name, after, _ := strings.Cut(rest, "/")

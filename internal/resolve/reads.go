@@ -42,13 +42,3 @@ func (v *Var) FirstReads() []Expr {
 	}
 	return reads
 }
-
-// DeclaredBy returns the local that a name in a var statement or a for loop declares, or nil.
-func (f *Func) DeclaredBy(name *parser.Ident) *Var {
-	for _, local := range f.candidates(name.Name) {
-		if local.Ident == name {
-			return local
-		}
-	}
-	return nil
-}

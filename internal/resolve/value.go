@@ -88,7 +88,7 @@ func ofName(name string) *Value { return ofType(Type{Name: name}) }
 
 func constant(typ string, value any) *Value {
 	text, _ := value.(string)
-	return &Value{Type: Type{Name: typ}, Const: value, Texts: appendNew(nil, text)}
+	return &Value{Type: Type{Name: typ}, Const: value, Texts: appendKnown(nil, text)}
 }
 
 // Int returns the value of a constant integer.
@@ -127,7 +127,7 @@ func (v *Value) Funcs() (funcs []*Func, sure bool) {
 	}
 	for _, origin := range v.Origins {
 		if lambda, ok := origin.Syntax.(*parser.Lambda); ok {
-			funcs = appendNew(funcs, origin.Func.LambdaAt(lambda))
+			funcs = appendKnown(funcs, origin.Func.LambdaAt(lambda))
 		}
 	}
 	return funcs, !v.Partial
@@ -189,7 +189,7 @@ func union[T comparable](a, b []T, partial *bool) []T {
 			*partial = true
 			break
 		}
-		all = appendNew(all, item)
+		all = appendKnown(all, item)
 	}
 	return all
 }

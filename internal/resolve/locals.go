@@ -1,0 +1,97 @@
+package resolve
+
+import (
+	"gdnetlint/parser"
+	"slices"
+)
+
+// fewLocals is how many locals are quicker to search than to index.
+const fewLocals = 32
+
+func (f *Func) indexLastLocal() {
+	if len(f.locals) <= fewLocals {
+		return
+	}
+	unindexed := f.locals[len(f.locals)-1:]
+	if f.localsByName == nil {
+		f.localsByName, unindexed = map[string][]*Var{}, f.locals
+	}
+	for _, v := range unindexed {
+		f.localsByName[v.Name] = append(f.localsByName[v.Name], v)
+	}
+}
+
+// shapeOf returns one of 64 bits for a name.
+func shapeOf(name string) uint64 {
+	if name == "" {
+		return 0
+	}
+	return 1 << ((uint(name[0]) + uint(len(name))*11) % 64)
+}
+
+// candidates returns the locals that may have a name, in source order.
+func (f *Func) candidates(name string) []*Var {
+	if f.localShapes&shapeOf(name) == 0 {
+		return nil
+	}
+	if f.localsByName != nil {
+		return f.localsByName[name]
+	}
+	return f.locals
+}
+
+// Local returns the local variable or parameter that a name stands for, or nil.
+func (f *Func) Local(name *parser.Ident) *Var {
+	for fn := f; fn != nil; fn = fn.Outer {
+		for _, local := range slices.Backward(fn.candidates(name.Name)) {
+			if local.scope.Contains(name.Span) && local.Name == name.Name {
+				return local
+			}
+		}
+	}
+	return nil
+}
+
+// LocalIn returns the local or the parameter that an expression is, or nil. Unlike [Func.Variable], it evaluates nothing.
+func (f *Func) LocalIn(expr parser.Expr) *Var {
+	if name, ok := expr.(*parser.Ident); ok {
+		return f.Local(name)
+	}
+	return nil
+}
+
+// EngineObject returns "Label" for Label.new(), or for a local that never holds anything else; otherwise "". It evaluates nothing.
+func (f *Func) EngineObject(expr parser.Expr) string {
+	if local := f.LocalIn(expr); local != nil && len(local.writes) == 0 {
+		return local.madeAs
+	}
+	return engineClassMade(expr)
+}
+
+// Variable returns the local or the member that an expression names, or nil.
+func (f *Func) Variable(expr parser.Expr) *Var {
+	switch expr := expr.(type) {
+	case *parser.Ident:
+		if local := f.Local(expr); local != nil {
+			return local
+		}
+		v, _ := f.Class.visible(expr.Name).(*Var)
+		return v
+	case *parser.Selector:
+		if v := f.declaredClass(expr.X, maxDeclaredDepth).Var(expr.Name.Name); v != nil || !f.Program().vars.has(expr.Name.Name) {
+			return v
+		}
+		return f.Eval(expr.X).Class.Var(expr.Name.Name)
+	}
+	return nil
+}
+
+// DeclaredBy returns the local that a name in a var statement or a for loop declares, or nil.
+func (f *Func) DeclaredBy(name *parser.Ident) *Var {
+	for _, local := range f.candidates(name.Name) {
+		if local.Ident == name {
+			return local
+		}
+	}
+	return nil
+}
