@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -73,5 +74,18 @@ func TestGodotFeatureScripts(t *testing.T) {
 	})
 	if err != nil || count == 0 {
 		t.Fatalf("read %d scripts under %s: %v", count, root, err)
+	}
+}
+
+func TestABatchParsesEachScriptAsIfAlone(t *testing.T) {
+	var batch Batch
+	var trees []*File
+	for end := range len(sample) {
+		trees = append(trees, batch.Parse(sample[:end]))
+	}
+	for end, tree := range trees {
+		if !reflect.DeepEqual(tree, Parse(sample[:end])) {
+			t.Fatalf("the first %d bytes give another tree in a batch", end)
+		}
 	}
 }

@@ -72,3 +72,22 @@ func TestBadPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesReadAsOnAnyFileSystem(t *testing.T) {
+	dir := tree(t)
+	const text = "extends Node\n"
+	if err := os.WriteFile(filepath.Join(dir, "repo", "server", "main.gd"), []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	volume, err := Open(dir, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	below, err := fs.Sub(volume.FS, volume.WorkDir())
+	if err == nil {
+		err = fstest.TestFS(below, "repo/server/main.gd", "repo/game/né t.gd")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
