@@ -158,7 +158,7 @@ func (g *Game) copyOf(scene *project.Scene, node *project.Node, class *resolve.C
 			c.add(fn)
 		}
 	}
-	for i := 0; i < len(c.Funcs); i++ {
+	for i := 0; i < len(c.Funcs); i++ { //nolint:intrange // The list grows.
 		for _, call := range c.Funcs[i].Calls {
 			if callee := class.Method(call.Name); callee != nil && !c.runs[callee] && call.On().Self && c.Open(call.Func, call.Syntax) {
 				c.add(callee)

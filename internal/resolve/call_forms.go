@@ -69,7 +69,7 @@ func (c *Class) settleCalls() {
 		return
 	}
 	for fn, writes := range setters {
-		fn.Writes = append(writes, fn.assignments...)
+		fn.Writes = slices.Concat(writes, fn.assignments)
 		slices.SortStableFunc(fn.Writes, func(a, b *Write) int { return cmp.Compare(a.Syntax.Range().End, b.Syntax.Range().End) })
 	}
 	index.writes = propertyWrites(index.funcs)
