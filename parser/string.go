@@ -94,7 +94,9 @@ func (p *parser) stringLiteral() *String {
 		literal = literal[1:]
 	}
 	quotes := len(delimiterOf(literal))
-	s.Value = strings.ReplaceAll(literal[quotes:len(literal)-quotes], "\r\n", "\n")
+	if s.Value = literal[quotes : len(literal)-quotes]; strings.IndexByte(s.Value, '\r') >= 0 {
+		s.Value = strings.ReplaceAll(s.Value, "\r\n", "\n")
+	}
 	if prefix != 'r' && strings.Contains(s.Value, `\`) {
 		s.Value = p.unescape(s.Value)
 	}

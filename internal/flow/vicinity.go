@@ -2,6 +2,7 @@ package flow
 
 import (
 	"gdnetlint/internal/resolve"
+	"math"
 	"slices"
 )
 
@@ -10,28 +11,38 @@ import (
 type Vicinity struct {
 	flow  *Flow
 	isTop func(*resolve.Func) bool
-	known map[climb]bool
+	known map[*resolve.Func]distance
 }
 
-type climb struct {
-	fn      *resolve.Func
-	entries int
-}
+// distance is what is known of how many entries a function lies below the set.
+type distance struct{ atLeast, atMost int }
 
 // Below returns the vicinity of the functions that match.
 func (f *Flow) Below(isTop func(*resolve.Func) bool) *Vicinity {
-	return &Vicinity{f, isTop, map[climb]bool{}}
+	return &Vicinity{f, isTop, map[*resolve.Func]distance{}}
 }
 
 // Within reports whether fn matches, or may be reached from one that does through at most so many entries.
 func (v *Vicinity) Within(fn *resolve.Func, entries int) bool {
 	// A callable can be handed to any lambda of the function that it is written in.
-	key := climb{fn.Outermost(), entries}
-	within, known := v.known[key]
-	if !known {
-		within = v.holdsTop(key.fn) || entries > 0 && v.anyUser(key.fn, entries-1)
-		v.known[key] = within
+	fn = fn.Outermost()
+	known, seen := v.known[fn]
+	if !seen {
+		if known = (distance{1, math.MaxInt}); v.holdsTop(fn) {
+			known = distance{}
+		}
+		v.known[fn] = known
 	}
+	if entries < known.atLeast || entries >= known.atMost {
+		return entries >= known.atMost
+	}
+	within := v.anyUser(fn, entries-1)
+	if known = v.known[fn]; within {
+		known.atMost = min(known.atMost, entries)
+	} else {
+		known.atLeast = max(known.atLeast, entries+1)
+	}
+	v.known[fn] = known
 	return within
 }
 

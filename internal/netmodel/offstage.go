@@ -10,6 +10,9 @@ import (
 // Offstage reports whether a function is no part of the running game: it is a unit test, or it runs in the editor.
 func Offstage(fn *resolve.Func) bool {
 	for class := fn.Class; class != nil; class = class.Outer {
+		if class.Base == nil && class.Native != "" {
+			continue // The class table has none of the editor's classes.
+		}
 		for base := range class.Lineage() {
 			if extends := base.Syntax.Extends; extends != nil && len(extends.Names) > 0 && offstageBase(extends.Names[0].Name) {
 				return true

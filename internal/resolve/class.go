@@ -82,13 +82,13 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 			fn := &Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method}
 			c.Methods = append(c.Methods, fn)
 			c.MarksRPCs = c.MarksRPCs || member.NetKeyword != nil || hasRPC(member.Annotations)
-			c.members[fn.Name] = fn
+			c.declare(fn.Name, fn)
 		case *parser.Var:
 			c.declareVar(member)
 			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)
 		case *parser.Signal:
 			signal := &Signal{c, member}
-			c.members[member.Name.Name] = signal
+			c.declare(member.Name.Name, signal)
 			c.signals = append(c.signals, signal)
 			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)
 		case *parser.Enum:
@@ -107,15 +107,17 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 			}
 		}
 	}
-	for name := range c.members {
-		c.memberShapes |= shapeOf(name)
-	}
 	c.index = indexClass(c)
 	return c
 }
 
-func (c *Class) declareOther(name string, member any) {
+func (c *Class) declare(name string, member any) {
 	c.members[name] = member
+	c.memberShapes |= shapeOf(name)
+}
+
+func (c *Class) declareOther(name string, member any) {
+	c.declare(name, member)
 	c.otherNames = append(c.otherNames, name)
 }
 
@@ -134,7 +136,7 @@ func (c *Class) declareVar(syntax *parser.Var) {
 		body.Stmts = append(body.Stmts, syntax)
 	}
 	c.Vars = append(c.Vars, v)
-	c.members[v.Name] = v
+	c.declare(v.Name, v)
 }
 
 func (c *Class) declareEnum(syntax *parser.Enum) {

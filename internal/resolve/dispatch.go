@@ -85,6 +85,9 @@ func (p *Program) CallsNaming(fn *Func) []*Call {
 
 // superCalls returns the calls of super() in the methods that override fn.
 func (p *Program) superCalls(fn *Func) []*Call {
+	if len(fn.Class.Subclasses) == 0 {
+		return nil
+	}
 	if p.supers == nil {
 		p.supers = map[*Func][]*Call{}
 		for _, call := range p.Calls("super") {

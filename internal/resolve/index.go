@@ -1,11 +1,5 @@
 package resolve
 
-import (
-	"strings"
-
-	"gdnetlint/parser"
-)
-
 // classIndex is what one class's code declares and uses. It follows from the class's text alone,
 // except for what [Class.settleCalls] changes.
 type classIndex struct {
@@ -29,7 +23,7 @@ func indexClass(class *Class) *classIndex {
 	x.class(class)
 	index := &classIndex{
 		funcs:      pop(&x.funcs, 0),
-		mentions:   listOf(pop(&x.mentions, 0), mentionedName),
+		mentions:   nameList[Expr]{pop(&x.mentions.items, 0), pop(&x.mentions.hashes, 0)},
 		methods:    listOf(class.Methods, (*Func).name),
 		vars:       listOf(class.Vars, (*Var).name),
 		signals:    listOf(class.signals, (*Signal).name),
@@ -77,13 +71,3 @@ func (s *Signal) name() string  { return s.Syntax.Name.Name }
 func (c *Call) name() string    { return c.Name }
 func (w *Write) name() string   { return w.Name }
 func itself(name string) string { return name }
-
-func mentionedName(mention Expr) string {
-	if _, name := splitName(mention.Syntax); name != nil {
-		return name.Name
-	}
-	if text, ok := mention.Syntax.(*parser.String); ok && !strings.Contains(text.Value, AtSign) {
-		return text.Value
-	}
-	return AtSign
-}

@@ -54,3 +54,10 @@ func TestCallsAmongManySiblings(t *testing.T) {
 		t.Errorf("the base has %d callers", len(got))
 	}
 }
+
+func TestAMethodKnowsTheVariablesThatItSets(t *testing.T) {
+	p := programOf(fstest.MapFS{"a.gd": {Data: []byte("extends Node\nvar hp: int: set = store\nfunc store(value):\n\thp = value\n")}}, nil)
+	if vars := p.Methods("store")[0].SetterOf; len(vars) != 1 || vars[0].Name != "hp" {
+		t.Errorf("got %v", vars)
+	}
+}

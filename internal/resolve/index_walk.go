@@ -21,7 +21,7 @@ type indexer struct {
 	writes   []*Write
 	locals   []*Var
 	reads    []read
-	mentions []Expr
+	mentions nameList[Expr]
 }
 
 var indexers = sync.Pool{New: func() any { return &indexer{} }}
@@ -30,7 +30,8 @@ var indexers = sync.Pool{New: func() any { return &indexer{} }}
 func pop[T any](scratch *[]T, first int) []T {
 	var items []T
 	if first < len(*scratch) {
-		items = slices.Clip(slices.Clone((*scratch)[first:]))
+		items = make([]T, len(*scratch)-first)
+		copy(items, (*scratch)[first:])
 	}
 	*scratch = slices.Delete(*scratch, first, len(*scratch))
 	return items
@@ -213,16 +214,16 @@ func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 		if local := x.fn.Local(node); local != nil {
 			x.reads = append(x.reads, read{node, local, parent, node.Start})
 		} else {
-			x.mention(node)
+			x.mention(node, node.Name)
 		}
 	case *parser.Selector:
-		x.mention(node)
+		x.mention(node, node.Name.Name)
 		x.expr(node, node.X)
 	case *parser.String:
-		x.mention(node)
+		x.text(node)
 	case *parser.GetNode:
 		if strings.Contains(node.Path, AtSign) {
-			x.mention(node)
+			x.mention(node, AtSign)
 		}
 	case *parser.Call:
 		if receiver, name := splitName(node.Fun); name != nil {
@@ -270,11 +271,22 @@ func (x *indexer) typ(syntax *parser.Type) {
 		return
 	}
 	if name := syntax.Names[0]; !engine.IsVariantType(name.Name) && engine.Godot3(name.Name) != nil {
-		x.mention(name)
+		x.mention(name, name.Name)
 	}
 	for _, arg := range syntax.Args {
 		x.typ(arg)
 	}
 }
 
-func (x *indexer) mention(expr parser.Expr) { x.mentions = append(x.mentions, Expr{x.fn, expr}) }
+// text records a string that may be a name, or that has an at sign.
+func (x *indexer) text(literal *parser.String) {
+	if strings.Contains(literal.Value, AtSign) {
+		x.mention(literal, AtSign)
+	} else if literal.Value != "" && !strings.Contains(literal.Value, " ") {
+		x.mention(literal, literal.Value)
+	}
+}
+
+func (x *indexer) mention(expr parser.Expr, name string) {
+	x.mentions.items, x.mentions.hashes = append(x.mentions.items, Expr{x.fn, expr}), append(x.mentions.hashes, hashOf(name))
+}
