@@ -33,6 +33,21 @@ func ParseSome(source string, wanted func(*Section) bool) *File {
 	return file
 }
 
+// Check returns the error that [Parse] would give, or nil. It builds nothing, and so is quicker.
+func Check(source string) *Error {
+	p := parser{source: source}
+	p.properties.discarding, p.values.discarding = true, true
+	p.skipByteOrderMark()
+	empty := p.peek() != '['
+	for p.body(); p.peek() == '['; p.body() {
+		p.tag()
+	}
+	if p.err == nil && empty {
+		return Parse(source).Err
+	}
+	return p.err
+}
+
 // ParseConfig reads project.godot or a .cfg file, where all the text between a
 // header's brackets is its name.
 func ParseConfig(source string) *File {
@@ -41,9 +56,7 @@ func ParseConfig(source string) *File {
 }
 
 func (p *parser) file(header func() Section) *File {
-	if strings.HasPrefix(p.source, byteOrderMark) {
-		p.pos = len(byteOrderMark)
-	}
+	p.skipByteOrderMark()
 	file := &File{}
 	add := func(section Section) {
 		p.sections.push(section)
@@ -66,6 +79,12 @@ func (p *parser) file(header func() Section) *File {
 	}
 	file.Err = p.err
 	return file
+}
+
+func (p *parser) skipByteOrderMark() {
+	if strings.HasPrefix(p.source, byteOrderMark) {
+		p.pos = len(byteOrderMark)
+	}
 }
 
 // tag reads a header such as [node name="A"].

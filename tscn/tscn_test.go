@@ -3,6 +3,7 @@ package tscn
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -218,6 +219,9 @@ func FuzzParse(f *testing.F) {
 	f.Add(scene)
 	f.Add(`a=Dictionary[int, X]({1: Object(A,"b":&"\ud83d\ude00\n", "c": -1e3)})` + "\n[a\\] b]\n\"k\"=#fff")
 	f.Fuzz(func(t *testing.T, source string) {
+		if quick, full := Check(source), Parse(source).Err; !reflect.DeepEqual(quick, full) {
+			t.Errorf("Check gives %v, and Parse %v", quick, full)
+		}
 		whole := Span{0, len(source)}
 		for _, file := range []*File{Parse(source), ParseConfig(source)} {
 			if file.Err != nil {

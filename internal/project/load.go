@@ -30,6 +30,7 @@ func (p *Project) Load(parsed func(*Script)) {
 	}
 	p.ReadSettings()
 	p.scripts, p.resources, p.byExtension = map[string]*Script{}, map[string]*Scene{}, map[string][]string{}
+	p.unopened = map[string]*document{}
 	presets := path.Join(p.Root, presetsName)
 	var names, resources []string
 	for _, name := range p.paths {
@@ -113,9 +114,8 @@ func (p *Project) awaitResources() {
 		return
 	}
 	for _, doc := range wait() {
-		if p.noteProblem(doc); doc.sections != nil {
-			res := p.Res(doc.file.Path)
-			p.resources[res] = &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
+		if p.noteProblem(doc); doc.sections != nil || doc.problem == nil {
+			p.unopened[p.Res(doc.file.Path)] = doc
 		}
 	}
 }

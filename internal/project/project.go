@@ -40,7 +40,9 @@ type Project struct {
 	scripts     map[string]*Script
 	resources   map[string]*Scene
 	byExtension map[string][]string
-	uids        uidTable
+	// unopened holds the .tres files that nothing has asked for yet.
+	unopened map[string]*document
+	uids     uidTable
 	// root stands for /root. Its children are the autoloads.
 	root *Node
 }
@@ -104,6 +106,13 @@ func (p *Project) Scene(res string) *Scene {
 func (p *Project) Resource(res string) *Scene {
 	if strings.HasSuffix(res, ".tres") {
 		p.awaitResources()
+	}
+	if doc := p.unopened[res]; doc != nil {
+		if doc.sections == nil {
+			doc.parseSections()
+		}
+		p.resources[res] = &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
+		delete(p.unopened, res)
 	}
 	return p.resources[res]
 }

@@ -74,10 +74,15 @@ func (p *Project) readDocument(name string) *document {
 		batch := p.batches.Get().(*parser.Batch)
 		doc.parseScript(batch)
 		p.batches.Put(batch)
-	} else if isParsed(name) {
+	} else if isParsed(name) && !soundResource(name, text) {
 		doc.parseSections()
 	}
 	return doc
+}
+
+// soundResource reports whether a file is a .tres with nothing to report. Few are asked about, so it is not parsed until it is.
+func soundResource(name, text string) bool {
+	return path.Ext(name) == ".tres" && !strings.Contains(text, `"GDScript"`) && tscn.Check(text) == nil
 }
 
 func readText(fsys fs.FS, name string) (text string, err error) {

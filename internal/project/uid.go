@@ -7,6 +7,7 @@ import (
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/parallel"
+	"gdnetlint/tscn"
 )
 
 // uidTable maps uid:// references to res:// paths. It is filled in stages, the cheapest first, only as far as a question needs.
@@ -35,20 +36,30 @@ func (p *Project) resolveUID(uid string, stageCount int) string {
 func (p *Project) readSceneUIDs() {
 	p.uids.paths = map[string]string{}
 	for _, scene := range p.Scenes {
-		p.uids.addOwn(scene)
+		p.uids.addOwn(scene.Res, scene.Sections)
 	}
 	p.trustReferences()
 }
 
 func (p *Project) readResourceUIDs() {
-	for _, res := range p.FilesEnding(".tres") {
-		p.uids.addOwn(p.Resource(res))
+	p.awaitResources()
+	for _, name := range p.paths {
+		if path.Ext(name) != ".tres" {
+			continue
+		}
+		res := p.Res(name)
+		if doc := p.unopened[res]; doc != nil {
+			header, _, _ := strings.Cut(doc.file.Text, "]")
+			p.uids.addOwn(res, tscn.Parse(header+"]"))
+		} else if opened := p.resources[res]; opened != nil {
+			p.uids.addOwn(res, opened.Sections)
+		}
 	}
 }
 
-func (t *uidTable) addOwn(file *Scene) {
-	if file != nil && len(file.Sections.Sections) > 0 {
-		t.add(file.Sections.Sections[0].Attr("uid").Text, file.Res)
+func (t *uidTable) addOwn(res string, file *tscn.File) {
+	if len(file.Sections) > 0 {
+		t.add(file.Sections[0].Attr("uid").Text, res)
 	}
 }
 

@@ -51,3 +51,17 @@ func TestAnEditCanMakeAScriptAnAutoloads(t *testing.T) {
 		t.Errorf("got %q, then %q", before, after)
 	}
 }
+
+func TestAResourceIsFoundByItsUIDAndOpenedOnDemand(t *testing.T) {
+	p := NewFinder(filesOf(map[string]string{
+		"sync.tres":   BOM + "[gd_resource type=\"SceneReplicationConfig\" uid=\"uid://x\"]\n\n[resource]\nproperties/0/spawn = true\n",
+		"broken.tres": "[gd_resource uid=\"uid://y\"]\n[resource]\na = (\n",
+	})).Find(".")[0]
+	p.Load(func(*Script) {})
+	if file := p.Resource(p.Resolve("uid://x", "")); file == nil || !file.Sections.Section("resource").Get("properties/0/spawn").IsTrue() {
+		t.Errorf("got %v", file)
+	}
+	if problems := p.Problems(); len(problems) != 1 || problems[0].At.File.Path != "broken.tres" || p.Resolve("uid://y", "") != "res://broken.tres" {
+		t.Errorf("got %v", problems)
+	}
+}
