@@ -28,42 +28,23 @@ const (
 	precPostfix
 )
 
-// infixPrecedence is how tightly k binds after an operand.
-func infixPrecedence(k kind) precedence {
-	switch k {
-	case tDot, tLParen, tLBracket:
-		return precPostfix
-	case tIs:
-		return precIs
-	case tPower:
-		return precPower
-	case tStar, tSlash, tPercent:
-		return precProduct
-	case tPlus, tMinus:
-		return precSum
-	case tShift:
-		return precShift
-	case tAmpersand:
-		return precBitAnd
-	case tCaret:
-		return precBitXor
-	case tPipe:
-		return precBitOr
-	case tCompare:
-		return precCompare
-	case tIn, tNot:
-		return precIn
-	case tAnd, tAndAnd:
-		return precAnd
-	case tOr, tOrOr:
-		return precOr
-	case tIf:
-		return precTernary
-	case tAs:
-		return precCast
-	default:
-		return precNone
-	}
+// infixPrecedence is how tightly each kind of token binds after an operand.
+var infixPrecedence = [256]precedence{
+	tDot: precPostfix, tLParen: precPostfix, tLBracket: precPostfix,
+	tIs:    precIs,
+	tPower: precPower,
+	tStar:  precProduct, tSlash: precProduct, tPercent: precProduct,
+	tPlus: precSum, tMinus: precSum,
+	tShift:     precShift,
+	tAmpersand: precBitAnd,
+	tCaret:     precBitXor,
+	tPipe:      precBitOr,
+	tCompare:   precCompare,
+	tIn:        precIn, tNot: precIn,
+	tAnd: precAnd, tAndAnd: precAnd,
+	tOr: precOr, tOrOr: precOr,
+	tIf: precTernary,
+	tAs: precCast,
 }
 
 const anExpression = "an expression"
@@ -81,7 +62,7 @@ func (p *parser) exprAt(lowest precedence, what string) Expr {
 	start, isLambda, siblingLinks := p.tok.Start, p.kind == tFunc, p.links
 	p.links = 0
 	x := p.operand(what)
-	for !isLambda && infixPrecedence(p.kind) >= lowest {
+	for !isLambda && infixPrecedence[p.kind] >= lowest {
 		if p.links >= MaxChain {
 			p.tooMany(MaxChain, "chained operations")
 			break
@@ -132,7 +113,7 @@ func (p *parser) infix(start int, x Expr) Expr {
 		op = "or"
 	default:
 	}
-	y := p.exprAt(infixPrecedence(k)+1, anExpression)
+	y := p.exprAt(infixPrecedence[k]+1, anExpression)
 	return p.binaries.new(Binary{p.from(start), op, x, y})
 }
 

@@ -57,7 +57,7 @@ func (l *lexer) scan(startsLine bool) {
 			l.tok = token{Span{i, i + 1}, k, startsLine, indent}
 			return
 		}
-		if isLetter(c) && c != 'r' { // An r may start a raw string.
+		if isLetter(c) && (c != 'r' || !isQuote(l.at(i+1))) {
 			end := l.wordEnd(i + 1)
 			l.tok = token{Span{i, end}, wordKind(src[i:end]), startsLine, indent}
 			return
@@ -69,6 +69,11 @@ func (l *lexer) scan(startsLine bool) {
 		case '\t':
 			indent += tabWidth
 			continue
+		case '.':
+			if isLetter(l.at(i + 1)) {
+				l.tok = token{Span{i, i + 1}, tDot, startsLine, indent}
+				return
+			}
 		case '\r':
 			continue
 		case '\n':
@@ -104,15 +109,12 @@ func (l *lexer) lineEnd(i int) int {
 	return end
 }
 
-// classify returns the kind and the end of the token that starts at i, which is none of loneTokens.
+// classify returns the kind and the end of the token that starts at i, which is no ASCII word and none of loneTokens.
 func (l *lexer) classify(i int) (kind, int) {
 	c, next := l.src[i], l.at(i+1)
 	switch {
 	case isQuote(next) && (c == 'r' || c == '&' || c == '^'):
 		return l.quoted(i + 1)
-	case isLetter(c):
-		end := l.wordEnd(i + 1)
-		return wordKind(l.src[i:end]), end
 	case isQuote(c):
 		return l.quoted(i)
 	case isDigit(c), c == '.' && isDigit(next):

@@ -19,7 +19,7 @@ type Presence struct {
 func (g *Game) Presences() []*Presence {
 	return g.presences.get(func() []*Presence {
 		var presences []*Presence
-		for _, class := range g.Classes {
+		for _, class := range filter(g.Classes, hasRPCs) {
 			if table := g.Table(class); len(table.Names) > 0 {
 				for _, place := range g.PlacesOfClass(class) {
 					presences = append(presences, &Presence{place, g, table})

@@ -38,7 +38,7 @@ func (g *Game) Table(class *resolve.Class) *Table {
 	}
 	table := &Table{Class: class}
 	g.tables[class] = table
-	if class == nil || !class.MarksRPCs && len(g.Table(class.Base).Names) == 0 {
+	if !hasRPCs(class) {
 		return table
 	}
 	table.ByName = maps.Clone(g.Table(class.Base).ByName)
@@ -59,9 +59,13 @@ func (g *Game) Table(class *resolve.Class) *Table {
 	return table
 }
 
+func hasRPCs(class *resolve.Class) bool {
+	return class != nil && (class.MarksRPCs || hasRPCs(class.Base))
+}
+
 // RPCOf returns a function's configuration, or nil if it is no RPC.
 func (g *Game) RPCOf(fn *resolve.Func) *RPC {
-	if fn.Kind != resolve.Method {
+	if fn.Kind != resolve.Method || !hasRPCs(fn.Class) {
 		return nil
 	}
 	return g.Table(fn.Class).ByName[fn.Name]
@@ -72,7 +76,7 @@ func (g *Game) RPCs() []*RPC { return g.rpcs.get(g.findRPCs) }
 
 func (g *Game) findRPCs() []*RPC {
 	var rpcs []*RPC
-	for _, class := range g.Classes {
+	for _, class := range filter(g.Classes, hasRPCs) {
 		table := g.Table(class)
 		for _, name := range table.Names {
 			if rpc := table.ByName[name]; rpc.Func.Class == class {

@@ -72,6 +72,8 @@ type Var struct {
 	// Setter and Getter are a member's inline accessors.
 	Setter, Getter *Func
 
+	// builtIn is the name of typ if that is a plain built-in type, which needs no looking up.
+	builtIn string
 	// madeAs is the engine class that a local is first given a new object of, or "".
 	madeAs string
 	typ    *parser.Type

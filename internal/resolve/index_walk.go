@@ -51,7 +51,7 @@ func (x *indexer) class(class *Class) {
 		x.typ(&parser.Type{Names: extends.Names})
 	}
 	for _, v := range class.Vars {
-		x.typ(v.typ)
+		x.typeOf(v)
 		if getter := v.Syntax.Getter; getter != nil {
 			v.Getter = x.function(&Func{Class: class, Syntax: getter, Kind: Getter, Property: v})
 		}
@@ -98,7 +98,7 @@ func (x *indexer) takeCalls(first int) {
 }
 
 func (x *indexer) declare(local *Var, scope parser.Span) {
-	x.typ(local.typ)
+	x.typeOf(local)
 	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
 	x.locals = append(x.locals, local)
 	x.fn.locals = x.locals[x.firstLocal:]
@@ -265,12 +265,18 @@ func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 	}
 }
 
+func (x *indexer) typeOf(v *Var) {
+	if v.builtIn = builtInName(v.typ); v.builtIn == "" {
+		x.typ(v.typ)
+	}
+}
+
 // typ records the Godot 3 classes that a type names.
 func (x *indexer) typ(syntax *parser.Type) {
 	if syntax == nil {
 		return
 	}
-	if name := syntax.Names[0]; !engine.IsVariantType(name.Name) && engine.Godot3(name.Name) != nil {
+	if name := syntax.Names[0]; name.Name != "void" && !engine.IsVariantType(name.Name) && engine.Godot3(name.Name) != nil {
 		x.mention(name, name.Name)
 	}
 	for _, arg := range syntax.Args {

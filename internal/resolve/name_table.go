@@ -89,12 +89,17 @@ func (t *nameTable[T]) get(name string) []T {
 	}
 	items, known := t.found[hash]
 	if !known {
+		count := 0
+		for counted := number; counted != 0; counted = t.find(hash, t.links[counted].next) {
+			count++
+		}
+		items = make([]T, 0, count)
 		for ; number != 0; number = t.find(hash, t.links[number].next) {
 			items = append(items, t.item(number)[0])
 		}
 		t.found[hash] = items
 	}
-	return slices.Clip(items)
+	return items
 }
 
 // item returns a slice of one, which needs no allocation.

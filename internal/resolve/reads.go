@@ -13,7 +13,16 @@ type read struct {
 
 // Reads returns the places that name a local or a parameter after its declaration, those in lambdas last.
 func (v *Var) Reads() []Expr {
-	if owner := v.Func; !owner.readsSorted {
+	const fewReads = 128
+	switch owner := v.Func; {
+	case owner.readsSorted || v.reads != nil:
+	case len(owner.reads) <= fewReads && len(owner.Lambdas) == 0:
+		for _, read := range owner.reads {
+			if read.local == v {
+				v.reads = append(v.reads, Expr{owner, read.name})
+			}
+		}
+	default:
 		owner.readsSorted = true
 		owner.sortReads(owner)
 	}

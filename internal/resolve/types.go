@@ -70,7 +70,24 @@ func (c *Class) Type(syntax *parser.Type) Type {
 }
 
 // Declared returns the variable's type as written, or the zero Type.
-func (v *Var) Declared() Type { return v.Func.Class.Type(v.typ) }
+func (v *Var) Declared() Type {
+	if v.builtIn != "" {
+		return Type{Name: v.builtIn}
+	}
+	return v.Func.Class.Type(v.typ)
+}
+
+// builtInName returns the name of one of the commonest types, or "". It shares no memory with the source, which may be far from the cache.
+func builtInName(syntax *parser.Type) string {
+	if syntax != nil && len(syntax.Names) == 1 && len(syntax.Args) == 0 {
+		for _, name := range [...]string{"int", "float", "bool", "String", "Dictionary", "Array", "StringName", "Vector2", "Vector3"} {
+			if syntax.Names[0].Name == name {
+				return name
+			}
+		}
+	}
+	return ""
+}
 
 func (c *Class) typeNamed(names []*parser.Ident) Type {
 	if len(names) == 0 {
