@@ -111,7 +111,7 @@ func (f *Flow) methodEntries(fn *resolve.Func) []*Entry {
 }
 
 func (f *Flow) mentionEntries(fn *resolve.Func, mention resolve.Expr) []*Entry {
-	reference := mention
+	reference := mention // For Callable(x, "f"), it becomes the whole call.
 	if _, isString := mention.Syntax.(*parser.String); isString {
 		syntax, _ := mention.Func.Parent(mention.Syntax).(*parser.Call)
 		if syntax == nil {
@@ -157,7 +157,7 @@ func (f *Flow) uses(callable resolve.Expr, sure, same bool, aliases int) []*Entr
 	}
 	switch parent := path[0].(type) {
 	case *parser.Selector:
-		if len(path) >= 2 && isMethodCall(parent, path[1], callingMethods...) {
+		if len(path) >= 2 && isMethodCall(parent, path[1], "call", "callv", "call_deferred") {
 			return []*Entry{callEntry(fn.CallAt(path[1].(*parser.Call)), sure, same)}
 		}
 		if name := parent.Name.Name; name != "call" && name != "call_deferred" {
@@ -214,9 +214,8 @@ func (e *Entry) passTo(call *resolve.Call) bool {
 	return true
 }
 
-// The methods that run a callable: their receiver, or an argument, later or at once.
+// The methods that run a callable which they are given: later, or at once.
 var (
-	callingMethods   = []string{"call", "callv", "call_deferred"}
 	tweenMethods     = []string{"tween_callback", "tween_method"}
 	iteratingMethods = []string{"map", "filter", "any", "all", "reduce", "sort_custom", "find_custom", "bsearch_custom"}
 )

@@ -1,9 +1,10 @@
 package flow
 
 import (
-	"gdnetlint/internal/resolve"
 	"math"
 	"slices"
+
+	"gdnetlint/internal/resolve"
 )
 
 // Vicinity tells, by names alone, whether a function can be a few calls below one of a set. It never says no
@@ -68,9 +69,9 @@ func (v *Vicinity) anyUser(fn *resolve.Func, entries int) bool {
 func (f *Flow) callsCallables(fn *resolve.Func) bool {
 	if f.runners == nil {
 		f.runners = map[*resolve.Func]bool{}
-		for _, call := range f.program.Calls(slices.Concat(callingMethods, tweenMethods, iteratingMethods, []string{"call_group"})...) {
+		for _, call := range f.program.Calls(slices.Concat(tweenMethods, iteratingMethods, []string{"call_group"})...) {
 			f.runners[call.Func.Outermost()] = true
 		}
 	}
-	return f.runners[fn.Outermost()]
+	return fn.Outermost().CallsIndirectly || f.runners[fn.Outermost()]
 }

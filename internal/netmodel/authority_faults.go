@@ -7,6 +7,7 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // ID returns the expression that gives the new authority.
@@ -89,7 +90,7 @@ func (g *Game) dependent(h *Handover) (*project.Node, *Evidence) {
 
 // OneSided returns the side, Server or Client, that alone makes a handover, and what suffers from it; nil if nothing is known to.
 func (g *Game) OneSided(h *Handover) (Peers, *Evidence) {
-	if !g.Whole() || g.HasCSharp() || len(g.Mentions(h.Name)) > 0 || !g.toPeer(h) || g.inSpawnFunction(h.Func) {
+	if !g.Whole() || g.HasCSharp() || g.handedOnUnseen(h.Name) || !g.toPeer(h) || g.inSpawnFunction(h.Func) {
 		return 0, nil
 	}
 	reach, side := g.ReachAt(h.Func, h.Syntax), Server
@@ -111,6 +112,14 @@ func (g *Game) OneSided(h *Handover) (Peers, *Evidence) {
 		return 0, nil
 	}
 	return side, harmed
+}
+
+// handedOnUnseen reports whether a method may be run in a way that is no call of it, as by propagate_call.
+func (g *Game) handedOnUnseen(method string) bool {
+	return slices.ContainsFunc(g.References(method), func(reference resolve.Expr) bool {
+		holder, ok := reference.Func.Parent(reference.Syntax).(*parser.Call)
+		return !ok || lastName(holder.Fun) != "has_method"
+	})
 }
 
 func (g *Game) spawned(node *project.Node) bool {

@@ -1,9 +1,10 @@
 package netmodel
 
 import (
-	"gdnetlint/internal/resolve"
 	"slices"
 	"strings"
+
+	"gdnetlint/internal/resolve"
 )
 
 // Network is one MultiplayerAPI of a game: the default one, or one that set_multiplayer gives a branch of the tree.

@@ -1,9 +1,10 @@
 package netmodel
 
 import (
+	"slices"
+
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
-	"slices"
 )
 
 // PathAdds returns the adds that can bear on a path which peers address: [Game.Adds], and those of the plain nodes above an addressed one.

@@ -35,12 +35,13 @@ type additions struct {
 	byOrigin     cached[map[resolve.Expr][]*Add]
 }
 
-// allAdds returns the calls of add_child and add_sibling whose node the model saw being made.
+// allAdds is [Game.Adds] with those of plain nodes too.
 func (g *Game) allAdds() []*Add {
 	return g.adds.all.get(func() []*Add { return g.addsAmong(g.Calls("add_child", "add_sibling")) })
 }
 
-// Adds is like allAdds, less those of a plain engine node that is made in the same function.
+// Adds returns the calls of add_child and add_sibling whose node the model saw being made. It leaves out
+// a plain engine node that is made in the same function, so it has every add of a scene or of a script's class.
 func (g *Game) Adds() []*Add {
 	return g.adds.notable.get(func() []*Add {
 		return g.addsAmong(filter(g.Calls("add_child", "add_sibling"), func(call *resolve.Call) bool { return !addsPlainNode(call) }))

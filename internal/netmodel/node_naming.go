@@ -1,9 +1,10 @@
 package netmodel
 
 import (
+	"slices"
+
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
-	"slices"
 )
 
 // Naming says whether code names a node.

@@ -38,7 +38,7 @@ func (g *Game) UsesOutsideTree() []*TreeUse {
 		}
 	}
 	for _, made := range g.Calls("instantiate", "new") {
-		if made.MakesEngineObject {
+		if made.MakesEngineObject || Offstage(made.Func) {
 			continue
 		}
 		if class := made.Func.Eval(made.Syntax).Class; class == nil || users[class] || users[made.Func.Class] {

@@ -86,7 +86,10 @@ func (g *Game) oncePerPeer(fn *resolve.Func, site parser.Node, depth int) *flow.
 }
 
 func (g *Game) belowJoinHandlers() *flow.Vicinity {
-	handlers := g.HandlersOf("peer_connected")
+	var handlers []*resolve.Func
+	for _, connection := range g.Flow.Connections("peer_connected") {
+		handlers = append(handlers, connection.Handlers...)
+	}
 	return g.Flow.Below(func(fn *resolve.Func) bool { return slices.Contains(handlers, fn) })
 }
 

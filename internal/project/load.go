@@ -1,9 +1,10 @@
 package project
 
 import (
-	"gdnetlint/internal/parallel"
 	"path"
 	"strings"
+
+	"gdnetlint/internal/parallel"
 )
 
 // ReadSettings reads project.godot alone, which is enough to tell the project's version.

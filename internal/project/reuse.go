@@ -12,7 +12,7 @@ func (c *Cache) takeProject(root string, fsys fs.FS) *Project {
 		return nil
 	}
 	p := c.projects[root]
-	p.fsys, p.batches, p.launchers = fsys, newBatches(), nil
+	p.fsys, p.batches, p.launchers, p.uids = fsys, newBatches(), nil, uidTable{}
 	for script := range p.edited {
 		if !p.reread(script) {
 			return nil
@@ -35,7 +35,7 @@ func (p *Project) noteChange(name string) bool {
 	return true
 }
 
-// reread updates a script in place. It fails if the script is now unreadable, or may have become an autoload's.
+// reread updates a script in place. It fails if the script is now unreadable, or if [Project.nodeScripts], among which autoloads are sought, may have changed.
 func (p *Project) reread(script *Script) bool {
 	name := script.File.Path
 	file := p.contentsOf(name)

@@ -1,8 +1,9 @@
 package project
 
 import (
-	"gdnetlint/parser"
 	"strings"
+
+	"gdnetlint/parser"
 )
 
 // Script is a .gd file, or a script built into a scene.

@@ -18,8 +18,8 @@ type uidTable struct {
 
 // The number of stages after which the table has what scenes tell, and everything.
 const (
-	sceneStage = 1
-	allStages  = 3
+	firstStageOnly = 1
+	allStages      = 3
 )
 
 func (p *Project) resolveUID(uid string, stageCount int) string {
@@ -63,28 +63,28 @@ func (t *uidTable) addOwn(res string, file *tscn.File) {
 	}
 }
 
-// resolveAutoload reads only the .uid files of the scripts that can be an autoload, those that are named like it first.
+// resolveAutoload reads as few .uid files as it can. The scripts that are named like the autoload
+// come before the scenes' word, since a scene can keep the old path of a script that has moved.
 func (p *Project) resolveAutoload(name, reference string) string {
 	if !strings.HasPrefix(reference, "uid://") {
 		return p.Resolve(reference, "")
 	}
-	if res := p.resolveUID(reference, sceneStage); res != "" {
+	plain := func(name string) string { return strings.ReplaceAll(strings.TrimSuffix(name, ".gd"), "_", "") }
+	namesakes := slices.DeleteFunc(slices.Clone(p.Scripts), func(script *Script) bool { return !strings.EqualFold(plain(path.Base(script.Res)), plain(name)) })
+	if res := p.onlyScriptWith(reference, namesakes); res != "" {
 		return res
 	}
-	plain := strings.NewReplacer("_", "", ".gd", "")
-	var namesakes, others []*Script
-	for _, script := range p.nodeScripts() {
-		if strings.EqualFold(plain.Replace(path.Base(script.Res)), plain.Replace(name)) {
-			namesakes = append(namesakes, script)
-		} else {
-			others = append(others, script)
-		}
+	if res := p.resolveUID(reference, firstStageOnly); res != "" {
+		return res
 	}
-	for _, scripts := range [][]*Script{namesakes, others} {
-		uids := parallel.Map(scripts, func(script *Script) string { return p.sidecarUID(script.File.Path + ".uid") })
-		if index := slices.Index(uids, reference); index >= 0 && !slices.Contains(uids[index+1:], reference) {
-			return scripts[index].Res
-		}
+	return p.onlyScriptWith(reference, p.nodeScripts())
+}
+
+// onlyScriptWith returns the one script whose .uid file holds a uid, or "".
+func (p *Project) onlyScriptWith(uid string, scripts []*Script) string {
+	uids := parallel.Map(scripts, func(script *Script) string { return p.sidecarUID(script.File.Path + ".uid") })
+	if index := slices.Index(uids, uid); index >= 0 && !slices.Contains(uids[index+1:], uid) {
+		return scripts[index].Res
 	}
 	return ""
 }

@@ -27,11 +27,15 @@ func TestAnAutoloadIsFoundByItsUID(t *testing.T) {
 		texts map[string]string
 		want  string
 	}{
-		"named otherwise":     {map[string]string{"a.gd": "extends Node", "a.gd.uid": "uid://x\n"}, "res://a.gd"},
-		"through a base":      {map[string]string{"a.gd": "extends Base", "a.gd.uid": "uid://x", "b.gd": "class_name Base extends Timer"}, "res://a.gd"},
-		"a base by its path":  {map[string]string{"a.gd": `extends "b.gd"`, "a.gd.uid": "uid://x"}, "res://a.gd"},
-		"a copy shares it":    {map[string]string{"a.gd": "extends Node", "a.gd.uid": "uid://x", "b.gd": "extends Node", "b.gd.uid": "uid://x"}, ""},
-		"its namesake wins":   {map[string]string{"a.gd": "extends Node", "a.gd.uid": "uid://x", "net_hub.gd": "extends Node", "net_hub.gd.uid": "uid://x"}, "res://net_hub.gd"},
+		"named otherwise":    {map[string]string{"a.gd": "extends Node", "a.gd.uid": "uid://x\n"}, "res://a.gd"},
+		"through a base":     {map[string]string{"a.gd": "extends Base", "a.gd.uid": "uid://x", "b.gd": "class_name Base extends Timer"}, "res://a.gd"},
+		"a base by its path": {map[string]string{"a.gd": `extends "b.gd"`, "a.gd.uid": "uid://x"}, "res://a.gd"},
+		"a copy shares it":   {map[string]string{"a.gd": "extends Node", "a.gd.uid": "uid://x", "b.gd": "extends Node", "b.gd.uid": "uid://x"}, ""},
+		"its namesake wins":  {map[string]string{"a.gd": "extends Node", "a.gd.uid": "uid://x", "net_hub.gd": "extends Node", "net_hub.gd.uid": "uid://x"}, "res://net_hub.gd"},
+		"a stale reference": {map[string]string{
+			"net_hub.gd": "extends Node", "net_hub.gd.uid": "uid://x", "a.gd": "extends Node",
+			"a.tscn": "[gd_scene]\n[ext_resource type=\"Script\" uid=\"uid://x\" path=\"res://a.gd\" id=\"1\"]\n",
+		}, "res://net_hub.gd"},
 		"no node, so nothing": {map[string]string{"a.gd": "extends Resource", "a.gd.uid": "uid://x"}, ""},
 	} {
 		test.texts[settingsName] = "[autoload]\nNetHub=\"*uid://x\"\n"

@@ -22,7 +22,7 @@ type Call struct {
 	Deferred bool
 	// Spread is set when the arguments come in an array, so that Args is empty and says nothing.
 	Spread bool
-	// MakesEngineObject is set for the like of Label.new(), by the name alone.
+	// MakesEngineObject is set for the like of Label.new().
 	MakesEngineObject bool
 
 	sure, asked bool

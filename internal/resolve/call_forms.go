@@ -17,15 +17,15 @@ func (f *Func) written(syntax *parser.Call) Call {
 	}
 	return Call{
 		Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span,
-		MakesEngineObject: engineClassMade(syntax) != "",
+		MakesEngineObject: f.engineClassMade(syntax) != "",
 	}
 }
 
 // engineClassMade returns "Label" for Label.new(), and "" unless an expression is of that form.
-func engineClassMade(expr parser.Expr) string {
+func (f *Func) engineClassMade(expr parser.Expr) string {
 	if call, ok := expr.(*parser.Call); ok {
 		if receiver, method := splitName(call.Fun); method != nil && method.Name == "new" {
-			if class, ok := receiver.(*parser.Ident); ok && engine.IsClass(class.Name) {
+			if class, ok := receiver.(*parser.Ident); ok && engine.IsClass(class.Name) && f.Local(class) == nil {
 				return class.Name
 			}
 		}

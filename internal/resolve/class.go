@@ -43,8 +43,8 @@ type Class struct {
 	depth int
 	state linkState
 	nodes []*project.Node
-	// self is an object of the class, and itself the class as a value.
-	self, itself *Value
+	// self is an object of the class, and asValue the class itself.
+	self, asValue *Value
 }
 
 type linkState uint8

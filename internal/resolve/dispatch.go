@@ -1,8 +1,9 @@
 package resolve
 
 import (
-	"gdnetlint/internal/engine"
 	"slices"
+
+	"gdnetlint/internal/engine"
 )
 
 // MethodsOn returns the scripts' methods that a call of name on a value can run, overrides included.
@@ -20,7 +21,12 @@ func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
 		for _, class := range classes {
 			funcs = appendKnown(funcs, class.Method(name))
 			if !on.Exact && !on.Static && len(class.Subclasses) > 0 {
-				funcs = appendAllNew(funcs, p.overrides(class, name))
+				listed := funcs
+				for _, fn := range p.overrides(class, name) {
+					if !slices.Contains(listed, fn) {
+						funcs = append(funcs, fn)
+					}
+				}
 			}
 		}
 		return funcs, true
@@ -49,17 +55,6 @@ func (p *Program) overrides(class *Class, name string) []*Func {
 		p.overriding[classMember{class, name}] = funcs
 	}
 	return funcs
-}
-
-// appendAllNew is like [appendKnown] for items that differ from each other.
-func appendAllNew[T comparable](items, more []T) []T {
-	before := items
-	for _, item := range more {
-		if !slices.Contains(before, item) {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 // CallsNaming returns the calls that can run a method, as far as names tell.

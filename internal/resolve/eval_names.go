@@ -47,10 +47,10 @@ func (p *Program) engineName(name string) *Value {
 }
 
 func (c *Class) static() *Value {
-	if c.itself == nil {
-		c.itself = &Value{Type: c.Instance(), Static: true, Classes: c.alone[:]}
+	if c.asValue == nil {
+		c.asValue = &Value{Type: c.Instance(), Static: true, Classes: c.alone[:]}
 	}
-	return c.itself
+	return c.asValue
 }
 
 func (c *Class) super() *Value {

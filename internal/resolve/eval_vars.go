@@ -269,15 +269,7 @@ func (f *Func) onlyCalledByName() bool {
 		return false
 	}
 	p := f.Program()
-	for _, mention := range p.Mentions(f.Name) {
-		// f.call_deferred(x) and call("f", x) are calls, whose arguments are known.
-		if !slices.ContainsFunc(mention.Func.Calls, func(call *Call) bool {
-			return call.Name == f.Name && call.NameSpan.End == mention.Syntax.Range().End
-		}) {
-			return false
-		}
-	}
-	return !p.namedInScenes(f.Name) && len(f.SetterOf) == 0
+	return len(p.References(f.Name)) == 0 && !p.namedInScenes(f.Name) && len(f.SetterOf) == 0
 }
 
 // Result returns what the function returns.

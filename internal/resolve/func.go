@@ -42,6 +42,8 @@ type Func struct {
 	Returns []*parser.Return
 	Lambdas []*Func
 
+	// CallsIndirectly is set on an outermost function that has call, callv, call_deferred or the like in it.
+	CallsIndirectly bool
 	// Derived holds what a later layer builds from the syntax alone, so that it lasts as long as the syntax does.
 	Derived any
 

@@ -43,6 +43,9 @@ func indexClass(class *Class) *classIndex {
 	for position, call := range calls {
 		if ambiguous(call.Name) {
 			index.ambiguous = append(index.ambiguous, position)
+			if calls, _ := indirect(call.Name); calls {
+				call.Func.Outermost().CallsIndirectly = true
+			}
 		}
 	}
 	index.calls, index.assignments = listOf(calls, (*Call).name), propertyWrites(index.funcs)

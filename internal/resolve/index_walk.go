@@ -1,11 +1,12 @@
 package resolve
 
 import (
-	"gdnetlint/internal/engine"
-	"gdnetlint/parser"
 	"slices"
 	"strings"
 	"sync"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/parser"
 )
 
 // indexer builds a [classIndex]. Its lists are scratch space, from which each result is copied at its final size.
@@ -124,7 +125,7 @@ func (x *indexer) statement(stmt parser.Stmt) {
 		x.expr(stmt, stmt.X)
 	case *parser.Var:
 		x.expr(stmt, stmt.Value)
-		x.declare(&Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
+		x.declare(&Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: x.fn.engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
 	case *parser.Assign:
 		x.expr(stmt, stmt.Target)
 		x.expr(stmt, stmt.Value)

@@ -1,8 +1,9 @@
 package resolve
 
 import (
-	"gdnetlint/parser"
 	"slices"
+
+	"gdnetlint/parser"
 )
 
 // fewLocals is how many locals are quicker to search than to index.
@@ -65,7 +66,7 @@ func (f *Func) EngineObject(expr parser.Expr) string {
 	if local := f.LocalIn(expr); local != nil && len(local.writes) == 0 {
 		return local.madeAs
 	}
-	return engineClassMade(expr)
+	return f.engineClassMade(expr)
 }
 
 // Variable returns the local or the member that an expression names, or nil.

@@ -6,10 +6,12 @@
 package resolve
 
 import (
-	"gdnetlint/internal/parallel"
-	"gdnetlint/internal/project"
+	"slices"
 	"sync"
 	"unsafe"
+
+	"gdnetlint/internal/parallel"
+	"gdnetlint/internal/project"
 )
 
 // Program is the scripts of one project.
@@ -150,3 +152,12 @@ const AtSign = "@"
 
 // Mentions returns the names, selectors and strings that spell a name without calling it. Locals are left out.
 func (p *Program) Mentions(name string) []Expr { return p.mentions.get(name) }
+
+// References is [Program.Mentions], less f.call_deferred(x), call("f", x) and the like, which are among the calls.
+func (p *Program) References(name string) []Expr {
+	return slices.DeleteFunc(slices.Clone(p.Mentions(name)), func(mention Expr) bool {
+		return slices.ContainsFunc(mention.Func.Calls, func(call *Call) bool {
+			return call.Name == name && call.NameSpan.End == mention.Syntax.Range().End
+		})
+	})
+}

@@ -15,7 +15,7 @@ func (p *Program) retire() map[*parser.Class]*Class {
 		lazy.value = nil
 	}
 	for _, c := range p.Classes {
-		c.Base, c.Subclasses, c.Native, c.state, c.nodes, c.self, c.itself = nil, nil, "", unlinked, nil, nil, nil
+		c.Base, c.Subclasses, c.Native, c.state, c.nodes, c.self, c.asValue = nil, nil, "", unlinked, nil, nil, nil
 	}
 	classes := make(map[*parser.Class]*Class, len(p.byScript))
 	for _, class := range p.byScript {

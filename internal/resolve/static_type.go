@@ -78,7 +78,8 @@ func (f *Func) declaredProperty(expr *parser.Selector) *Value {
 	if v := on.Class.Var(name); v != nil {
 		return v.Value()
 	}
-	if member, _ := engine.Lookup(on.Name, name); member.Kind == engine.Property && name != "root" && name != "owner" && !on.Class.Has(name) {
+	// A property that holds a node may be one that [Program.engineMember] can find.
+	if member, _ := engine.Lookup(on.Name, name); member.Kind == engine.Property && !engine.Inherits(member.Type, "Node") && !on.Class.Has(name) {
 		return ofType(engineType(member.Type))
 	}
 	return nil
