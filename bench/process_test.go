@@ -4,6 +4,8 @@ package bench
 
 import (
 	"cmp"
+	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,31 +32,62 @@ func build(b *testing.B) []string {
 	return []string{binary, "--fail-on", "never", "--profile", "competitive"}
 }
 
-// cost is what one run takes. Times are in milliseconds, and the peak of memory in MB.
-type cost struct{ wall, cpu, memory float64 }
+// cost is what one run takes. The time is in milliseconds, and the peak of memory in MB.
+type cost struct{ wall, memory float64 }
 
 func milliseconds(duration time.Duration) float64 { return duration.Seconds() * 1000 }
 
-func run(b *testing.B, dir string, args ...string) cost {
-	b.Helper()
-	command := exec.Command(args[0], args[1:]...)
-	command.Dir = dir
-	began := time.Now()
-	if output, err := command.CombinedOutput(); err != nil {
-		b.Fatalf("%s: %v\n%s", args[0], err, output)
+// launching marks the copy of this program that starts a command. The system charges a command with the peak
+// memory of the process that started it, and this one holds whole projects.
+const launching = "GDNETLINT_BENCH_LAUNCH"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(launching) == "" {
+		os.Exit(m.Run())
 	}
-	wall, state := time.Since(began), command.ProcessState
-	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	spent, err := measure(os.Args[1:])
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(spent.wall, spent.memory)
+}
+
+func measure(args []string) (cost, error) {
+	command := exec.Command(args[0], args[1:]...)
+	command.Stderr = os.Stderr
+	began := time.Now()
+	if err := command.Run(); err != nil {
+		return cost{}, err
+	}
+	wall, peak := time.Since(began), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return cost{milliseconds(wall), milliseconds(state.UserTime() + state.SystemTime()), peak / 1e6}
+	return cost{milliseconds(wall), peak / 1e6}, nil
+}
+
+func run(b *testing.B, dir string, args ...string) (spent cost) {
+	b.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		b.Fatal(err)
+	}
+	launcher := exec.Command(self, args...)
+	launcher.Dir, launcher.Env, launcher.Stderr = dir, append(os.Environ(), launching+"=1"), os.Stderr
+	output, err := launcher.Output()
+	if err == nil {
+		_, err = fmt.Sscan(string(output), &spent.wall, &spent.memory)
+	}
+	if err != nil {
+		b.Fatalf("%s: %v", args[0], err)
+	}
+	return spent
 }
 
 // median takes each measure by itself.
 func median(costs []cost) cost {
-	of := func(measure func(cost) float64) float64 {
-		return measure(slices.SortedFunc(slices.Values(costs), func(a, b cost) int { return cmp.Compare(measure(a), measure(b)) })[len(costs)/2])
+	of := func(part func(cost) float64) float64 {
+		return part(slices.SortedFunc(slices.Values(costs), func(a, b cost) int { return cmp.Compare(part(a), part(b)) })[len(costs)/2])
 	}
-	return cost{of(func(c cost) float64 { return c.wall }), of(func(c cost) float64 { return c.cpu }), of(func(c cost) float64 { return c.memory })}
+	return cost{of(func(c cost) float64 { return c.wall }), of(func(c cost) float64 { return c.memory })}
 }
