@@ -131,7 +131,7 @@ func checkOldName(p *pass, use oldNameUse) {
 func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 	if rename.Kind == engine.OldClass {
 		// A native extension or a C# class can bring an old name back.
-		return !p.Declares(use.name) && (len(p.FilesEnding(".gdextension"))+len(p.FilesEnding(".cs")) == 0 || rename.New != "")
+		return !p.Declares(use.name) && (len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp() || rename.New != "")
 	}
 	on := use.fn.Class.Self()
 	if use.receiver != nil {
@@ -175,7 +175,7 @@ func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []edit, s
 	}
 	edits = []edit{replace(script, use.span, strings.Replace(old, use.name, rename.New, 1))}
 	if rename.Kind == engine.OldClass {
-		return edits, len(p.FilesEnding(".gdextension"))+len(p.FilesEnding(".cs")) == 0
+		return edits, len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp()
 	}
 	on := use.fn.Class.Self()
 	if use.receiver != nil {

@@ -87,8 +87,7 @@ func checkRPCNodeMissing(p *pass) {
 
 // toldByClient reports whether the game only serves, and its client's calls back go astray too. That is one mistake.
 func toldByClient(p *pass, theirs *netmodel.Presence) bool {
-	connects := p.Joins()
-	return !connects && slices.ContainsFunc(theirs.Game.NamedSends(), func(send *netmodel.Send) bool {
+	return !p.Joins() && slices.ContainsFunc(theirs.Game.NamedSends(), func(send *netmodel.Send) bool {
 		if !theirs.Table.Class.Derives(send.On.Class) {
 			return false
 		}

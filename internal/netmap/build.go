@@ -102,17 +102,13 @@ func (b *builder) project(g *netmodel.Game) Project {
 	return p
 }
 
-func connects(g *netmodel.Game) bool {
-	return slices.ContainsFunc(g.Endpoints(), func(endpoint *netmodel.Endpoint) bool { return !endpoint.Serves })
-}
-
 func roleOf(g *netmodel.Game) string {
 	switch {
-	case g.Serves() && connects(g):
+	case g.Serves() && g.Joins():
 		return "server and client"
 	case g.Serves():
 		return "server"
-	case connects(g):
+	case g.Joins():
 		return "client"
 	}
 	return Unknown

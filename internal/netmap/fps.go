@@ -23,7 +23,7 @@ func (b *builder) serverFPS(g *netmodel.Game) (fps float64, basis string) {
 }
 
 func (b *builder) clientFPS(g *netmodel.Game) float64 {
-	if partners := g.Partners(); !connects(g) && len(partners) == 1 {
+	if partners := g.Partners(); !g.Joins() && len(partners) == 1 {
 		g = partners[0]
 	}
 	if limit := frameCap(g, netmodel.Client); limit > 0 && roleOf(g) != "server" {

@@ -225,7 +225,7 @@ func (b *builder) unitWith(g *netmodel.Game, res string) *unit {
 
 func (b *builder) authority(g *netmodel.Game, node *project.Node) Authority {
 	if node == nil {
-		if len(g.Handovers())+len(g.FilesEnding(".cs")) == 0 {
+		if len(g.Handovers()) == 0 && !g.HasCSharp() {
 			return Authority{Owner: "server"}
 		}
 		return Authority{Owner: Unknown}

@@ -10,8 +10,10 @@ import (
 
 // OnStart reports whether the engine runs a function once, when its node is made or enters the tree.
 func OnStart(fn *resolve.Func) bool {
-	return fn.Name == "_ready" || fn.Name == "_enter_tree" || fn.Name == "_init" || fn.Kind == resolve.Initializer || fn.Kind == resolve.OnReady
+	return runsOnArrival(fn) || fn.Name == "_init" || fn.Kind == resolve.Initializer || fn.Kind == resolve.OnReady
 }
+
+func runsOnArrival(fn *resolve.Func) bool { return fn.Name == "_ready" || fn.Name == "_enter_tree" }
 
 // PerFrame reports whether the engine runs a function on every frame, or on every physics frame.
 func PerFrame(fn *resolve.Func) bool { return fn.Name == "_process" || fn.Name == "_physics_process" }

@@ -74,7 +74,7 @@ func (g *Game) runsBetweenPackets(fn *resolve.Func) bool {
 	if !fn.EngineCallback() {
 		return false
 	}
-	if fn.Name == "_ready" || fn.Name == "_enter_tree" {
+	if runsOnArrival(fn) {
 		// A node that an RPC or a spawner adds still sees the sender. Neither adds an autoload or the current scene.
 		places := g.PlacesOfClass(fn.Class)
 		return len(places) > 0 && len(fn.Class.Subclasses) == 0 && !slices.ContainsFunc(places, func(place Place) bool {

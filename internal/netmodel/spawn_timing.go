@@ -22,8 +22,6 @@ type arrival struct {
 	sameStack bool
 }
 
-func runsOnArrival(fn *resolve.Func) bool { return fn.Name == "_ready" || fn.Name == "_enter_tree" }
-
 func (g *Game) nearArrival(fn *resolve.Func, depth int) bool {
 	return g.nearArrivals.get(func() *flow.Vicinity { return g.Flow.Below(runsOnArrival) }).Within(fn, depth-1)
 }

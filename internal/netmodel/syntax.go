@@ -77,11 +77,7 @@ func givenName(fn *resolve.Func, expr parser.Expr) string {
 }
 
 func isLocalVariable(fn *resolve.Func, expr parser.Expr) bool {
-	name, ok := expr.(*parser.Ident)
-	if !ok {
-		return false
-	}
-	local := fn.Local(name)
+	local := fn.LocalIn(expr)
 	return local != nil && local.Param == nil
 }
 

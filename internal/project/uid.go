@@ -43,11 +43,7 @@ func (p *Project) readSceneUIDs() {
 
 func (p *Project) readResourceUIDs() {
 	p.awaitResources()
-	for _, name := range p.paths {
-		if path.Ext(name) != ".tres" {
-			continue
-		}
-		res := p.Res(name)
+	for _, res := range p.FilesEnding(".tres") {
 		if doc := p.unopened[res]; doc != nil {
 			header, _, _ := strings.Cut(doc.file.Text, "]")
 			p.uids.addOwn(res, tscn.Parse(header+"]"))

@@ -11,14 +11,14 @@ import (
 
 // written returns a call as it is spelled.
 func (f *Func) written(syntax *parser.Call) Call {
-	receiver, name := splitName(syntax.Fun)
-	if name == nil {
-		return Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, NameSpan: syntax.Fun.Range()}
+	call := Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args}
+	if receiver, name := splitName(syntax.Fun); name != nil {
+		call.Receiver, call.Name, call.NameSpan = receiver, name.Name, name.Span
+		call.MakesEngineObject = f.engineClassMade(syntax) != ""
+	} else {
+		call.NameSpan = syntax.Fun.Range()
 	}
-	return Call{
-		Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args, Receiver: receiver, Name: name.Name, NameSpan: name.Span,
-		MakesEngineObject: f.engineClassMade(syntax) != "",
-	}
+	return call
 }
 
 // engineClassMade returns "Label" for Label.new(), and "" unless an expression is of that form.
