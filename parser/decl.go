@@ -21,8 +21,8 @@ type modifiers struct {
 func (p *parser) script() *Class {
 	c := classBody{Class: &Class{Span: Span{0, len(p.src)}}, isScript: true}
 	p.lines(0, func() { p.classItem(c) })
-	c.Members = p.members.take(0)
-	if unused := p.annotations.take(0); len(c.Members) == 0 {
+	c.Members = p.members.Take(0)
+	if unused := p.annotations.Take(0); len(c.Members) == 0 {
 		c.Annotations = append(c.Annotations, unused...)
 	} else if len(unused) > 0 {
 		p.report(unused[0].Span, "expected a declaration after the annotation, found the end of the file")
@@ -36,10 +36,10 @@ func (p *parser) classItem(c classBody) {
 	for p.kind == tAnnotation {
 		a := p.annotation()
 		if c.isScript && (a.Name == "tool" || a.Name == "icon" || a.Name == "static_unload") {
-			c.Annotations = append(c.Annotations, p.annotations.take(c.firstAnnotation)...)
+			c.Annotations = append(c.Annotations, p.annotations.Take(c.firstAnnotation)...)
 			c.Annotations = append(c.Annotations, a)
 		} else if !isStandalone(a.Name) {
-			p.annotations.push(a)
+			p.annotations.Push(a)
 		}
 	}
 	switch {
@@ -49,12 +49,12 @@ func (p *parser) classItem(c classBody) {
 	case p.kind == tPass:
 		p.advance()
 	case p.kind == tExtends, p.kind == tClassName && c.isScript:
-		c.Annotations = append(c.Annotations, p.annotations.take(c.firstAnnotation)...)
+		c.Annotations = append(c.Annotations, p.annotations.Take(c.firstAnnotation)...)
 		p.classHeader(c.Class)
 	case p.atWord("tool"):
 		p.legacyKeyword()
 	default:
-		p.member(p.modifiers(p.annotations.take(c.firstAnnotation)))
+		p.member(p.modifiers(p.annotations.Take(c.firstAnnotation)))
 	}
 }
 
@@ -127,7 +127,7 @@ func (p *parser) member(m modifiers) {
 	switch p.kind {
 	case tVar, tConst:
 		if v := p.variable(m, true); v != nil {
-			p.members.push(v)
+			p.members.Push(v)
 		}
 	case tFunc:
 		p.method(m)
@@ -151,11 +151,11 @@ func (p *parser) innerClass(m modifiers) {
 	if p.kind == tExtends {
 		class.Extends = p.extends()
 	}
-	c := classBody{Class: class, firstMember: p.members.mark(), firstAnnotation: p.annotations.mark()}
+	c := classBody{Class: class, firstMember: p.members.Mark(), firstAnnotation: p.annotations.Mark()}
 	p.body(func() { p.classItem(c) })
-	class.Members = p.members.take(c.firstMember)
+	class.Members = p.members.Take(c.firstMember)
 	class.Span = p.from(m.start)
-	p.members.push(class)
+	p.members.Push(class)
 }
 
 func (p *parser) signal(m modifiers) {
@@ -168,7 +168,7 @@ func (p *parser) signal(m modifiers) {
 		s.Params = p.paramList()
 	}
 	s.Span = p.from(m.start)
-	p.members.push(s)
+	p.members.Push(s)
 }
 
 func (p *parser) enum(m modifiers) {
@@ -194,7 +194,7 @@ func (p *parser) enum(m modifiers) {
 		e.Values = append(e.Values, value)
 	})
 	e.Span = p.from(m.start)
-	p.members.push(e)
+	p.members.Push(e)
 }
 
 func (p *parser) method(m modifiers) {
@@ -204,7 +204,7 @@ func (p *parser) method(m modifiers) {
 	if name == nil {
 		return
 	}
-	f := p.funcs.new(Func{Annotations: m.annotations, NetKeyword: m.netKeyword, Name: name, Static: m.static})
+	f := p.funcs.New(Func{Annotations: m.annotations, NetKeyword: m.netKeyword, Name: name, Static: m.static})
 	p.signature(f)
 	isAbstract := func(a *Annotation) bool { return a.Name == "abstract" }
 	if p.kind != tColon && slices.ContainsFunc(m.annotations, isAbstract) {
@@ -213,7 +213,7 @@ func (p *parser) method(m modifiers) {
 		f.Body = p.block()
 	}
 	f.Span, f.Broken = p.from(m.start), len(p.errors) > errorsBefore
-	p.members.push(f)
+	p.members.Push(f)
 }
 
 func (p *parser) signature(f *Func) {
@@ -228,7 +228,7 @@ func (p *parser) signature(f *Func) {
 }
 
 func (p *parser) paramList() []*Param {
-	mark := p.params.mark()
+	mark := p.params.Mark()
 	p.list(tRParen, func() {
 		start := p.tok.Start
 		variadic := p.accept(tEllipsis)
@@ -236,7 +236,7 @@ func (p *parser) paramList() []*Param {
 		if name == nil {
 			return
 		}
-		param := p.parameters.new(Param{Name: name, Variadic: variadic})
+		param := p.parameters.New(Param{Name: name, Variadic: variadic})
 		if p.accept(tColon) {
 			param.Type, param.Inferred = p.declaredType()
 		}
@@ -244,9 +244,9 @@ func (p *parser) paramList() []*Param {
 			param.Default = p.expr()
 		}
 		param.Span = p.from(start)
-		p.params.push(param)
+		p.params.Push(param)
 	})
-	return p.params.take(mark)
+	return p.params.Take(mark)
 }
 
 // declaredType reads what follows the colon after a declared name.
@@ -263,7 +263,7 @@ func (p *parser) typeName() *Type {
 	if names == nil {
 		return nil
 	}
-	t := p.types.new(Type{Names: names})
+	t := p.types.New(Type{Names: names})
 	if p.kind == tLBracket && p.nest() {
 		outer := p.open()
 		for more := true; more; more = p.accept(tComma) {
@@ -279,11 +279,11 @@ func (p *parser) typeName() *Type {
 }
 
 func (p *parser) dottedNames(what string) []*Ident {
-	mark := p.names.mark()
+	mark := p.names.Mark()
 	for more := true; more; more = p.accept(tDot) {
 		if name := p.name(what); name != nil {
-			p.names.push(name)
+			p.names.Push(name)
 		}
 	}
-	return p.names.take(mark)
+	return p.names.Take(mark)
 }

@@ -79,13 +79,13 @@ func (p *parser) exprAt(lowest precedence, what string) Expr {
 func (p *parser) infix(start int, x Expr) Expr {
 	if p.kind == tLParen {
 		args := p.exprList(tRParen)
-		return p.calls.new(Call{p.from(start), x, args})
+		return p.calls.New(Call{p.from(start), x, args})
 	}
 	if p.kind == tLBracket {
 		outer := p.open()
 		index := p.expr()
 		p.close(outer, tRBracket, `"]"`)
-		return p.indexes.new(Index{p.from(start), x, index})
+		return p.indexes.New(Index{p.from(start), x, index})
 	}
 	k, op := p.kind, p.text()
 	p.advance()
@@ -96,7 +96,7 @@ func (p *parser) infix(start int, x Expr) Expr {
 			return &BadExpr{p.from(start)}
 		}
 		name := p.ident()
-		return p.selectors.new(Selector{p.from(start), x, name})
+		return p.selectors.New(Selector{p.from(start), x, name})
 	case tAs, tIs:
 		return p.typeOperation(start, x, k)
 	case tIf:
@@ -114,7 +114,7 @@ func (p *parser) infix(start int, x Expr) Expr {
 	default:
 	}
 	y := p.exprAt(infixPrecedence[k]+1, anExpression)
-	return p.binaries.new(Binary{p.from(start), op, x, y})
+	return p.binaries.New(Binary{p.from(start), op, x, y})
 }
 
 func (p *parser) typeOperation(start int, x Expr, k kind) Expr {
@@ -142,7 +142,7 @@ func (p *parser) operand(what string) Expr {
 	case tBool:
 		value := p.text() == "true"
 		p.advance()
-		return p.bools.new(Bool{span, value})
+		return p.bools.New(Bool{span, value})
 	case tNull:
 		p.advance()
 		return &Null{span}
@@ -184,17 +184,17 @@ func (p *parser) unary(op string, lowest precedence) Expr {
 	}
 	p.advance()
 	x := p.exprAt(lowest, anExpression)
-	return p.unaries.new(Unary{p.from(start), op, x})
+	return p.unaries.New(Unary{p.from(start), op, x})
 }
 
 func (p *parser) exprList(closer kind) []Expr {
-	mark := p.exprs.mark()
-	p.list(closer, func() { p.exprs.push(p.expr()) })
-	return p.exprs.take(mark)
+	mark := p.exprs.Mark()
+	p.list(closer, func() { p.exprs.Push(p.expr()) })
+	return p.exprs.Take(mark)
 }
 
 func (p *parser) dict() Expr {
-	start, mark := p.tok.Start, p.entries.mark()
+	start, mark := p.tok.Start, p.entries.Mark()
 	p.list(tRBrace, func() {
 		key := p.expr()
 		if name := keyName(key, p.kind); name != nil {
@@ -203,9 +203,9 @@ func (p *parser) dict() Expr {
 		} else {
 			p.expect(tColon, `":"`)
 		}
-		p.entries.push(Entry{key, p.expr()})
+		p.entries.Push(Entry{key, p.expr()})
 	})
-	return &Dict{p.from(start), p.entries.take(mark)}
+	return &Dict{p.from(start), p.entries.Take(mark)}
 }
 
 // keyName returns the StringName that the key of "key = value" stands for, or nil for any other entry.

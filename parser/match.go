@@ -17,11 +17,11 @@ func (p *parser) matchStmt() Stmt {
 }
 
 func (p *parser) matchCase() *Case {
-	start, mark := p.tok.Start, p.exprs.mark()
+	start, mark := p.tok.Start, p.exprs.Mark()
 	for more := true; more; more = p.accept(tComma) {
-		p.exprs.push(p.pattern())
+		p.exprs.Push(p.pattern())
 	}
-	c := &Case{Patterns: p.exprs.take(mark)}
+	c := &Case{Patterns: p.exprs.Take(mark)}
 	if p.atWord("when") {
 		p.advance()
 		c.Guard = p.expr()
@@ -45,19 +45,19 @@ func (p *parser) pattern() Expr {
 		}
 		return &BadExpr{p.from(start)}
 	case tLBracket:
-		mark := p.exprs.mark()
-		p.list(tRBracket, func() { p.exprs.push(p.elementPattern()) })
-		return &Array{p.from(start), p.exprs.take(mark)}
+		mark := p.exprs.Mark()
+		p.list(tRBracket, func() { p.exprs.Push(p.elementPattern()) })
+		return &Array{p.from(start), p.exprs.Take(mark)}
 	case tLBrace:
-		mark := p.entries.mark()
+		mark := p.entries.Mark()
 		p.list(tRBrace, func() {
 			entry := Entry{Key: p.elementPattern()}
 			if p.accept(tColon) {
 				entry.Value = p.pattern()
 			}
-			p.entries.push(entry)
+			p.entries.Push(entry)
 		})
-		return &Dict{p.from(start), p.entries.take(mark)}
+		return &Dict{p.from(start), p.entries.Take(mark)}
 	default:
 		return p.exprAt(precCast, "a pattern")
 	}

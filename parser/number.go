@@ -62,17 +62,17 @@ func (p *parser) numberLiteral() Expr {
 	tok, digits := p.tok, p.text()
 	p.advance()
 	if len(digits) == 1 {
-		return p.ints.new(Int{tok.Span, int64(digits[0] - '0')})
+		return p.ints.New(Int{tok.Span, int64(digits[0] - '0')})
 	}
 	digits = strings.ReplaceAll(digits, "_", "")
 	if tok.kind == tFloat {
 		value, _ := strconv.ParseFloat(digits, 64)
-		return p.floats.new(Float{tok.Span, value})
+		return p.floats.New(Float{tok.Span, value})
 	}
 	base := baseOf(digits)
 	if base != 10 {
 		digits = digits[2:]
 	}
 	value, _ := strconv.ParseInt(digits, base, 64)
-	return p.ints.new(Int{tok.Span, value})
+	return p.ints.New(Int{tok.Span, value})
 }

@@ -122,7 +122,7 @@ func (p *parser) here() Span { return Span{p.prevEnd, p.prevEnd} }
 
 // ident reads the next token as a name.
 func (p *parser) ident() *Ident {
-	id := p.idents.new(Ident{p.tok.Span, p.text()})
+	id := p.idents.New(Ident{p.tok.Span, p.text()})
 	p.advance()
 	return id
 }

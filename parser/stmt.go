@@ -2,14 +2,14 @@ package parser
 
 // block reads a colon and the statements after it.
 func (p *parser) block() *Block {
-	mark, annotations := p.stmts.mark(), p.annotations.mark()
+	mark, annotations := p.stmts.Mark(), p.annotations.Mark()
 	p.body(func() { p.blockItem(annotations) })
 	return p.endBlock(mark, annotations)
 }
 
 func (p *parser) endBlock(mark, annotations int) *Block {
-	p.annotations.take(annotations)
-	b := p.blocks.new(Block{p.here(), p.stmts.take(mark)})
+	p.annotations.Take(annotations)
+	b := p.blocks.New(Block{p.here(), p.stmts.Take(mark)})
 	if len(b.Stmts) > 0 {
 		b.Start = b.Stmts[0].Range().Start
 	}
@@ -21,19 +21,19 @@ func (p *parser) endBlock(mark, annotations int) *Block {
 func (p *parser) blockItem(firstAnnotation int) {
 	for p.kind == tAnnotation {
 		if a := p.annotation(); !isStandalone(a.Name) {
-			p.annotations.push(a)
+			p.annotations.Push(a)
 		}
 	}
 	if p.atStatementEnd() {
 		return
 	}
 	start := p.tok.Start
-	s := p.statement(p.annotations.take(firstAnnotation))
+	s := p.statement(p.annotations.Take(firstAnnotation))
 	if s == nil {
 		p.skipStatement()
 		s = &BadStmt{p.from(start)}
 	}
-	p.stmts.push(s)
+	p.stmts.Push(s)
 }
 
 func (p *parser) atStatementEnd() bool { return p.kind == tSemicolon || p.atLineEnd() }
@@ -60,7 +60,7 @@ func (p *parser) statement(annotations []*Annotation) Stmt {
 		return p.matchStmt()
 	case tReturn:
 		p.advance()
-		s := p.returns.new(Return{})
+		s := p.returns.New(Return{})
 		if !p.atStatementEnd() {
 			s.Value = p.expr()
 		}
@@ -86,21 +86,21 @@ func (p *parser) simpleStmt() Stmt {
 		p.report(Span{start, start + len("func")}, "expected a statement, found a function that is never assigned or called")
 	case *Ident, *Selector, *Index:
 		if p.kind == tAssign || p.kind == tCompoundAssign {
-			s := p.assigns.new(Assign{Target: x, Op: p.text()})
+			s := p.assigns.New(Assign{Target: x, Op: p.text()})
 			p.advance()
 			s.Value = p.expr()
 			s.Span = p.from(start)
 			return s
 		}
 	}
-	return p.exprStmts.new(ExprStmt{p.from(start), x})
+	return p.exprStmts.New(ExprStmt{p.from(start), x})
 }
 
 // ifStmt reads from an "if" or an "elif".
 func (p *parser) ifStmt() *If {
 	start := p.tok.Start
 	p.advance()
-	s := p.ifs.new(If{Cond: p.expr(), Then: p.block()})
+	s := p.ifs.New(If{Cond: p.expr(), Then: p.block()})
 	if p.kind == tNewline && p.tok.indent == p.indent && (p.tok.kind == tElif || p.tok.kind == tElse) {
 		p.enterLine()
 	}
@@ -117,7 +117,7 @@ func (p *parser) ifStmt() *If {
 		p.elifs++
 		elif := p.ifStmt()
 		p.elifs--
-		s.Else = p.blocks.new(Block{elif.Span, []Stmt{elif}})
+		s.Else = p.blocks.New(Block{elif.Span, []Stmt{elif}})
 	}
 	s.Span = p.from(start)
 	return s
@@ -153,7 +153,7 @@ func (p *parser) lambda() Expr {
 	if p.kind != tColon {
 		p.expected(`":"`)
 	}
-	mark, annotations := p.stmts.mark(), p.annotations.mark()
+	mark, annotations := p.stmts.Mark(), p.annotations.Mark()
 	inBrackets, inLambda := p.inBrackets, p.inLambda
 	p.inBrackets, p.inLambda = false, true
 	if p.accept(tColon) {

@@ -82,7 +82,7 @@ func delimiterOf(literal string) string {
 }
 
 func (p *parser) stringLiteral() *String {
-	s, literal := p.strings.new(String{Span: p.tok.Span}), p.text()
+	s, literal := p.strings.New(String{Span: p.tok.Span}), p.text()
 	prefix := literal[0]
 	switch prefix {
 	case '&':

@@ -8,7 +8,7 @@ func (p *parser) variable(m modifiers, isMember bool) *Var {
 	if name == nil {
 		return nil
 	}
-	v := p.vars.new(Var{Annotations: m.annotations, Name: name, Const: isConst, Static: m.static})
+	v := p.vars.New(Var{Annotations: m.annotations, Name: name, Const: isConst, Static: m.static})
 	p.variableTail(v, isMember && !isConst)
 	v.Span = p.from(m.start)
 	return v

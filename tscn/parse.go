@@ -1,6 +1,10 @@
 package tscn
 
-import "strings"
+import (
+	"strings"
+
+	"gdnetlint/internal/slab"
+)
 
 const byteOrderMark = "\uFEFF"
 
@@ -13,9 +17,9 @@ type parser struct {
 	wanted     func(*Section) bool
 	discarding bool
 
-	sections   arena[Section]
-	properties arena[Property]
-	values     arena[Value]
+	sections   slab.Slab[Section]
+	properties slab.Stack[Property]
+	values     slab.Stack[Value]
 	decoded    []byte // reused by every string with escapes
 }
 
@@ -35,8 +39,7 @@ func ParseSome(source string, wanted func(*Section) bool) *File {
 
 // Check returns the error that [Parse] would give, or nil. It builds nothing, and so is quicker.
 func Check(source string) *Error {
-	p := parser{source: source}
-	p.properties.discarding, p.values.discarding = true, true
+	p := parser{source: source, discarding: true}
 	p.skipByteOrderMark()
 	empty := p.peek() != '['
 	for p.body(); p.peek() == '['; p.body() {
@@ -58,24 +61,19 @@ func ParseConfig(source string) *File {
 func (p *parser) file(header func() Section) *File {
 	p.skipByteOrderMark()
 	file := &File{}
-	add := func(section Section) {
-		p.sections.push(section)
-		file.Sections = append(file.Sections, &p.sections.finish(0)[0])
-	}
 	if props := p.body(); props != nil {
-		add(Section{Props: props})
+		file.Sections = append(file.Sections, &Section{Props: props})
 	}
 	for p.peek() == '[' {
 		section := header()
 		if p.err != nil {
 			break
 		}
-		add(section)
-		added := file.Sections[len(file.Sections)-1]
+		added := p.sections.New(section)
+		file.Sections = append(file.Sections, added)
 		p.discarding = p.wanted != nil && !p.wanted(added)
-		p.values.discarding = p.discarding
 		added.Props = p.body()
-		p.discarding, p.values.discarding = false, false
+		p.discarding = false
 	}
 	file.Err = p.err
 	return file
@@ -95,7 +93,7 @@ func (p *parser) tag() Section {
 		p.expected("a section name")
 	}
 	name := p.take(isTagByte)
-	mark := p.properties.begin()
+	mark := p.properties.Mark()
 	for isLetter(p.peek()) {
 		keyStart := p.pos
 		key := p.take(isWordByte)
@@ -103,7 +101,7 @@ func (p *parser) tag() Section {
 		p.property(keyStart, key)
 	}
 	p.expect(']')
-	return Section{Span: Span{start, p.pos}, Name: name, Attrs: p.properties.finish(mark)}
+	return Section{Span: Span{start, p.pos}, Name: name, Attrs: p.properties.Take(mark)}
 }
 
 func (p *parser) configHeader() Section {
@@ -120,7 +118,7 @@ func (p *parser) configHeader() Section {
 
 // body reads keys and values up to the next header.
 func (p *parser) body() []Property {
-	mark := p.properties.begin()
+	mark := p.properties.Mark()
 	for c := p.peek(); c != 0 && c != '['; c = p.peek() {
 		start := p.pos
 		// Godot ignores text at the end of a file that no `=` follows.
@@ -128,7 +126,7 @@ func (p *parser) body() []Property {
 			p.property(start, key)
 		}
 	}
-	return p.properties.finish(mark)
+	return p.properties.Take(mark)
 }
 
 // key reads up to the next `=`. Like Godot, it drops blanks and line breaks
@@ -155,6 +153,6 @@ func (p *parser) key() string {
 // property reads the value of a key, and keeps the pair if it is whole.
 func (p *parser) property(start int, key string) {
 	if value := p.value(); p.err == nil && !p.discarding {
-		p.properties.push(Property{Span{start, value.End}, key, value})
+		p.properties.Push(Property{Span{start, value.End}, key, value})
 	}
 }

@@ -123,19 +123,25 @@ func (p *parser) list(closer byte, pairsFrom int) []Value {
 	}
 	p.depth++
 	p.pos++
-	mark := p.values.begin()
+	mark := p.values.Mark()
 	for entry := 0; p.err == nil && !p.accept(closer); entry++ {
-		p.values.push(p.value())
+		p.item()
 		if pairsFrom != noPairs && entry >= pairsFrom {
 			p.expect(':')
-			p.values.push(p.value())
+			p.item()
 		}
 		if !p.accept(',') && p.peek() != closer {
 			p.expected("`,` or `" + string(closer) + "`")
 		}
 	}
 	p.depth--
-	return p.values.finish(mark)
+	return p.values.Take(mark)
+}
+
+func (p *parser) item() {
+	if value := p.value(); !p.discarding {
+		p.values.Push(value)
+	}
 }
 
 // holdsOnlyNumbers reports whether a constructor takes only numbers or base64.

@@ -57,9 +57,9 @@ func (c *Class) settleCalls() {
 	index.writes = index.assignments
 	setters := map[*Func][]*Write{}
 	for _, position := range index.ambiguous {
-		call := index.calls.items[position]
+		call := index.calls[position].item
 		call.normalize()
-		index.calls.hashes[position] = hashOf(call.Name)
+		index.calls[position].hash = hashOf(call.Name)
 		call.Func.Writes = call.Func.assignments
 		if write := call.asWrite(); write != nil {
 			setters[call.Func] = append(setters[call.Func], write)

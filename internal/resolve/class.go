@@ -29,8 +29,8 @@ type Class struct {
 	// Init holds the member initializers that run on construction, and OnReady those marked @onready.
 	Init, OnReady *Func
 
-	members map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
-	// memberShapes has the [shapeOf] each member, which rules out most other names without a look at the map.
+	members hashTable[any] // *Func, *Var, *Signal, *Class, *Enum or enumValue
+	// memberShapes has the [shapeOf] each member, which rules out most other names without a look at the table.
 	memberShapes uint64
 	signals      []*Signal
 	inner        []*Class
@@ -72,19 +72,21 @@ type enumValue struct {
 	index int
 }
 
-func newClass(syntax *parser.Class, outer *Class) *Class {
-	c := &Class{Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
+func (x *indexer) newClass(syntax *parser.Class, outer *Class) *Class {
+	c := &Class{Syntax: syntax, Outer: outer}
+	c.members.reserve(len(syntax.Members))
+	firstMethod, firstVar := x.funcs.Mark(), x.vars.Mark()
 	c.alone[0] = c
-	c.Init, c.OnReady = c.newInitializer(Initializer), c.newInitializer(OnReady)
+	c.Init, c.OnReady = x.newInitializer(c, Initializer), x.newInitializer(c, OnReady)
 	for _, member := range syntax.Members {
 		switch member := member.(type) {
 		case *parser.Func:
-			fn := &Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method}
-			c.Methods = append(c.Methods, fn)
+			fn := x.newFuncs.New(Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method})
+			x.funcs.Push(fn)
 			c.MarksRPCs = c.MarksRPCs || member.NetKeyword != nil || hasRPC(member.Annotations)
 			c.declare(fn.Name, fn)
 		case *parser.Var:
-			c.declareVar(member)
+			x.vars.Push(x.declareVar(c, member))
 			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)
 		case *parser.Signal:
 			signal := &Signal{c, member}
@@ -94,12 +96,13 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 		case *parser.Enum:
 			c.declareEnum(member)
 		case *parser.Class:
-			inner := newClass(member, c)
+			inner := x.newClass(member, c)
 			if c.inner = append(c.inner, inner); member.Name != nil {
 				c.declareOther(member.Name.Name, inner)
 			}
 		}
 	}
+	c.Methods, c.Vars = x.funcs.Take(firstMethod), x.vars.Take(firstVar)
 	for _, v := range c.Vars {
 		if name := v.Syntax.SetterName; name != nil {
 			if setter := c.Method(name.Name); setter != nil {
@@ -107,13 +110,14 @@ func newClass(syntax *parser.Class, outer *Class) *Class {
 			}
 		}
 	}
-	c.index = indexClass(c)
+	c.index = x.index(c)
 	return c
 }
 
 func (c *Class) declare(name string, member any) {
-	c.members[name] = member
-	c.memberShapes |= shapeOf(name)
+	hash := hashOf(name)
+	*c.members.at(hash) = member
+	c.memberShapes |= shapeOf(hash)
 }
 
 func (c *Class) declareOther(name string, member any) {
@@ -121,22 +125,18 @@ func (c *Class) declareOther(name string, member any) {
 	c.otherNames = append(c.otherNames, name)
 }
 
-func (c *Class) newInitializer(kind FuncKind) *Func {
+func (x *indexer) newInitializer(c *Class, kind FuncKind) *Func {
 	span := c.Syntax.Span
-	return &Func{Class: c, Kind: kind, Syntax: &parser.Func{Span: span, Body: &parser.Block{Span: span}}}
+	return x.newFuncs.New(Func{Class: c, Kind: kind, Syntax: &parser.Func{Span: span, Body: &parser.Block{Span: span}}})
 }
 
-func (c *Class) declareVar(syntax *parser.Var) {
-	v := &Var{Name: syntax.Name.Name, Ident: syntax.Name, Func: c.Init, Member: true, Syntax: syntax, typ: syntax.Type}
+func (x *indexer) declareVar(c *Class, syntax *parser.Var) *Var {
+	v := x.newVars.New(Var{Name: syntax.Name.Name, Ident: syntax.Name, Func: c.Init, Member: true, Syntax: syntax, typ: syntax.Type})
 	if Annotation(syntax.Annotations, "onready") != nil {
 		v.Func = c.OnReady
 	}
-	if syntax.Value != nil {
-		body := v.Func.Syntax.Body
-		body.Stmts = append(body.Stmts, syntax)
-	}
-	c.Vars = append(c.Vars, v)
 	c.declare(v.Name, v)
+	return v
 }
 
 func (c *Class) declareEnum(syntax *parser.Enum) {
@@ -245,12 +245,12 @@ func (c *Class) Complete() bool {
 }
 
 func (c *Class) member(name string) any {
-	shape := shapeOf(name)
+	hash := hashOf(name)
 	for class := range c.Lineage() {
-		if class.memberShapes&shape == 0 {
+		if class.memberShapes&shapeOf(hash) == 0 {
 			continue
 		}
-		if member, ok := class.members[name]; ok {
+		if member := class.members.get(hash); member != nil {
 			return member
 		}
 	}

@@ -48,11 +48,11 @@ type Func struct {
 	Derived any
 
 	// locals is in source order, parameters first.
-	locals []*Var
+	locals nameList[*Var]
 	// localShapes has the [shapeOf] each local, which rules out most other names at once.
 	localShapes uint64
 	// localsByName stands in for locals when there are too many to search.
-	localsByName map[string][]*Var
+	localsByName map[uint64]nameList[*Var]
 	// assignments is Writes, less the calls that set a property.
 	assignments []*Write
 	reads       []read

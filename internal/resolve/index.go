@@ -18,37 +18,29 @@ type classIndex struct {
 	ambiguous []int
 }
 
-func indexClass(class *Class) *classIndex {
-	x := indexers.Get().(*indexer)
+func (x *indexer) index(class *Class) *classIndex {
+	firstFunc := x.funcs.Mark() // An outer class may be collecting its methods.
 	x.class(class)
 	index := &classIndex{
-		funcs:      pop(&x.funcs, 0),
-		mentions:   nameList[Expr]{pop(&x.mentions.items, 0), pop(&x.mentions.hashes, 0)},
+		funcs:      x.funcs.Take(firstFunc),
+		mentions:   x.mentions.Take(0),
 		methods:    listOf(class.Methods, (*Func).name),
 		vars:       listOf(class.Vars, (*Var).name),
 		signals:    listOf(class.signals, (*Signal).name),
 		otherNames: listOf(class.otherNames, itself),
 	}
-	x.fn = nil
-	indexers.Put(x)
-
-	count := 0
 	for _, fn := range index.funcs {
-		count += len(fn.Calls)
-	}
-	calls := make([]*Call, 0, count)
-	for _, fn := range index.funcs {
-		calls = append(calls, fn.Calls...)
-	}
-	for position, call := range calls {
-		if ambiguous(call.Name) {
-			index.ambiguous = append(index.ambiguous, position)
-			if calls, _ := indirect(call.Name); calls {
-				call.Func.Outermost().CallsIndirectly = true
+		for _, call := range fn.Calls {
+			if ambiguous(call.Name) {
+				index.ambiguous = append(index.ambiguous, x.namedCalls.Mark())
+				if calls, _ := indirect(call.Name); calls {
+					fn.Outermost().CallsIndirectly = true
+				}
 			}
+			x.namedCalls.Push(hashed[*Call]{hashOf(call.Name), call})
 		}
 	}
-	index.calls, index.assignments = listOf(calls, (*Call).name), propertyWrites(index.funcs)
+	index.calls, index.assignments = x.namedCalls.Take(0), propertyWrites(index.funcs)
 	return index
 }
 
@@ -57,20 +49,18 @@ func propertyWrites(funcs []*Func) nameList[*Write] {
 	for _, fn := range funcs {
 		count += len(fn.Writes)
 	}
-	writes := make([]*Write, 0, count)
+	writes := make(nameList[*Write], 0, count)
 	for _, fn := range funcs {
 		for _, write := range fn.Writes {
 			if write.Local == nil {
-				writes = append(writes, write)
+				writes = append(writes, hashed[*Write]{hashOf(write.Name), write})
 			}
 		}
 	}
-	return listOf(writes, (*Write).name)
+	return writes
 }
 
 func (f *Func) name() string    { return f.Name }
 func (v *Var) name() string     { return v.Name }
 func (s *Signal) name() string  { return s.Syntax.Name.Name }
-func (c *Call) name() string    { return c.Name }
-func (w *Write) name() string   { return w.Name }
 func itself(name string) string { return name }

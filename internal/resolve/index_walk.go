@@ -1,15 +1,14 @@
 package resolve
 
 import (
-	"slices"
 	"strings"
-	"sync"
 
 	"gdnetlint/internal/engine"
+	"gdnetlint/internal/slab"
 	"gdnetlint/parser"
 )
 
-// indexer builds a [classIndex]. Its lists are scratch space, from which each result is copied at its final size.
+// indexer builds classes with their [classIndex], one at a time. They share memory, so it lasts for one run only.
 type indexer struct {
 	fn *Func
 	// block is the innermost block, and loop the outermost loop, around the statement in hand.
@@ -17,36 +16,28 @@ type indexer struct {
 	// firstLocal is where the locals of fn start.
 	firstLocal int
 
-	funcs    []*Func
-	calls    []*parser.Call
-	writes   []*Write
-	locals   []*Var
-	reads    []read
-	mentions nameList[Expr]
-}
+	newFuncs  slab.Slab[Func]
+	newVars   slab.Slab[Var]
+	newCalls  slab.Slab[Call]
+	newWrites slab.Slab[Write]
+	callLists slab.Slab[*Call]
 
-var indexers = sync.Pool{New: func() any { return &indexer{} }}
-
-// pop removes and returns the items of a scratch list from first on. It leaves nothing behind that would keep a script alive.
-func pop[T any](scratch *[]T, first int) []T {
-	var items []T
-	if first < len(*scratch) {
-		items = make([]T, len(*scratch)-first)
-		copy(items, (*scratch)[first:])
-	}
-	*scratch = slices.Delete(*scratch, first, len(*scratch))
-	return items
+	funcs      slab.Stack[*Func]
+	vars       slab.Stack[*Var]
+	stmts      slab.Stack[parser.Stmt]
+	returns    slab.Stack[*parser.Return]
+	writes     slab.Stack[*Write]
+	reads      slab.Stack[read]
+	locals     slab.Stack[hashed[*Var]]
+	mentions   slab.Stack[hashed[Expr]]
+	namedCalls slab.Stack[hashed[*Call]]
+	// calls holds those that are not yet given to their function.
+	calls []*parser.Call
 }
 
 func (x *indexer) class(class *Class) {
-	for _, fn := range []*Func{class.Init, class.OnReady} {
-		x.fn = fn
-		x.funcs = append(x.funcs, fn)
-		for _, stmt := range fn.Syntax.Body.Stmts {
-			x.expr(stmt, stmt.(*parser.Var).Value)
-		}
-		x.takeCalls(0)
-	}
+	x.initializer(class.Init)
+	x.initializer(class.OnReady)
 	x.fn = class.Init
 	if extends := class.Syntax.Extends; extends != nil && extends.Path == nil && len(extends.Names) > 0 {
 		x.typ(&parser.Type{Names: extends.Names})
@@ -65,45 +56,57 @@ func (x *indexer) class(class *Class) {
 	}
 }
 
+func (x *indexer) initializer(fn *Func) {
+	x.fn = fn
+	x.funcs.Push(fn)
+	for _, v := range fn.Class.Vars {
+		if v.Func == fn && v.Syntax.Value != nil {
+			x.stmts.Push(v.Syntax)
+			x.expr(v.Syntax, v.Syntax.Value)
+		}
+	}
+	fn.Syntax.Body.Stmts = x.stmts.Take(0)
+	x.takeCalls(0)
+}
+
 func (x *indexer) function(fn *Func) *Func {
 	outer, block, loop, firstLocal := x.fn, x.block, x.loop, x.firstLocal
-	firstCall, firstWrite, firstRead := len(x.calls), len(x.writes), len(x.reads)
-	x.fn, x.loop, x.firstLocal = fn, parser.Span{}, len(x.locals)
-	x.funcs = append(x.funcs, fn)
+	firstCall, firstWrite, firstRead, firstReturn := len(x.calls), x.writes.Mark(), x.reads.Mark(), x.returns.Mark()
+	x.fn, x.loop, x.firstLocal = fn, parser.Span{}, x.locals.Mark()
+	x.funcs.Push(fn)
 	for _, param := range fn.Syntax.Params {
 		x.expr(param, param.Default)
-		x.declare(&Var{Ident: param.Name, Param: param, typ: param.Type}, fn.Syntax.Span)
+		x.declare(Var{Ident: param.Name, Param: param, typ: param.Type}, fn.Syntax.Span)
 	}
 	x.typ(fn.Syntax.Result)
-	params := len(fn.locals)
+	for _, param := range fn.locals {
+		x.vars.Push(param.item)
+	}
+	fn.Params = x.vars.Take(x.vars.Mark() - len(fn.locals))
 	x.statements(fn.Syntax.Body)
 	x.takeCalls(firstCall)
-	fn.locals, fn.assignments = pop(&x.locals, x.firstLocal), pop(&x.writes, firstWrite)
-	fn.reads = pop(&x.reads, firstRead)
-	fn.Params, fn.Writes = fn.locals[:params:params], fn.assignments
+	fn.locals, fn.assignments = x.locals.Take(x.firstLocal), x.writes.Take(firstWrite)
+	fn.reads, fn.Returns, fn.Writes = x.reads.Take(firstRead), x.returns.Take(firstReturn), fn.assignments
 	x.fn, x.block, x.loop, x.firstLocal = outer, block, loop, firstLocal
 	return fn
 }
 
 // takeCalls gives the function in hand its calls. A walk meets their ends in order, which is the order of evaluation.
 func (x *indexer) takeCalls(first int) {
-	if first == len(x.calls) {
-		return
-	}
-	calls := make([]Call, len(x.calls)-first)
-	x.fn.Calls = make([]*Call, len(calls))
+	calls := x.newCalls.Make(len(x.calls) - first)
+	x.fn.Calls = x.callLists.Make(len(calls))
 	for i, syntax := range x.calls[first:] {
 		calls[i], x.fn.Calls[i] = x.fn.written(syntax), &calls[i]
 	}
-	x.calls = slices.Delete(x.calls, first, len(x.calls))
+	x.calls = x.calls[:first]
 }
 
-func (x *indexer) declare(local *Var, scope parser.Span) {
+func (x *indexer) declare(declared Var, scope parser.Span) {
+	local := x.newVars.New(declared)
 	x.typeOf(local)
 	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
-	x.locals = append(x.locals, local)
-	x.fn.locals = x.locals[x.firstLocal:]
-	x.fn.localShapes |= shapeOf(local.Name)
+	x.locals.Push(hashed[*Var]{hashOf(local.Name), local})
+	x.fn.locals = x.locals.Since(x.firstLocal)
 	x.fn.indexLastLocal()
 }
 
@@ -125,14 +128,14 @@ func (x *indexer) statement(stmt parser.Stmt) {
 		x.expr(stmt, stmt.X)
 	case *parser.Var:
 		x.expr(stmt, stmt.Value)
-		x.declare(&Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: x.fn.engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
+		x.declare(Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: x.fn.engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
 	case *parser.Assign:
 		x.expr(stmt, stmt.Target)
 		x.expr(stmt, stmt.Value)
 		x.assignment(stmt)
 	case *parser.Return:
 		x.expr(stmt, stmt.Value)
-		x.fn.Returns = append(x.fn.Returns, stmt)
+		x.returns.Push(stmt)
 	case *parser.If:
 		x.expr(stmt, stmt.Cond)
 		x.statements(stmt.Then)
@@ -142,7 +145,7 @@ func (x *indexer) statement(stmt parser.Stmt) {
 		x.loopBody(stmt.Span, stmt.Body)
 	case *parser.For:
 		x.expr(stmt, stmt.In)
-		x.declare(&Var{Ident: stmt.Name, Loop: stmt, typ: stmt.Type}, stmt.Body.Span)
+		x.declare(Var{Ident: stmt.Name, Loop: stmt, typ: stmt.Type}, stmt.Body.Span)
 		x.loopBody(stmt.Span, stmt.Body)
 	case *parser.Match:
 		x.expr(stmt, stmt.Subject)
@@ -169,7 +172,7 @@ func (x *indexer) loopBody(loop parser.Span, body *parser.Block) {
 }
 
 func (x *indexer) assignment(stmt *parser.Assign) {
-	write := &Write{Syntax: stmt, Op: stmt.Op, Value: stmt.Value, Func: x.fn, block: x.block, loop: x.loop}
+	write := x.newWrites.New(Write{Syntax: stmt, Op: stmt.Op, Value: stmt.Value, Func: x.fn, block: x.block, loop: x.loop})
 	target := stmt.Target
 	for {
 		index, ok := target.(*parser.Index)
@@ -188,7 +191,7 @@ func (x *indexer) assignment(stmt *parser.Assign) {
 			write.Local.writes = append(write.Local.writes, write)
 		}
 	}
-	x.writes = append(x.writes, write)
+	x.writes.Push(write)
 }
 
 // splitName takes "x.name" or "name" apart. The name is nil for any other expression.
@@ -212,10 +215,11 @@ func (x *indexer) exprs(parent parser.Node, exprs ...parser.Expr) {
 func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 	switch node := expr.(type) {
 	case *parser.Ident:
-		if local := x.fn.Local(node); local != nil {
-			x.reads = append(x.reads, read{node, local, parent, node.Start})
+		hash := hashOf(node.Name)
+		if local := x.fn.local(hash, node.Span); local != nil {
+			x.reads.Push(read{node, local, parent, node.Start})
 		} else {
-			x.mention(node, node.Name)
+			x.mentions.Push(hashed[Expr]{hash, Expr{x.fn, node}})
 		}
 	case *parser.Selector:
 		x.mention(node, node.Name.Name)
@@ -238,7 +242,7 @@ func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 		x.fn.Awaits = append(x.fn.Awaits, node)
 		x.expr(node, node.X)
 	case *parser.Binding:
-		x.declare(&Var{Ident: node.Name}, x.block)
+		x.declare(Var{Ident: node.Name}, x.block)
 	case *parser.Lambda:
 		lambda := &Func{Class: x.fn.Class, Syntax: node.Func, Kind: Lambda, Outer: x.fn, Literal: node}
 		x.fn.Lambdas = append(x.fn.Lambdas, lambda)
@@ -295,5 +299,5 @@ func (x *indexer) text(literal *parser.String) {
 }
 
 func (x *indexer) mention(expr parser.Expr, name string) {
-	x.mentions.items, x.mentions.hashes = append(x.mentions.items, Expr{x.fn, expr}), append(x.mentions.hashes, hashOf(name))
+	x.mentions.Push(hashed[Expr]{hashOf(name), Expr{x.fn, expr}})
 }

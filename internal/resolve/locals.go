@@ -7,46 +7,43 @@ import (
 )
 
 // fewLocals is how many locals are quicker to search than to index.
-const fewLocals = 32
+const fewLocals = 64
 
 func (f *Func) indexLastLocal() {
-	if len(f.locals) <= fewLocals {
+	unindexed := f.locals[len(f.locals)-1:]
+	if f.localShapes |= shapeOf(unindexed[0].hash); len(f.locals) <= fewLocals {
 		return
 	}
-	unindexed := f.locals[len(f.locals)-1:]
 	if f.localsByName == nil {
-		f.localsByName, unindexed = map[string][]*Var{}, f.locals
+		f.localsByName, unindexed = map[uint64]nameList[*Var]{}, f.locals
 	}
-	for _, v := range unindexed {
-		f.localsByName[v.Name] = append(f.localsByName[v.Name], v)
+	for _, local := range unindexed {
+		f.localsByName[local.hash] = append(f.localsByName[local.hash], local)
 	}
 }
 
-// shapeOf returns one of 64 bits for a name.
-func shapeOf(name string) uint64 {
-	if name == "" {
-		return 0
-	}
-	return 1 << ((uint(name[0]) + uint(len(name))*11) % 64)
-}
+// shapeOf returns one of 64 bits for the hash of a name.
+func shapeOf(hash uint64) uint64 { return 1 << (hash >> 1 % 64) }
 
 // candidates returns the locals that may have a name, in source order.
-func (f *Func) candidates(name string) []*Var {
-	if f.localShapes&shapeOf(name) == 0 {
+func (f *Func) candidates(hash uint64) nameList[*Var] {
+	if f.localShapes&shapeOf(hash) == 0 {
 		return nil
 	}
 	if f.localsByName != nil {
-		return f.localsByName[name]
+		return f.localsByName[hash]
 	}
 	return f.locals
 }
 
 // Local returns the local variable or parameter that a name stands for, or nil.
-func (f *Func) Local(name *parser.Ident) *Var {
+func (f *Func) Local(name *parser.Ident) *Var { return f.local(hashOf(name.Name), name.Span) }
+
+func (f *Func) local(hash uint64, at parser.Span) *Var {
 	for fn := f; fn != nil; fn = fn.Outer {
-		for _, local := range slices.Backward(fn.candidates(name.Name)) {
-			if local.scope.Contains(name.Span) && local.Name == name.Name {
-				return local
+		for _, local := range slices.Backward(fn.candidates(hash)) {
+			if local.hash == hash && local.item.scope.Contains(at) {
+				return local.item
 			}
 		}
 	}
@@ -89,9 +86,9 @@ func (f *Func) Variable(expr parser.Expr) *Var {
 
 // DeclaredBy returns the local that a name in a var statement or a for loop declares, or nil.
 func (f *Func) DeclaredBy(name *parser.Ident) *Var {
-	for _, local := range f.candidates(name.Name) {
-		if local.Ident == name {
-			return local
+	for _, local := range f.candidates(hashOf(name.Name)) {
+		if local.item.Ident == name {
+			return local.item
 		}
 	}
 	return nil

@@ -64,10 +64,13 @@ func New(found *project.Project) *Program {
 	previous, _ := found.HandOn(p).(*Program)
 	kept := previous.retire()
 	var lock sync.Mutex
+	indexers := sync.Pool{New: func() any { return &indexer{} }}
 	found.Load(func(script *project.Script) {
 		class := kept[script.Syntax.Class]
 		if class == nil {
-			class = newClass(script.Syntax.Class, nil)
+			x := indexers.Get().(*indexer)
+			class = x.newClass(script.Syntax.Class, nil)
+			indexers.Put(x)
 		}
 		lock.Lock()
 		defer lock.Unlock()

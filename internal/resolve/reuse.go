@@ -16,6 +16,7 @@ func (p *Program) retire() map[*parser.Class]*Class {
 	}
 	for _, c := range p.Classes {
 		c.Base, c.Subclasses, c.Native, c.state, c.nodes, c.self, c.asValue = nil, nil, "", unlinked, nil, nil, nil
+		c.Program, c.Script = nil, nil // A class that is not used again lives on while its neighbours in memory do.
 	}
 	classes := make(map[*parser.Class]*Class, len(p.byScript))
 	for _, class := range p.byScript {
