@@ -37,6 +37,14 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	return nil
 }
 
+// completeRule completes a command's only argument.
+func completeRule(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return completeRuleList(command, args, typed)
+}
+
 // completeRuleList completes the last name in a comma-separated list.
 func completeRuleList(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	earlier := typed[:strings.LastIndex(typed, ",")+1]

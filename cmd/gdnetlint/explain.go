@@ -26,11 +26,11 @@ project, lists their findings there. "-" reads the error from standard input.`
 
 func newExplainCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:       "explain RULE|TEXT",
-		Short:     "Describe a rule, or find the cause of an error that Godot printed",
-		Long:      explainHelp,
-		ValidArgs: ruleNames(rules.All()),
-		RunE:      explain,
+		Use:               "explain RULE|TEXT",
+		Short:             "Describe a rule, or find the cause of an error that Godot printed",
+		Long:              explainHelp,
+		ValidArgsFunction: completeRule,
+		RunE:              explain,
 	}
 	command.Flags().SetInterspersed(false) // Godot's messages hold dashes.
 	return command

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"unicode"
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmodel"
@@ -25,18 +26,17 @@ func identify(found *finding.Finding, game *netmodel.Game) {
 	} else {
 		text = sceneNumbering().ReplaceAllString(text, "")
 	}
-	sum := sha256.Sum256([]byte(strings.Join(word().FindAllString(text, -1), " ")))
+	sum := sha256.Sum256([]byte(strings.Join(strings.FieldsFunc(text, partsWords), " ")))
 	found.Digest = hex.EncodeToString(sum[:4])
 }
 
-var (
-	// word keeps names and numbers only: formatters change spaces, quotes, parentheses and trailing commas.
-	word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+`) })
-	// sceneNumbering matches what Godot adds or renumbers when it saves a scene.
-	sceneNumbering = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(unique_id|index)="?\d+"?|parent_id_path=\w+\([^)]*\)|(Ext|Sub)Resource\([^)]*\)|properties/\d+|preset\.\d+`)
-	})
-)
+// partsWords leaves names and numbers only: formatters change spaces, quotes, parentheses and trailing commas.
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' }
+
+// sceneNumbering matches what Godot adds or renumbers when it saves a scene.
+var sceneNumbering = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(unique_id|index)="?\d+"?|parent_id_path=\w+\([^)]*\)|(Ext|Sub)Resource\([^)]*\)|properties/\d+|preset\.\d+`)
+})
 
 // scriptAt returns the script that holds a place, or nil.
 func scriptAt(game *netmodel.Game, at project.Location) *project.Script {

@@ -127,6 +127,9 @@ func (s *suppression) covers(found finding.Finding, group []*netmodel.Game) bool
 
 // unused returns the findings of unused-suppression. finished holds the rules that ran to their end.
 func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finished []string, group []*netmodel.Game) []finding.Finding {
+	if len(suppressions) == 0 {
+		return nil
+	}
 	var known []string
 	for _, other := range rules.All() {
 		known = append(known, other.Name)

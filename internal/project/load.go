@@ -51,13 +51,20 @@ func (p *Project) Load(parsed func(*Script)) {
 		p.add(file)
 	}
 	p.resourceNames = resources
+	if p.cache != nil {
+		p.awaitResources() // Its owner may change the cache as soon as the run ends.
+	}
+}
+
+// Link follows the references between the files that [Project.Load] has read: to instanced scenes, and to autoloads.
+func (p *Project) Link() {
+	if p.root != nil {
+		return
+	}
 	for _, scene := range p.Scenes {
 		scene.linkInstances()
 	}
 	p.addAutoloads()
-	if p.cache != nil {
-		p.awaitResources() // Its owner may change the cache as soon as the run ends.
-	}
 }
 
 // ReadAhead starts on the .tres files. Few questions need one, so they are read on the cores that the rules leave idle.

@@ -16,6 +16,7 @@ func filesOf(texts map[string]string) fstest.MapFS {
 func autoloadOf(files fstest.MapFS, cache *Cache) string {
 	p := NewFinder(files).Use(cache).Find(".")[0]
 	p.Load(func(*Script) {})
+	p.Link()
 	if script, _ := p.Autoloads[0].Node.Script(); script != nil {
 		return script.Res
 	}
@@ -62,6 +63,7 @@ func TestAResourceIsFoundByItsUIDAndOpenedOnDemand(t *testing.T) {
 		"broken.tres": "[gd_resource uid=\"uid://y\"]\n[resource]\na = (\n",
 	})).Find(".")[0]
 	p.Load(func(*Script) {})
+	p.Link()
 	if file := p.Resource(p.Resolve("uid://x", "")); file == nil || !file.Sections.Section("resource").Get("properties/0/spawn").IsTrue() {
 		t.Errorf("got %v", file)
 	}

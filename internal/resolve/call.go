@@ -26,9 +26,7 @@ type Call struct {
 	MakesEngineObject bool
 
 	sure, asked bool
-	// end is that of Syntax, which a search would otherwise fetch from memory for each step.
-	end     int
-	callees []*Func
+	callees     []*Func
 }
 
 // At returns the place of the whole call.

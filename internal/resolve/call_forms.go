@@ -11,7 +11,7 @@ import (
 
 // written returns a call as it is spelled.
 func (f *Func) written(syntax *parser.Call) Call {
-	call := Call{Func: f, Syntax: syntax, end: syntax.End, Args: syntax.Args}
+	call := Call{Func: f, Syntax: syntax, Args: syntax.Args}
 	if receiver, name := splitName(syntax.Fun); name != nil {
 		call.Receiver, call.Name, call.NameSpan = receiver, name.Name, name.Span
 		call.MakesEngineObject = f.engineClassMade(syntax) != ""

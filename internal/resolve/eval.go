@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"reflect"
 	"strings"
 
 	"gdnetlint/parser"
@@ -10,6 +9,12 @@ import (
 // maxEvalDepth bounds how far one question is followed through variables and calls.
 const maxEvalDepth = 200
 
+// evaluation keeps its expression alive, so that no other gets the same address.
+type evaluation struct {
+	expr  parser.Expr
+	value *Value
+}
+
 // Eval returns what an expression in the function is. It is never nil.
 func (f *Func) Eval(expr parser.Expr) *Value {
 	p := f.Program()
@@ -17,9 +22,9 @@ func (f *Func) Eval(expr parser.Expr) *Value {
 	if expr == nil {
 		return unknown
 	}
-	address := reflect.ValueOf(expr).UnsafePointer()
-	if value, ok := p.values[address]; ok {
-		return value
+	hash := addressHash(expr)
+	if known := p.values.get(hash); known.value != nil {
+		return known.value
 	}
 	if p.depth >= maxEvalDepth {
 		return unknown
@@ -30,7 +35,7 @@ func (f *Func) Eval(expr parser.Expr) *Value {
 	if value == nil {
 		value = unknown
 	}
-	p.values[address] = value
+	*p.values.at(hash) = evaluation{expr, value}
 	return value
 }
 

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"slices"
 	"sort"
 
 	"gdnetlint/internal/project"
@@ -53,6 +54,8 @@ type Func struct {
 	localShapes uint64
 	// localsByName stands in for locals when there are too many to search.
 	localsByName map[uint64]nameList[*Var]
+	// callEnds has the end of each call, so that a search need not fetch the calls from memory.
+	callEnds []int
 	// assignments is Writes, less the calls that set a property.
 	assignments []*Write
 	reads       []read
@@ -74,8 +77,8 @@ type Var struct {
 	// Setter and Getter are a member's inline accessors.
 	Setter, Getter *Func
 
-	// builtIn is the name of typ if that is a plain built-in type, which needs no looking up.
-	builtIn string
+	// typeName is the [soleName] of typ, which lies three fetches from memory away.
+	typeName string
 	// madeAs is the engine class that a local is first given a new object of, or "".
 	madeAs string
 	typ    *parser.Type
@@ -182,8 +185,8 @@ func (f *Func) Arity() (least, most int) {
 // CallAt returns the normal form of a call in the function, or nil.
 func (f *Func) CallAt(syntax *parser.Call) *Call {
 	// Calls are in order of their ends, which is the order of evaluation.
-	i := sort.Search(len(f.Calls), func(i int) bool { return f.Calls[i].end >= syntax.End })
-	for ; i < len(f.Calls) && f.Calls[i].end == syntax.End; i++ {
+	i, _ := slices.BinarySearch(f.callEnds, syntax.End)
+	for ; i < len(f.Calls) && f.callEnds[i] == syntax.End; i++ {
 		if f.Calls[i].Syntax == syntax {
 			return f.Calls[i]
 		}

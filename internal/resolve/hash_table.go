@@ -3,12 +3,19 @@ package resolve
 import (
 	"hash/maphash"
 	"math/bits"
+	"reflect"
 )
 
 var nameSeed = maphash.MakeSeed()
 
 // hashOf stands for a name, and is never 0. With 63 bits and a random seed, a clash is less likely than a fault in the hardware.
 func hashOf(name string) uint64 { return maphash.String(nameSeed, name) | 1 }
+
+// addressHash stands for a node of a syntax tree, and never clashes: multiplying by an odd number loses nothing.
+func addressHash(node any) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	return uint64(reflect.ValueOf(node).Pointer()) * goldenRatio
+}
 
 // hashed is an item with the hash of its name, taken while the source is still in the processor's cache.
 type hashed[T any] struct {

@@ -21,6 +21,7 @@ type indexer struct {
 	newCalls  slab.Slab[Call]
 	newWrites slab.Slab[Write]
 	callLists slab.Slab[*Call]
+	callEnds  slab.Slab[int]
 
 	funcs      slab.Stack[*Func]
 	vars       slab.Stack[*Var]
@@ -94,9 +95,9 @@ func (x *indexer) function(fn *Func) *Func {
 // takeCalls gives the function in hand its calls. A walk meets their ends in order, which is the order of evaluation.
 func (x *indexer) takeCalls(first int) {
 	calls := x.newCalls.Make(len(x.calls) - first)
-	x.fn.Calls = x.callLists.Make(len(calls))
+	x.fn.Calls, x.fn.callEnds = x.callLists.Make(len(calls)), x.callEnds.Make(len(calls))
 	for i, syntax := range x.calls[first:] {
-		calls[i], x.fn.Calls[i] = x.fn.written(syntax), &calls[i]
+		calls[i], x.fn.Calls[i], x.fn.callEnds[i] = x.fn.written(syntax), &calls[i], syntax.End
 	}
 	x.calls = x.calls[:first]
 }
@@ -271,9 +272,8 @@ func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 }
 
 func (x *indexer) typeOf(v *Var) {
-	if v.builtIn = builtInName(v.typ); v.builtIn == "" {
-		x.typ(v.typ)
-	}
+	v.typeName = soleName(v.typ)
+	x.typ(v.typ)
 }
 
 // typ records the Godot 3 classes that a type names.

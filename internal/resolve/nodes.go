@@ -10,10 +10,6 @@ import (
 
 // attach records, for each class, the nodes that scenes and autoloads give its script.
 func (p *Program) attach() {
-	if p.attached {
-		return
-	}
-	p.attached = true
 	add := func(node *project.Node) {
 		if class := p.ClassAt(node); class != nil {
 			class.nodes = append(class.nodes, node)
@@ -43,10 +39,7 @@ func (p *Program) ClassAt(node *project.Node) *Class {
 }
 
 // Nodes returns the nodes that have exactly this script, each in the scene that attaches it.
-func (c *Class) Nodes() []*project.Node {
-	c.Program.attach()
-	return c.nodes
-}
+func (c *Class) Nodes() []*project.Node { return c.nodes }
 
 // Self returns what self is in the class: any node that has its script or a subclass's.
 func (c *Class) Self() *Value {

@@ -8,10 +8,10 @@ package resolve
 import (
 	"slices"
 	"sync"
-	"unsafe"
 
 	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
+	"gdnetlint/parser"
 )
 
 // Program is the scripts of one project.
@@ -39,14 +39,13 @@ type Program struct {
 	supers                   map[*Func][]*Call
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
-	// values is keyed by the address of an expression, which hashes far quicker than an interface does.
-	values      map[unsafe.Pointer]*Value
+	// values holds them by the [addressHash] of their expressions.
+	values      hashTable[evaluation]
 	engineNames map[string]*Value
 	answered    []*Call // that remember their callees
 	evaluated   []*lazyValue
 	descent     descent
 	depth       int
-	attached    bool
 }
 
 // New loads a project and indexes it. If the project is read through a cache, the program
@@ -62,10 +61,27 @@ func New(found *project.Project) *Program {
 		autoloads:   map[string]*project.Autoload{},
 	}
 	previous, _ := found.HandOn(p).(*Program)
-	kept := previous.retire()
+	p.load(previous.retire())
+	parallel.Do(p.indexSpellings, found.Link)
+	for _, autoload := range found.Autoloads {
+		p.autoloads[autoload.Name] = autoload
+	}
+	for _, class := range p.Classes {
+		class.link()
+	}
+	parallel.Do(p.indexUses, func() {
+		p.attach()
+		p.indexSceneCalls()
+		found.ReadAhead()
+	})
+	return p
+}
+
+// load gives each script its class: one that is kept from the last run, or a new one.
+func (p *Program) load(kept map[*parser.Class]*Class) {
 	var lock sync.Mutex
 	indexers := sync.Pool{New: func() any { return &indexer{} }}
-	found.Load(func(script *project.Script) {
+	p.Load(func(script *project.Script) {
 		class := kept[script.Syntax.Class]
 		if class == nil {
 			x := indexers.Get().(*indexer)
@@ -76,18 +92,6 @@ func New(found *project.Project) *Program {
 		defer lock.Unlock()
 		p.byScript[script] = class
 	})
-	for _, autoload := range found.Autoloads {
-		p.autoloads[autoload.Name] = autoload
-	}
-	for _, script := range found.Scripts {
-		p.addScript(script)
-	}
-	for _, class := range p.Classes {
-		class.link()
-	}
-	p.indexNames()
-	found.ReadAhead()
-	return p
 }
 
 func (p *Program) addScript(script *project.Script) {
@@ -110,15 +114,22 @@ func (p *Program) adopt(class *Class, script *project.Script) {
 	}
 }
 
-func (p *Program) indexNames() {
+// indexSpellings lists the classes, and indexes the names that mean the same whatever other scripts hold.
+func (p *Program) indexSpellings() {
+	for _, script := range p.Scripts {
+		p.addScript(script)
+	}
 	p.methods = newNameTable(p.Classes, func(c *Class) nameList[*Func] { return c.index.methods })
 	p.vars = newNameTable(p.Classes, func(c *Class) nameList[*Var] { return c.index.vars })
 	p.signals = newNameTable(p.Classes, func(c *Class) nameList[*Signal] { return c.index.signals })
 	p.otherNames = newNameTable(p.Classes, func(c *Class) nameList[string] { return c.index.otherNames })
-	settled := parallel.Start(p.Classes, func(class *Class) bool { class.settleCalls(); return true })
 	p.mentions = newNameTable(p.Classes, func(c *Class) nameList[Expr] { return c.index.mentions })
-	p.values = make(map[unsafe.Pointer]*Value, 3*len(p.Funcs))
-	settled()
+	p.values.reserve(2 * len(p.Funcs))
+}
+
+// indexUses indexes the calls and the writes, whose names can depend on what other scripts declare.
+func (p *Program) indexUses() {
+	parallel.Map(p.Classes, func(class *Class) bool { class.settleCalls(); return true })
 	p.calls = newNameTable(p.Classes, func(c *Class) nameList[*Call] { return c.index.calls })
 	p.writes = newNameTable(p.Classes, func(c *Class) nameList[*Write] { return c.index.writes })
 }

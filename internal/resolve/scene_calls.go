@@ -24,24 +24,15 @@ type SceneCall struct {
 const connectDeferred = 1
 
 // SceneCalls returns the places where scenes name a method.
-func (p *Program) SceneCalls(method string) []*SceneCall {
-	p.indexSceneCalls()
-	return p.sceneCalls[method]
-}
+func (p *Program) SceneCalls(method string) []*SceneCall { return p.sceneCalls[method] }
 
 // SceneConnections returns the connections that scenes make to a signal of that name.
-func (p *Program) SceneConnections(signal string) []*SceneCall {
-	p.indexSceneCalls()
-	return p.sceneSignals[signal]
-}
+func (p *Program) SceneConnections(signal string) []*SceneCall { return p.sceneSignals[signal] }
 
 // namedInScenes reports whether a scene connects a signal to a method of that name, or animates it.
 func (p *Program) namedInScenes(method string) bool { return len(p.SceneCalls(method)) > 0 }
 
 func (p *Program) indexSceneCalls() {
-	if p.sceneCalls != nil {
-		return
-	}
 	p.sceneCalls, p.sceneSignals = map[string][]*SceneCall{}, map[string][]*SceneCall{}
 	for _, scene := range p.Scenes {
 		if scene.Root() == nil {

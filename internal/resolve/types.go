@@ -71,29 +71,33 @@ func (c *Class) Type(syntax *parser.Type) Type {
 
 // Declared returns the variable's type as written, or the zero Type.
 func (v *Var) Declared() Type {
-	if v.builtIn != "" {
-		return Type{Name: v.builtIn}
+	if v.typeName != "" {
+		return v.Func.Class.typeCalled(v.typeName, nil)
 	}
 	return v.Func.Class.Type(v.typ)
 }
 
-// builtInName returns the name of one of the commonest types, or "". It shares no memory with the source, which may be far from the cache.
-func builtInName(syntax *parser.Type) string {
-	if syntax != nil && len(syntax.Names) == 1 && len(syntax.Args) == 0 {
-		for _, name := range [...]string{"int", "float", "bool", "String", "Dictionary", "Array", "StringName", "Vector2", "Vector3"} {
-			if syntax.Names[0].Name == name {
-				return name
-			}
+// soleName returns the name of a type that has no other parts, or "". A common one shares no memory with the source, which may be far from the cache.
+func soleName(syntax *parser.Type) string {
+	if syntax == nil || len(syntax.Names) > 1 || len(syntax.Args) > 0 {
+		return ""
+	}
+	for _, name := range [...]string{"int", "float", "bool", "String", "Dictionary", "Array", "StringName", "Vector2", "Vector3"} {
+		if syntax.Names[0].Name == name {
+			return name
 		}
 	}
-	return ""
+	return syntax.Names[0].Name
 }
 
 func (c *Class) typeNamed(names []*parser.Ident) Type {
 	if len(names) == 0 {
 		return Type{}
 	}
-	name, rest := names[0].Name, names[1:]
+	return c.typeCalled(names[0].Name, names[1:])
+}
+
+func (c *Class) typeCalled(name string, rest []*parser.Ident) Type {
 	switch name {
 	case "int", "float", "bool", "String", "void":
 		return engineType(name)
