@@ -133,6 +133,10 @@ func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 		// A native extension or a C# class can bring an old name back.
 		return !p.Declares(use.name) && (len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp() || rename.New != "")
 	}
+	// A written type is far cheaper to learn than a value, and most such names are members of it.
+	if _, exists := engine.Lookup(resolve.Expr{Func: use.fn, Syntax: use.receiver}.Declared().Name, use.name); exists {
+		return false
+	}
 	on := use.fn.Class.Self()
 	if use.receiver != nil {
 		on = use.fn.Eval(use.receiver)

@@ -26,6 +26,8 @@ type Node struct {
 	liftedKnown bool
 	children    []*Node
 	byName      map[string]*Node
+	// firstLayers spares most nodes an allocation for Layers.
+	firstLayers [2]*Decl
 	// appearances is longer than maxAppearances if there are too many.
 	appearances []*Node
 }
@@ -80,7 +82,9 @@ func (n *Node) Children() []*Node {
 	for _, layer := range slices.Backward(n.Layers) {
 		for _, decl := range layer.children {
 			if n.child(decl.Name) == nil {
-				n.addChild(&Node{Name: decl.Name, Parent: n, Scene: n.Scene, project: n.project})
+				child := n.project.nodes.New(Node{Name: decl.Name, Parent: n, Scene: n.Scene, project: n.project})
+				child.Layers = child.firstLayers[:0]
+				n.addChild(child)
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"gdnetlint/internal/slab"
 )
 
 // Project is a folder with a project.godot. It has its own res://, class names and uids.
@@ -45,6 +47,8 @@ type Project struct {
 	uids     uidTable
 	// root stands for /root. Its children are the autoloads.
 	root *Node
+	// nodes holds those of the scenes' trees.
+	nodes slab.Slab[Node]
 }
 
 // Name is what messages call the project.
