@@ -13,17 +13,22 @@ const (
 	heapPerFile = 56 << 10
 	// leastHeap and mostHeap bound the size at which the heap is first collected.
 	leastHeap, mostHeap = 80 << 20, 1 << 30
-	gcPercent           = 200
+	// manyFiles is where huge pages start to save more than they cost.
+	manyFiles = 100
+	gcPercent = 200
 )
 
 // tuneHeap puts off the first collection until the heap has outgrown so many files, and collects as usual from then on.
 // A run keeps most of what it allocates, so collecting sooner is wasted.
 func tuneHeap(files int) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
 	size := min(max(int64(files)*heapPerFile, leastHeap), mostHeap)
-	if size > leastHeap {
+	debug.SetGCPercent(-1)
+	if files >= manyFiles {
 		preferHugePages(int(size))
 	}
-	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(size)
 	runtime.AddCleanup(new([16]*byte), func(struct{}) {
 		debug.SetGCPercent(gcPercent)
@@ -31,13 +36,8 @@ func tuneHeap(files int) {
 	}, struct{}{})
 }
 
-// prepareHeap returns a [tuneHeap] that acts on the first of a command's runs, unless the user tunes the heap.
-// The sooner it is called, the less it costs.
-func prepareHeap() func(files int) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func(int) {}
-	}
-	preferHugePages(leastHeap)
+// tuneHeapOnce returns a [tuneHeap] that acts on the first of a command's runs.
+func tuneHeapOnce() func(files int) {
 	var once sync.Once
 	return func(files int) { once.Do(func() { tuneHeap(files) }) }
 }

@@ -34,7 +34,6 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	tuneHeap := prepareHeap()
 	workDir, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
@@ -58,7 +57,7 @@ func openSession(command *cobra.Command, paths []string, configFile string) (*se
 	if err != nil {
 		return nil, err
 	}
-	return &session{volume: volume, progress: newProgress(command.ErrOrStderr()), options: lint.Options{FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names, Config: settings, Found: tuneHeap}}, nil
+	return &session{volume: volume, progress: newProgress(command.ErrOrStderr()), options: lint.Options{FS: volume.FS, WorkDir: volume.WorkDir(), Paths: names, Config: settings, Found: tuneHeapOnce()}}, nil
 }
 
 // missingPath looks among the subcommands, since a mistyped one arrives as a path.
