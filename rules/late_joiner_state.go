@@ -69,13 +69,12 @@ func checkLateJoinerState(p *pass) {
 	if !p.AdmitsLatecomers() {
 		return
 	}
-	greeters := p.RunFrom(slices.Concat(p.HandlersOf("peer_connected"), p.HandlersOf("connected_to_server"))...)
 	reported := map[*resolve.Class]bool{}
 	for _, rpc := range p.RPCs() {
 		class := rpc.Func.Class
 		sends := p.SendsOf(class, rpc.Name)
 		if reported[class] || len(sends) == 0 || len(rpc.Func.Awaits) > 0 || netmodel.Offstage(rpc.Func) || !rpc.CallLocal && rpc.Transfer != "reliable" ||
-			slices.ContainsFunc(sends, func(send *netmodel.Send) bool { return send.Targeted || netmodel.PerFrame(send.Func) }) || p.CatchesUp(class, greeters) {
+			slices.ContainsFunc(sends, func(send *netmodel.Send) bool { return send.Targeted || netmodel.PerFrame(send.Func) }) || p.CatchesUp(class) {
 			continue
 		}
 		for _, change := range p.OwnChanges(rpc.Func) {

@@ -9,8 +9,7 @@ import (
 
 // AdmitsLatecomers reports whether the game serves more than one client, and neither shuts its doors nor moves everyone from a lobby to a match.
 func (g *Game) AdmitsLatecomers() bool {
-	if len(g.Writes("refuse_new_connections")) > 0 || g.MaxClients() == 1 ||
-		!g.Serves() {
+	if len(g.Writes("refuse_new_connections")) > 0 || g.MaxClients() == 1 || !g.Serves() {
 		return false
 	}
 	var broadcast []*resolve.Func
@@ -24,11 +23,16 @@ func (g *Game) AdmitsLatecomers() bool {
 }
 
 // CatchesUp reports whether an RPC of the class goes to a single client, or is sent when a peer joins.
-func (g *Game) CatchesUp(class *resolve.Class, greeters []*resolve.Func) bool {
-	return slices.ContainsFunc(g.Table(class).Names, func(name string) bool {
-		return slices.ContainsFunc(g.SendsOf(class, name), func(send *Send) bool {
-			_, fixed := send.PeerID()
-			return !fixed || slices.Contains(greeters, send.Func)
+func (g *Game) CatchesUp(class *resolve.Class) bool {
+	greeters := g.greeters.get(func() []*resolve.Func {
+		return g.RunFrom(slices.Concat(g.HandlersOf("peer_connected"), g.HandlersOf("connected_to_server"))...)
+	})
+	return g.catchUps.get(class, func() bool {
+		return slices.ContainsFunc(g.Table(class).Names, func(name string) bool {
+			return slices.ContainsFunc(g.SendsOf(class, name), func(send *Send) bool {
+				_, fixed := send.PeerID()
+				return !fixed || slices.Contains(greeters, send.Func)
+			})
 		})
 	})
 }

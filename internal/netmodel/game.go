@@ -43,6 +43,8 @@ type Game struct {
 	phases    phases
 	effects   *flow.Solver[*resolve.Func, *resolve.Call]
 	rpcState  memo[*resolve.Var, bool]
+	greeters  cached[[]*resolve.Func]
+	catchUps  memo[*resolve.Class, bool]
 	// rpc
 	tables        map[*resolve.Class]*Table
 	rpcs          cached[[]*RPC]

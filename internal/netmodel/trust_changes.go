@@ -73,10 +73,13 @@ func (g *Game) Changes(fn *resolve.Func) []*Change {
 	}
 	var changes []*Change
 	seen := map[*resolve.Func]bool{fn: true}
-	for level, depth := []*resolve.Func{fn}, 0; len(level) > 0 && depth <= maxChangeDepth; depth++ {
+	for level, depth := []*resolve.Func{fn}, 0; len(level) > 0; depth++ {
 		var next []*resolve.Func
 		for _, current := range level {
 			changes = append(changes, g.OwnChanges(current)...)
+			if depth == maxChangeDepth || len(seen) == maxChangeFuncs {
+				continue
+			}
 			for _, call := range current.Calls {
 				for _, callee := range g.Flow.Runs(call) {
 					if !seen[callee] && len(seen) < maxChangeFuncs {

@@ -45,7 +45,7 @@ func (n *Node) addLayer(decl *Decl) {
 	for decl != nil {
 		n.Layers = append(n.Layers, decl)
 		next := decl.Instance
-		if decl.unreadable || next != nil && (next.root == nil || n.expands(next)) {
+		if decl.unreadable || next != nil && (next.root == nil || next.leadsToCycle() && n.expands(next)) {
 			n.opaque = true
 			return
 		}

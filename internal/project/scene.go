@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"strings"
 
 	"gdnetlint/tscn"
@@ -23,6 +24,8 @@ type Scene struct {
 	tree    *Node
 	byID    map[resourceID]*tscn.Section
 	unique  map[string]*Decl
+	// cyclic is set while it is being worked out, so that a way back to the scene finds it so.
+	cyclic, cycleSought bool
 }
 
 type resourceID struct {
@@ -154,6 +157,15 @@ func (s *Scene) linkInstance(decl *Decl) {
 		return
 	}
 	decl.Instance.Instances = append(decl.Instance.Instances, decl)
+}
+
+// leadsToCycle reports whether the scene, or one that it instances, instances itself. Godot loads no such scene.
+func (s *Scene) leadsToCycle() bool {
+	if !s.cycleSought {
+		s.cyclic, s.cycleSought = true, true
+		s.cyclic = slices.ContainsFunc(s.Decls, func(decl *Decl) bool { return decl.Instance != nil && decl.Instance.leadsToCycle() })
+	}
+	return s.cyclic
 }
 
 // Definition returns the [ext_resource] or [sub_resource] that a value refers to, or nil.

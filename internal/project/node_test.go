@@ -1,0 +1,33 @@
+package project
+
+import "testing"
+
+func treeOf(texts map[string]string) *Node {
+	p := NewFinder(filesOf(texts)).Find(".")[0]
+	p.Load(func(*Script) {})
+	p.Link()
+	return p.Scene("res://main.tscn").Root()
+}
+
+func sceneUsing(other, nodes string) string {
+	return "[gd_scene format=3]\n[ext_resource type=\"PackedScene\" path=\"res://" + other + "\" id=\"1\"]\n[node name=\"Root\" type=\"Node\"]\n" + nodes
+}
+
+const instance = "[node name=\"A\" parent=\".\" instance=ExtResource(\"1\")]\n"
+
+func TestAnInstanceBelowAnotherOfTheSameSceneIsKnown(t *testing.T) {
+	root := treeOf(map[string]string{
+		"main.tscn": sceneUsing("box.tscn", instance+"[node name=\"B\" parent=\"A\" instance=ExtResource(\"1\")]\n"),
+		"box.tscn":  "[gd_scene format=3]\n[node name=\"Box\" type=\"Node2D\"]\n[node name=\"Lid\" type=\"Sprite2D\" parent=\".\"]\n",
+	})
+	if root.Find("A/B").Opaque() || root.Find("A/B/Lid") == nil {
+		t.Error("the inner instance is not expanded")
+	}
+}
+
+func TestScenesThatInstanceEachOtherEnd(t *testing.T) {
+	root := treeOf(map[string]string{"main.tscn": sceneUsing("box.tscn", instance), "box.tscn": sceneUsing("main.tscn", instance)})
+	if again := root.Find("A/A"); root.Find("A").Opaque() || !again.Opaque() || len(again.Children()) > 0 {
+		t.Error("the tree does not end where the scene comes again")
+	}
+}
