@@ -3,8 +3,7 @@
 local function findings(file)
   local found = {}
   for _, diagnostic in ipairs(vim.diagnostic.get()) do
-    local note = diagnostic.severity == vim.diagnostic.severity.HINT
-    if not note and vim.endswith(vim.api.nvim_buf_get_name(diagnostic.bufnr), file) then
+    if vim.endswith(vim.api.nvim_buf_get_name(diagnostic.bufnr), file) then
       table.insert(found, diagnostic)
     end
   end
@@ -21,7 +20,9 @@ end
 
 local function await_rules(file, rules)
   await(('%s in %s'):format(vim.inspect(rules), file), function()
-    return vim.deep_equal(rules, vim.tbl_map(function(found) return found.code end, findings(file)))
+    local codes = vim.tbl_map(function(found) return found.code end, findings(file))
+    table.sort(codes)
+    return vim.deep_equal(rules, codes)
   end)
 end
 
@@ -37,22 +38,24 @@ local function press(keys)
 end
 
 local client, server = 'client/lobby.gd', 'server/lobby.gd'
+-- The client never handles a lost connection, so this stays throughout.
+local note = 'missing-disconnect-handler'
 
 -- Opening one file shows the findings of others.
 open(server)
-await_rules(client, { 'rpc-set-mismatch' })
+await_rules(client, { note, 'rpc-set-mismatch' })
 await_rules('client/arena.tscn', { 'empty-spawn-path' })
 
 -- An unsaved edit of the server clears the client's finding.
 vim.fn.search('^func announce')
 press('kdG')
-await_rules(client, {})
+await_rules(client, { note })
 
 -- A typed mistake is marked in the right place, even after characters of several bytes.
 open(client)
 press('Go<C-u>func id() -> void:<CR><C-u><Tab>print("é🎮", multiplayer.get_network_unique_id())<Esc>')
-await_rules(client, { 'godot3-name' })
-local mistake = findings(client)[1]
+await_rules(client, { 'godot3-name', note })
+local mistake = vim.iter(findings(client)):find(function(found) return found.code == 'godot3-name' end)
 local marked = vim.api.nvim_buf_get_text(0, mistake.lnum, mistake.col, mistake.end_lnum, mistake.end_col, {})[1]
 assert(marked == 'get_network_unique_id', 'the finding marks ' .. marked)
 
@@ -62,7 +65,7 @@ vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.
 await('the fixed line', function()
   return vim.fn.getline('$') == '\tprint("é🎮", multiplayer.get_unique_id())'
 end)
-await_rules(client, {})
+await_rules(client, { note })
 
 -- Another program, such as Godot, changes a scene.
 vim.fn.writefile({ 'spawn_path = NodePath("..")' }, 'client/arena.tscn', 'a')
