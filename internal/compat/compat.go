@@ -100,9 +100,13 @@ func distinct(changes []change) []change {
 		rule, what, path string
 		at               project.Location
 	}
-	seen, all := map[key]bool{}, slices.Clone(changes)
+	seen, alike := map[key]bool{}, map[key][]change{}
+	kindOf := func(c change) key { return key{rule: c.Rule, what: c.what, path: path.Base(c.path)} }
+	for _, found := range changes {
+		alike[kindOf(found)] = append(alike[kindOf(found)], found)
+	}
 	return slices.DeleteFunc(changes, func(found change) bool {
-		if slices.ContainsFunc(all, found.isPartOf) {
+		if slices.ContainsFunc(alike[kindOf(found)], found.isPartOf) {
 			return true
 		}
 		byPlace, byPath := key{found.Rule, found.what, "", found.At}, key{found.Rule, found.what, found.path, project.Location{}}
@@ -112,9 +116,9 @@ func distinct(changes []change) []change {
 	})
 }
 
-// isPartOf reports whether another change is this one in a partner's copy of the file, where the whole of its path is known.
+// isPartOf reports whether another change of the same kind is this one in a partner's copy of the file, where the whole of its path is known.
 func (c change) isPartOf(other change) bool {
-	return strings.HasPrefix(c.path, anyName) && c.Rule == other.Rule && c.what == other.what && c.Severity <= other.Severity &&
+	return strings.HasPrefix(c.path, anyName) && c.Severity <= other.Severity &&
 		other.path != c.path && strings.HasSuffix(other.path, "/"+c.path) &&
 		c.At.File != other.At.File && path.Base(c.At.File.Path) == path.Base(other.At.File.Path)
 }
