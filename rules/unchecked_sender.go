@@ -48,16 +48,17 @@ func checkUncheckedSender(p *pass) {
 			continue
 		}
 		changes := p.ChangesBy(rpc)
-		index := slices.IndexFunc(changes, func(change *netmodel.Change) bool { return change.Kind != netmodel.ChangesOther })
-		if index < 0 && len(changes) > 0 && competitive(p.Profile) {
-			index = 0
-		}
-		if index < 0 || !p.Unasked(rpc.Func, changes[index]) || p.ClaimIn(rpc) != nil {
+		if len(changes) == 0 {
 			continue
 		}
-		change := changes[index]
-		p.report(rpc.Func.At(), "any peer can call `%s`, which %s without checking the sender", rpc.Name, change.Describe()).
+		grave := slices.IndexFunc(changes, func(change *netmodel.Change) bool { return change.Kind != netmodel.ChangesOther })
+		change := changes[max(grave, 0)]
+		if !p.Unasked(rpc.Func, change) || p.ClaimIn(rpc) != nil {
+			continue
+		}
+		found := p.report(rpc.Func.At(), "any peer can call `%s`, which %s without checking the sender", rpc.Name, change.Describe()).
 			related(change.At(), "this %s", change.Describe()).
 			help("return unless `multiplayer.get_remote_sender_id()` is a peer that may do this, or use `\"authority\"` if only the node's authority calls it")
+		found.Competitive = grave < 0
 	}
 }

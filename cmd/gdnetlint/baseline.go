@@ -57,13 +57,12 @@ func (s *session) openBaseline(flags baselineFlags) (*baseline.Baseline, error) 
 	return known, nil
 }
 
-// scope tells whether a run has looked for a rule's findings in a file.
 func (s *session) scope(result lint.Result) baseline.Scope {
-	return func(file, rule string) bool {
+	return baseline.Scope{Withheld: result.Withheld, Covers: func(file, rule string) bool {
 		return slices.ContainsFunc(s.options.Paths, func(dir string) bool { return project.Within(file, dir) }) &&
 			slices.ContainsFunc(s.options.Rules, func(ran *rules.Rule) bool { return ran.Name == rule }) &&
 			(result.Skips == nil || !result.Skips(file, rule))
-	}
+	}}
 }
 
 func (s *session) writeBaseline(result lint.Result, least finding.Severity, stderr io.Writer) error {

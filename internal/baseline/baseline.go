@@ -17,9 +17,13 @@ type Baseline struct {
 
 type entry struct{ path, rule, symbol, digest string }
 
-// Scope reports whether a run could have found a rule's findings in a file.
-// Entries outside a run's scope are neither stale nor dropped.
-type Scope func(file, rule string) bool
+// Scope is what a run could have reported. Entries outside it are neither stale nor dropped.
+type Scope struct {
+	// Covers reports whether the run looked for a rule's findings in a file. If nil, it looked for none.
+	Covers func(file, rule string) bool
+	// Withheld holds what it found there, but leaves to another profile.
+	Withheld []finding.Finding
+}
 
 // New returns an empty baseline.
 func New(name string) *Baseline { return &Baseline{Path: name} }
@@ -33,8 +37,14 @@ func (b *Baseline) entryOf(found finding.Finding) entry {
 	return entry{filepath.ToSlash(relative), found.Rule, found.Symbol, found.Digest}
 }
 
-func (b *Baseline) covers(scope Scope, e entry) bool {
-	return scope(path.Join(path.Dir(b.Path), e.path), e.rule)
+func (b *Baseline) coverage(scope Scope) (covers func(entry) bool) {
+	withheld := map[entry]bool{}
+	for _, found := range scope.Withheld {
+		withheld[b.entryOf(found)] = true
+	}
+	return func(e entry) bool {
+		return scope.Covers != nil && !withheld[e] && scope.Covers(path.Join(path.Dir(b.Path), e.path), e.rule)
+	}
 }
 
 // Split divides findings into new and known ones, and counts the entries in scope that match none.
@@ -55,8 +65,9 @@ func (b *Baseline) Split(findings []finding.Finding, scope Scope) (fresh, known 
 			fresh = append(fresh, found)
 		}
 	}
+	covers := b.coverage(scope)
 	for e, count := range unused {
-		if b.covers(scope, e) {
+		if covers(e) {
 			stale += count
 		}
 	}
@@ -66,14 +77,15 @@ func (b *Baseline) Split(findings []finding.Finding, scope Scope) (fresh, known 
 // Record replaces the entries in scope with the findings that it knew and the new ones of at least a severity.
 func (b *Baseline) Record(findings []finding.Finding, scope Scope, least finding.Severity) {
 	fresh, known, _ := b.Split(findings, scope)
+	covers := b.coverage(scope)
 	var entries []entry
 	for _, e := range b.entries {
-		if !b.covers(scope, e) {
+		if !covers(e) {
 			entries = append(entries, e)
 		}
 	}
 	for _, found := range known {
-		if e := b.entryOf(found); b.covers(scope, e) {
+		if e := b.entryOf(found); covers(e) {
 			entries = append(entries, e)
 		}
 	}

@@ -43,6 +43,8 @@ type Finding struct {
 	Related []Related
 	// Fix is nil when the rule offers none here.
 	Fix *Fix
+	// Competitive marks what only the profile of that name reports, though the rule runs under others too.
+	Competitive bool
 	// Symbol is the function, member or node that the finding lies in, and Digest a hash of
 	// the code that it points at. Neither changes when lines move or code is reformatted.
 	Symbol, Digest string

@@ -44,6 +44,8 @@ type Result struct {
 	// Findings is sorted, and holds every severity.
 	Findings                  []finding.Finding
 	Projects, Scripts, Scenes int
+	// Withheld holds the findings that only another profile reports.
+	Withheld []finding.Finding
 	// Games holds the models of the checked projects. They are not safe for concurrent use.
 	Games []*netmodel.Game
 	// Skips, if not nil, reports whether this run left a rule out of a file that a run with other flags would check.
@@ -74,9 +76,14 @@ func Run(options Options) (result Result) {
 		group := w.groups[index]
 		result.Failures = append(result.Failures, failures...)
 		for _, found := range findings {
-			if w.reports(found, group) {
-				found.Severity = w.severity(found, group)
-				identify(&found, ownerOf(found.At.File.Path, group))
+			if !w.reports(found, group) {
+				continue
+			}
+			owner := ownerOf(found.At.File.Path, group)
+			found.Severity = w.severity(found, group)
+			if identify(&found, owner); found.Competitive && !rules.Competitive.Runs(owner.Profile) {
+				result.Withheld = append(result.Withheld, found)
+			} else {
 				result.Findings = append(result.Findings, found)
 			}
 		}

@@ -162,7 +162,7 @@ func TestSettingsAreFollowed(t *testing.T) {
 
 	fresh, result := freshRun(e.root)
 	known := baseline.New(fresh.name(e.path(baseline.DefaultName)))
-	known.Record(result.Findings, func(string, string) bool { return true }, finding.Note)
+	known.Record(result.Findings, baseline.Scope{}, finding.Note)
 	e.write(baseline.DefaultName, known.Text())
 	e.report(baseline.DefaultName, fileCreated)
 	if e.settle(); len(e.diagnostics) > 0 {

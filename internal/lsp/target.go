@@ -126,7 +126,7 @@ func (t *target) check(fsys fs.FS) lint.Result {
 	options := t.options
 	options.FS = fsys
 	result := lint.Run(options)
-	result.Findings, _, _ = t.baseline.Split(result.Findings, func(string, string) bool { return true })
+	result.Findings, _, _ = t.baseline.Split(result.Findings, baseline.Scope{})
 	result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Rule == syntaxRule })
 	return result
 }
