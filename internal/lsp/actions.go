@@ -75,6 +75,7 @@ func (s *server) fixAll(t *target, name string) []finding.Edit {
 		}
 	}
 	defer dropTried()
+	t.analysed = false // Each round takes the last models apart.
 	outcome := fix.Plan(fix.Options{
 		FS: t.withBuffers(s.documents),
 		Check: func(fsys fs.FS) lint.Result {

@@ -238,6 +238,16 @@ func TestHoverIsServed(t *testing.T) {
 	}
 }
 
+func TestHoverIsServedAfterFixesWereTried(t *testing.T) {
+	e := start(t, copyOf(t, demo), utf16Units, ".")
+	e.open(serverLobby)
+	e.actions(serverLobby, e.expect(serverLobby, lateSender, true).Range, kindFixAll)
+	at := newText(e.text(serverLobby)).position(strings.Index(e.text(serverLobby), "@rpc"), e.unit)
+	if reply := e.request("textDocument/hover", object{"textDocument": identifier{e.uri(serverLobby)}, "position": at}); !strings.Contains(string(reply.Result), "reliable") {
+		t.Errorf("got %s", reply.Result)
+	}
+}
+
 func TestAByteOrderMarkTakesNoColumn(t *testing.T) {
 	e := start(t, copyOf(t, demo), utf16Units, ".")
 	e.write("client/plain.gd", "extends Node; func f(): get_tree().get_network_unique_id()\n")
