@@ -39,7 +39,7 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 
 // completeRule completes a command's only argument.
 func completeRule(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) > 0 {
+	if len(args) > 0 || strings.Contains(typed, ",") {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return completeRuleList(command, args, typed)

@@ -15,6 +15,9 @@ func TestFlagCompletions(t *testing.T) {
 		"--only sender-after-aw":          "sender-after-await :4",
 		"--disable syntax-error,godot3-n": "syntax-error,godot3-name :4",
 		"--only godot3-name,godot3-n":     ":4",
+		"explain sender-after-aw":         "sender-after-await :4",
+		"explain syntax-error,godot3-n":   ":4",
+		"explain syntax-error ":           ":4",
 		"check ":                          ":0",
 	} {
 		root := newRootCommand()
