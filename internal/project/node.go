@@ -41,8 +41,15 @@ type Setting struct {
 // At returns the property's place in its file.
 func (s Setting) At() Location { return s.Scene.Locate(s.Span) }
 
+// maxLayers bounds a node's declarations, which a scene that both inherits and instances another can make exponential.
+const maxLayers = 512
+
 func (n *Node) addLayer(decl *Decl) {
 	for decl != nil {
+		if len(n.Layers) == maxLayers {
+			n.opaque = true
+			return
+		}
 		n.Layers = append(n.Layers, decl)
 		next := decl.Instance
 		if decl.unreadable || next != nil && (next.root == nil || next.leadsToCycle() && n.expands(next)) {
@@ -57,7 +64,7 @@ func (n *Node) addLayer(decl *Decl) {
 	}
 }
 
-// expands reports whether the node already lies in an instance of scene, which another would make a cycle.
+// expands reports whether the node already lies in an instance of scene.
 func (n *Node) expands(scene *Scene) bool {
 	for ; n != nil; n = n.Parent {
 		if slices.Contains(n.Layers, scene.root) {
@@ -166,11 +173,24 @@ func (n *Node) unique(name string) *Node {
 				continue
 			}
 			if decl := layer.Scene.uniqueDecl(name); decl != nil {
-				return owner.Find(decl.Path)
+				return owner.descendant(decl.Path)
 			}
 		}
 	}
 	return nil
+}
+
+// descendant follows a declaration's path, in which no name has a special meaning. It returns nil if there is no such node.
+func (n *Node) descendant(path string) *Node {
+	if path == "." {
+		return n
+	}
+	for name := range strings.SplitSeq(path, "/") {
+		if n = n.Child(name); n == nil {
+			break
+		}
+	}
+	return n
 }
 
 // Path returns the path from the root of the node's tree: "." for a scene's root, and absolute under /root.

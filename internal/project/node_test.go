@@ -1,6 +1,10 @@
 package project
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func treeOf(texts map[string]string) *Node {
 	p := NewFinder(filesOf(texts)).Find(".")[0]
@@ -29,5 +33,24 @@ func TestScenesThatInstanceEachOtherEnd(t *testing.T) {
 	root := treeOf(map[string]string{"main.tscn": sceneUsing("box.tscn", instance), "box.tscn": sceneUsing("main.tscn", instance)})
 	if again := root.Find("A/A"); root.Find("A").Opaque() || !again.Opaque() || len(again.Children()) > 0 {
 		t.Error("the tree does not end where the scene comes again")
+	}
+}
+
+func TestAUniqueNodeBelowItsOwnNameIsFound(t *testing.T) {
+	root := treeOf(map[string]string{"main.tscn": sceneUsing("", "[node name=\"A\" type=\"Node\" parent=\"%A\"]\nunique_name_in_owner = true\n")})
+	if node := root.Find("%A"); node == nil || node.Class() != "Node" {
+		t.Errorf("got %v", node)
+	}
+}
+
+func TestLayersStayFewWhereScenesInheritAndInstanceAnother(t *testing.T) {
+	const depth = 24
+	texts := map[string]string{"0.tscn": sceneUsing("", "")}
+	for n := range depth {
+		scene := strings.Replace(sceneUsing(fmt.Sprint(n, ".tscn"), instance), `type="Node"`, `instance=ExtResource("1")`, 1)
+		texts[fmt.Sprint(n+1, ".tscn")], texts["main.tscn"] = scene, scene
+	}
+	if node := treeOf(texts).Find("A/A/A"); len(node.Layers) > maxLayers || !node.Opaque() {
+		t.Errorf("%d layers", len(node.Layers))
 	}
 }
