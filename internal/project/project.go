@@ -31,7 +31,7 @@ type Project struct {
 	nested    []string
 	launchers []string
 	problems  []Problem
-	// batches holds a parser for each core. They last for one run, or each edit of a script would keep the one before alive.
+	// batches holds a parser for each core. An edited script gets a new one, or it would keep other scripts' old trees alive.
 	batches *sync.Pool
 	// edited holds the scripts that have changed since a cached project was loaded.
 	edited map[*Script]bool

@@ -12,7 +12,7 @@ func (c *Cache) takeProject(root string, fsys fs.FS) *Project {
 		return nil
 	}
 	p := c.projects[root]
-	p.fsys, p.batches, p.launchers, p.uids = fsys, newBatches(), nil, uidTable{}
+	p.fsys, p.launchers, p.uids = fsys, nil, uidTable{}
 	for script := range p.edited {
 		if !p.reread(script) {
 			return nil
@@ -38,6 +38,7 @@ func (p *Project) noteChange(name string) bool {
 // reread updates a script in place. It fails if the script is now unreadable, or if [Project.nodeScripts], among which autoloads are sought, may have changed.
 func (p *Project) reread(script *Script) bool {
 	name := script.File.Path
+	p.batches = newBatches()
 	file := p.contentsOf(name)
 	if len(file.scripts) == 0 || lineageNames(file.scripts[0]) != lineageNames(script) {
 		return false

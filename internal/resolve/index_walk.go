@@ -8,7 +8,7 @@ import (
 	"gdnetlint/parser"
 )
 
-// indexer builds classes with their [classIndex], one at a time. They share memory, so it lasts for one run only.
+// indexer builds classes with their [classIndex], one at a time. They share memory.
 type indexer struct {
 	fn *Func
 	// block is the innermost block, and loop the outermost loop, around the statement in hand.

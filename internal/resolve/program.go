@@ -83,7 +83,12 @@ func (p *Program) load(kept map[*parser.Class]*Class) {
 	indexers := sync.Pool{New: func() any { return &indexer{} }}
 	p.Load(func(script *project.Script) {
 		class := kept[script.Syntax.Class]
-		if class == nil {
+		switch {
+		case class != nil:
+		case kept != nil:
+			// Edited scripts share no memory, or each that lasts would keep the others' old classes alive.
+			class = new(indexer).newClass(script.Syntax.Class, nil)
+		default:
 			x := indexers.Get().(*indexer)
 			class = x.newClass(script.Syntax.Class, nil)
 			indexers.Put(x)
