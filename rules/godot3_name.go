@@ -130,17 +130,13 @@ func checkOldName(p *pass, use oldNameUse) {
 
 func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 	if rename.Kind == engine.OldClass {
-		// A native extension or a C# class can bring an old name back.
-		return !p.Declares(use.name) && (len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp() || rename.New != "")
+		return !p.Declares(use.name) && (knowsEveryClass(p) || rename.New != "")
 	}
 	// A written type is far cheaper to learn than a value, and most such names are members of it.
 	if _, exists := engine.Lookup(resolve.Expr{Func: use.fn, Syntax: use.receiver}.Declared().Name, use.name); exists {
 		return false
 	}
-	on := use.fn.Class.Self()
-	if use.receiver != nil {
-		on = use.fn.Eval(use.receiver)
-	}
+	on := use.fn.Receiver(use.receiver)
 	_, exists := engine.Lookup(on.Name, use.name)
 	switch {
 	case exists || on.Class != nil && (on.Class.Has(use.name) || !on.Class.Complete() && !rename.Distinctive):
@@ -153,6 +149,9 @@ func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 	return slices.ContainsFunc(rename.On, on.Is) || rename.Distinctive && !p.Declares(use.name) && on.IsObject() ||
 		on.Name == "MultiplayerPeer" && !p.Declares(use.name) && rename.Kind == engine.OldMethod && slices.ContainsFunc(rename.On, on.MayBe)
 }
+
+// knowsEveryClass is false where a native extension or a C# class can bring an old name back.
+func knowsEveryClass(p *pass) bool { return len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp() }
 
 // ported is false for a project that still runs in Godot 3, where the old names work.
 func ported(p *pass) bool { return p.Settings.Version().Major != 3 }
@@ -179,12 +178,9 @@ func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []edit, s
 	}
 	edits = []edit{replace(script, use.span, strings.Replace(old, use.name, rename.New, 1))}
 	if rename.Kind == engine.OldClass {
-		return edits, len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp()
+		return edits, knowsEveryClass(p)
 	}
-	on := use.fn.Class.Self()
-	if use.receiver != nil {
-		on = use.fn.Eval(use.receiver)
-	}
+	on := use.fn.Receiver(use.receiver)
 	if !rename.OnMultiplayer || on.Is("MultiplayerAPI") {
 		return edits, slices.ContainsFunc(rename.On, on.Is)
 	}

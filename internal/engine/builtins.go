@@ -15,7 +15,7 @@ const globalOwner = "@Global"
 type builtin struct{ owner, name string }
 
 var builtinResults = sync.OnceValue(func() map[builtin]string {
-	results := make(map[builtin]string, strings.Count(builtinTable, " "))
+	results := map[builtin]string{}
 	var owners []string
 	for line := range strings.Lines(builtinTable) {
 		words := strings.Fields(line)

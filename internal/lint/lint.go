@@ -81,7 +81,8 @@ func Run(options Options) (result Result) {
 			}
 			owner := ownerOf(found.At.File.Path, group)
 			found.Severity = w.severity(found, group)
-			if identify(&found, owner); found.Competitive && !rules.Competitive.Runs(owner.Profile) {
+			identify(&found, owner)
+			if found.Competitive && !rules.Competitive.Runs(owner.Profile) {
 				result.Withheld = append(result.Withheld, found)
 			} else {
 				result.Findings = append(result.Findings, found)

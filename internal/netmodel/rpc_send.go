@@ -115,10 +115,7 @@ func (g *Game) handedOn(fn *resolve.Func, selector *parser.Selector) *Send {
 // complete fills in the receiver, the method, the peer and the arguments. It reports whether this is an RPC at all.
 func (g *Game) complete(send *Send, receiver parser.Expr, args []parser.Expr) bool {
 	fn := send.Func
-	on := fn.Class.Self()
-	if receiver != nil {
-		on = fn.Eval(receiver)
-	}
+	on := fn.Receiver(receiver)
 	if on.Is("MultiplayerAPI") {
 		return completeFromAPI(send, args)
 	}

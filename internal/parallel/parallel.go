@@ -11,10 +11,13 @@ import (
 // A panic in work is raised again in the caller, where it can be recovered.
 func Map[T, R any](items []T, work func(T) R) []R { return Start(items, work)() }
 
-// Do runs jobs that share nothing which they change, and waits for them all.
-func Do(jobs ...func()) {
-	Map(jobs, func(job func()) struct{} { job(); return struct{}{} })
+// Each is [Map] for work that has no result.
+func Each[T any](items []T, work func(T)) {
+	Map(items, func(item T) struct{} { work(item); return struct{}{} })
 }
+
+// Do runs jobs that share nothing which they change, and waits for them all.
+func Do(jobs ...func()) { Each(jobs, func(job func()) { job() }) }
 
 // Start begins a [Map] on all cores but the caller's. The function that it returns joins in, and gives the results.
 func Start[T, R any](items []T, work func(T) R) (wait func() []R) {

@@ -7,10 +7,7 @@ import (
 )
 
 func treeOf(texts map[string]string) *Node {
-	p := NewFinder(filesOf(texts)).Find(".")[0]
-	p.Load(func(*Script) {})
-	p.Link()
-	return p.Scene("res://main.tscn").Root()
+	return loaded(filesOf(texts), nil).Scene("res://main.tscn").Root()
 }
 
 func sceneUsing(other, nodes string) string {

@@ -13,11 +13,15 @@ func filesOf(texts map[string]string) fstest.MapFS {
 	return files
 }
 
-func autoloadOf(files fstest.MapFS, cache *Cache) string {
+func loaded(files fstest.MapFS, cache *Cache) *Project {
 	p := NewFinder(files).Use(cache).Find(".")[0]
 	p.Load(func(*Script) {})
 	p.Link()
-	if script, _ := p.Autoloads[0].Node.Script(); script != nil {
+	return p
+}
+
+func autoloadOf(files fstest.MapFS, cache *Cache) string {
+	if script, _ := loaded(files, cache).Autoloads[0].Node.Script(); script != nil {
 		return script.Res
 	}
 	return ""
@@ -58,12 +62,10 @@ func TestAnEditCanMakeAScriptAnAutoloads(t *testing.T) {
 }
 
 func TestAResourceIsFoundByItsUIDAndOpenedOnDemand(t *testing.T) {
-	p := NewFinder(filesOf(map[string]string{
+	p := loaded(filesOf(map[string]string{
 		"sync.tres":   BOM + "[gd_resource type=\"SceneReplicationConfig\" uid=\"uid://x\"]\n\n[resource]\nproperties/0/spawn = true\n",
 		"broken.tres": "[gd_resource uid=\"uid://y\"]\n[resource]\na = (\n",
-	})).Find(".")[0]
-	p.Load(func(*Script) {})
-	p.Link()
+	}), nil)
 	if file := p.Resource(p.Resolve("uid://x", "")); file == nil || !file.Sections.Section("resource").Get("properties/0/spawn").IsTrue() {
 		t.Errorf("got %v", file)
 	}

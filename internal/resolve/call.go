@@ -36,7 +36,7 @@ func (c *Call) At() project.Location { return c.Func.Locate(c.Syntax) }
 func (c *Call) NameAt() project.Location { return c.Func.Locate(c.NameSpan) }
 
 // On returns the object that the call is made on.
-func (c *Call) On() *Value { return c.Func.receiver(c.Receiver) }
+func (c *Call) On() *Value { return c.Func.Receiver(c.Receiver) }
 
 // Arg returns the value of an argument, or unknown if there is none.
 func (c *Call) Arg(i int) *Value {

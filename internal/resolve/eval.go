@@ -39,7 +39,8 @@ func (f *Func) Eval(expr parser.Expr) *Value {
 	return value
 }
 
-func (f *Func) receiver(expr parser.Expr) *Value {
+// Receiver returns the object that a name is looked up on: the expression before it or, for nil, self.
+func (f *Func) Receiver(expr parser.Expr) *Value {
 	if expr == nil {
 		return f.Class.Self()
 	}

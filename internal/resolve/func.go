@@ -219,7 +219,7 @@ func (f *Func) LambdaAt(syntax *parser.Lambda) *Func {
 func (w *Write) At() project.Location { return w.Func.Locate(w.Syntax) }
 
 // On returns the object whose property is written.
-func (w *Write) On() *Value { return w.Func.receiver(w.Receiver) }
+func (w *Write) On() *Value { return w.Func.Receiver(w.Receiver) }
 
 // Assigned returns the value that the write stores, or unknown for a compound or partial one.
 func (w *Write) Assigned() *Value {

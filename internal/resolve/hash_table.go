@@ -62,9 +62,7 @@ func (t *hashTable[T]) get(hash uint64) (item T) {
 
 // at returns the item with a hash, which it adds if need be. The pointer holds until the next is added.
 func (t *hashTable[T]) at(hash uint64) *T {
-	if 4*t.count+4 >= 3*len(t.slots) {
-		t.reserve(t.count + 1)
-	}
+	t.reserve(t.count + 1)
 	slot := t.slot(hash)
 	if slot.hash == 0 {
 		slot.hash = hash

@@ -80,10 +80,11 @@ func (x *indexer) function(fn *Func) *Func {
 		x.declare(Var{Ident: param.Name, Param: param, typ: param.Type}, fn.Syntax.Span)
 	}
 	x.typ(fn.Syntax.Result)
+	firstParam := x.vars.Mark()
 	for _, param := range fn.locals {
 		x.vars.Push(param.item)
 	}
-	fn.Params = x.vars.Take(x.vars.Mark() - len(fn.locals))
+	fn.Params = x.vars.Take(firstParam)
 	x.statements(fn.Syntax.Body)
 	x.takeCalls(firstCall)
 	fn.locals, fn.assignments = x.locals.Take(x.firstLocal), x.writes.Take(firstWrite)

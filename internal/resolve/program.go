@@ -134,7 +134,7 @@ func (p *Program) indexSpellings() {
 
 // indexUses indexes the calls and the writes, whose names can depend on what other scripts declare.
 func (p *Program) indexUses() {
-	parallel.Map(p.Classes, func(class *Class) bool { class.settleCalls(); return true })
+	parallel.Each(p.Classes, (*Class).settleCalls)
 	p.calls = newNameTable(p.Classes, func(c *Class) nameList[*Call] { return c.index.calls })
 	p.writes = newNameTable(p.Classes, func(c *Class) nameList[*Write] { return c.index.writes })
 }
