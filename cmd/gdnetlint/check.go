@@ -147,7 +147,7 @@ func (c *checker) open(command *cobra.Command, paths []string) (*session, error)
 func (s *session) report(result lint.Result) *report.Report {
 	fresh, known, stale := s.baseline.Split(result.Findings, s.scope(result))
 	return &report.Report{
-		Findings: fresh, Baselined: len(known), StaleBaseline: stale,
+		Findings: fresh, Baselined: len(known), StaleBaseline: stale, Gaps: result.Gaps,
 		Projects: result.Projects, Scripts: result.Scripts, Scenes: result.Scenes,
 		Rules: s.options.Rules, Version: buildVersion(),
 		Display: s.volume.Display, InRepository: s.inRepository(),

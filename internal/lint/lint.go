@@ -52,6 +52,8 @@ type Result struct {
 	Skips func(file, rule string) bool
 	// Godot3 holds the roots of the projects that were skipped as Godot 3.
 	Godot3 []string
+	// Gaps says what the run left out.
+	Gaps []finding.Gap
 	// Failures holds the rules that could not finish. The findings of the others stand.
 	Failures []error
 }

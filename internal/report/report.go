@@ -15,6 +15,8 @@ type Report struct {
 	Projects, Scripts, Scenes int
 	// Baselined counts the findings that the baseline hid, and StaleBaseline its entries that hid none.
 	Baselined, StaleBaseline int
+	// Gaps says what the run left out.
+	Gaps []finding.Gap
 	// Rules are those that ran, and Version is gdnetlint's own.
 	Rules   []*rules.Rule
 	Version string

@@ -13,8 +13,11 @@ const (
 	unsafeFixFlags = "--fix --unsafe-fixes"
 )
 
-// Summary says in one line what was checked, what was found, what is hidden and what can be fixed.
-func (r *Report) Summary() string { return r.findingsSummary() + r.baselineSummary() + r.fixSummary() }
+// Summary says in one line what was checked, what was found and what can be fixed. Further lines say what was left out.
+func (r *Report) Summary() string {
+	lines := []string{r.findingsSummary() + r.baselineSummary() + r.fixSummary()}
+	return strings.Join(append(lines, finding.GapLines(r.Gaps)...), "\n")
+}
 
 func (r *Report) baselineSummary() string {
 	var summary string

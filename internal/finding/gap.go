@@ -1,0 +1,33 @@
+package finding
+
+import "strings"
+
+// Gap is something that a run left out, so that "no findings" is never taken for more than it is.
+type Gap struct {
+	// Kind is a stable name for programs, such as "csharp".
+	Kind  string
+	Count int
+	// Message is a clause with no full stop. It holds the count and, if there is one, the way to include what was left out.
+	Message string
+	// Hidden is set for findings that were made and not shown. Any other gap was not checked at all.
+	Hidden bool
+}
+
+// GapLines returns a line for what was not checked and one for what is hidden, each only if there is something to say.
+func GapLines(gaps []Gap) []string {
+	var unchecked, hidden, lines []string
+	for _, gap := range gaps {
+		if gap.Hidden {
+			hidden = append(hidden, gap.Message)
+		} else {
+			unchecked = append(unchecked, gap.Message)
+		}
+	}
+	if len(unchecked) > 0 {
+		lines = append(lines, "Not checked: "+strings.Join(unchecked, "; ")+".")
+	}
+	if len(hidden) > 0 {
+		lines = append(lines, "Hidden: "+strings.Join(hidden, ", ")+".")
+	}
+	return lines
+}
