@@ -43,7 +43,8 @@ func (s *server) codeActions(params documentParams) ([]codeAction, error) {
 		if found.Fix == nil {
 			continue
 		}
-		action := codeAction{Title: found.Fix.Title, Kind: kindQuickFix, Diagnostics: []diagnostic{found.diagnostic}, IsPreferred: true}
+		// An editor may apply a preferred action without showing its title.
+		action := codeAction{Title: found.Fix.Title, Kind: kindQuickFix, Diagnostics: []diagnostic{found.diagnostic}, IsPreferred: found.Fix.Safe}
 		if !found.Fix.Safe {
 			action.Title += " (can change behaviour)"
 		}

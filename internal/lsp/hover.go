@@ -10,7 +10,7 @@ import (
 )
 
 // hoverAt describes the RPC that is declared or sent at an offset of a file.
-func hoverAt(games []*netmodel.Game, file string, offset int) (markdown string, at project.Location, ok bool) {
+func hoverAt(games []*netmodel.Game, file string, offset int, m markup) (description string, at project.Location, ok bool) {
 	under := func(place project.Location) bool {
 		return place.File.Path == file && place.Start <= offset && offset <= place.End
 	}
@@ -21,7 +21,7 @@ func hoverAt(games []*netmodel.Game, file string, offset int) (markdown string, 
 				at = rpc.Func.Locate(rpc.Annotation)
 			}
 			if under(at) {
-				return describeRPC(game, rpc), at, true
+				return describeRPC(m, game, rpc), at, true
 			}
 		}
 		for _, send := range game.Sends() {
@@ -33,27 +33,27 @@ func hoverAt(games []*netmodel.Game, file string, offset int) (markdown string, 
 				continue
 			}
 			if rpcs, sure := game.Declarations(send); len(rpcs) == 1 || len(rpcs) > 1 && sure {
-				return describeRPC(game, rpcs[0]) + "\n" + describeTarget(send), at, true
+				return describeRPC(m, game, rpcs[0]) + "\n" + describeTarget(send), at, true
 			}
 		}
 	}
 	return "", project.Location{}, false
 }
 
-func describeRPC(game *netmodel.Game, rpc *netmodel.RPC) string {
+func describeRPC(m markup, game *netmodel.Game, rpc *netmodel.RPC) string {
 	var text strings.Builder
-	local := "`call_remote`: it does not run on the sender"
+	local := m.code("call_remote") + ": it does not run on the sender"
 	if rpc.CallLocal {
-		local = "`call_local`: it runs on the sender too"
+		local = m.code("call_local") + ": it runs on the sender too"
 	}
-	fmt.Fprintf(&text, "**RPC** %s\n\n- Mode: %s\n- Local call: %s\n- Transfer: `%s`\n- Channel: %d\n",
-		codeSpan(rpc.Name), describeMode(rpc), local, rpc.Transfer, rpc.Channel)
+	fmt.Fprintf(&text, "%s %s\n\n- Mode: %s\n- Local call: %s\n- Transfer: %s\n- Channel: %d\n",
+		m.strong("RPC"), m.code(rpc.Name), describeMode(m, rpc), local, m.code(rpc.Transfer), rpc.Channel)
 	counterparts := game.Counterparts(rpc.Func.Class)
 	for _, other := range counterparts {
 		if theirs := other.Table.ByName[rpc.Name]; theirs != nil {
-			fmt.Fprintf(&text, "- Counterpart: %s, %s\n", describePlace(other.Game, theirs.Func.At()), describeMode(theirs))
+			fmt.Fprintf(&text, "- Counterpart: %s, %s\n", describePlace(m, other.Game, theirs.Func.At()), describeMode(m, theirs))
 		} else {
-			fmt.Fprintf(&text, "- Counterpart: **missing** from %s\n", describePlace(other.Game, other.Table.Class.At()))
+			fmt.Fprintf(&text, "- Counterpart: %s from %s\n", m.strong("missing"), describePlace(m, other.Game, other.Table.Class.At()))
 		}
 	}
 	switch {
@@ -66,14 +66,14 @@ func describeRPC(game *netmodel.Game, rpc *netmodel.RPC) string {
 	return text.String()
 }
 
-func describeMode(rpc *netmodel.RPC) string {
+func describeMode(m markup, rpc *netmodel.RPC) string {
 	switch {
 	case rpc.AnyPeer:
-		return "`any_peer`: any peer may call it"
+		return m.code("any_peer") + ": any peer may call it"
 	case !rpc.Certain:
 		return "unknown"
 	}
-	return "`authority`: only the node's authority may call it"
+	return m.code("authority") + ": only the node's authority may call it"
 }
 
 func describeTarget(send *netmodel.Send) string {
@@ -91,19 +91,6 @@ func describeTarget(send *netmodel.Send) string {
 	}
 }
 
-func describePlace(game *netmodel.Game, at project.Location) string {
-	return codeSpan(fmt.Sprintf("%s:%d", path.Join(game.Name(), strings.TrimPrefix(game.Res(at.File.Path), "res://")), at.Line()))
-}
-
-// codeSpan keeps a user's text from being read as Markdown.
-func codeSpan(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
+func describePlace(m markup, game *netmodel.Game, at project.Location) string {
+	return m.code(fmt.Sprintf("%s:%d", path.Join(game.Name(), strings.TrimPrefix(game.Res(at.File.Path), "res://")), at.Line()))
 }

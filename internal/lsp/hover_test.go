@@ -32,13 +32,33 @@ func wave(): pass
 		"wave":        {"**missing** from `server/net.gd:1`"},
 		"join":        nil,
 	} {
-		text, _, ok := hoverAt(games, "client/net.gd", strings.Index(client, under))
+		text, _, ok := hoverAt(games, "client/net.gd", strings.Index(client, under), markdown)
 		if ok != (wants != nil) {
 			t.Errorf("hover on %s: found is %v", under, ok)
 		}
 		for _, want := range wants {
 			if !strings.Contains(text, want) {
 				t.Errorf("hover on %s lacks %q:\n%s", under, want, text)
+			}
+		}
+	}
+}
+
+func TestHoverIsInTheFormatThatTheClientPrefers(t *testing.T) {
+	for want, offers := range map[markup][][]markup{
+		markdown:  {nil, {markdown, plainText}},
+		plainText: {{plainText}, {"asciidoc", plainText, markdown}},
+	} {
+		for _, offered := range offers {
+			e := connect(t, copyOf(t, demo))
+			e.request("initialize", object{"rootUri": e.uri("."), "capabilities": object{"textDocument": object{"hover": object{"contentFormat": offered}}}})
+			e.open(serverLobby)
+			at := newText(e.text(serverLobby)).position(strings.Index(e.text(serverLobby), "give_up"), utf16Units)
+			var hover struct{ Contents struct{ Kind, Value string } }
+			e.decode(e.request("textDocument/hover", object{"textDocument": identifier{e.uri(serverLobby)}, "position": at}).Result, &hover)
+			got := hover.Contents
+			if markup(got.Kind) != want || !strings.Contains(got.Value, "give_up") || strings.ContainsAny(got.Value, "`*") != (want == markdown) {
+				t.Errorf("offered %v, got %s:\n%s", offered, got.Kind, got.Value)
 			}
 		}
 	}

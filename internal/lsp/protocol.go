@@ -14,7 +14,9 @@ const (
 	severityHint    = 4
 
 	kindQuickFix = "quickfix"
-	kindFixAll   = "source.fixAll"
+	// A request for kindAnyFixAll includes kindFixAll, since kinds nest.
+	kindAnyFixAll = "source.fixAll"
+	kindFixAll    = kindAnyFixAll + "." + serverName
 )
 
 // object is JSON that is only ever written.
@@ -56,6 +58,7 @@ type capabilities struct {
 	TextDocument struct {
 		PublishDiagnostics struct{ RelatedInformation, VersionSupport bool }
 		CodeAction         struct{ CodeActionLiteralSupport any }
+		Hover              struct{ ContentFormat []markup }
 	}
 }
 

@@ -194,7 +194,7 @@ func (s *server) initialize(params initializeParams) (object, error) {
 		"capabilities": object{
 			"positionEncoding":   s.encoding,
 			"textDocumentSync":   object{"openClose": true, "change": syncIncremental, "save": true},
-			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindFixAll}},
+			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindAnyFixAll, kindFixAll}},
 			"hoverProvider":      true,
 			"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},
@@ -225,11 +225,12 @@ func (s *server) hover(params documentParams) (object, error) {
 	if owner == nil || !ok {
 		return nil, nil
 	}
-	markdown, at, ok := hoverAt(owner.games, owner.name(path), offset)
+	format := chooseMarkup(s.client.TextDocument.Hover.ContentFormat)
+	description, at, ok := hoverAt(owner.games, owner.name(path), offset, format)
 	if !ok {
 		return nil, nil
 	}
-	result := object{"contents": object{"kind": "markdown", "value": markdown}}
+	result := object{"contents": object{"kind": format, "value": description}}
 	if place, ok := s.newView().locate(owner, at); ok {
 		result["range"] = place.Range
 	}

@@ -89,17 +89,44 @@ func TestHalfTypedCodeOnlyMovesFindings(t *testing.T) {
 }
 
 func TestFixes(t *testing.T) {
-	for _, kind := range []string{kindQuickFix, kindFixAll} {
+	const fixAll = "source.fixAll.gdnetlint"
+	for asked, kind := range map[string]string{"quickfix": "quickfix", "source": fixAll, "source.fixAll": fixAll, fixAll: fixAll} {
 		e := start(t, copyOf(t, demo), utf8Units, ".")
-		actions := e.actions(serverLobby, e.expect(serverLobby, lateSender, true).Range, kind)
+		actions := e.actions(serverLobby, e.expect(serverLobby, lateSender, true).Range, asked)
 		if len(actions) == 0 || actions[0].Kind != kind {
-			t.Fatalf("%s: got %v", kind, actions)
+			t.Fatalf("%s: got %v", asked, actions)
 		}
 		e.notify("textDocument/didSave", nil)
 		e.expect(serverLobby, lateSender, true) // Offering a fix does not make it.
 		e.apply(actions[0])
 		e.expect(serverLobby, lateSender, false)
 		e.expect("server/arena.gd", "auto-node-name", true)
+	}
+}
+
+func TestAnotherToolsFixAllGetsNothing(t *testing.T) {
+	e := start(t, copyOf(t, demo), utf8Units, ".")
+	if actions := e.actions(serverLobby, e.expect(serverLobby, lateSender, true).Range, "source.fixAll.other"); len(actions) > 0 {
+		t.Errorf("got %v", actions)
+	}
+}
+
+func TestOnlySafeFixesArePreferred(t *testing.T) {
+	e := start(t, copyOf(t, demo), utf8Units, ".")
+	seen := map[bool]bool{}
+	for name := range maps.Clone(e.diagnostics) {
+		for _, action := range e.actions(name, span{End: position{Line: 1000}}, kindQuickFix) {
+			unsafe, suppresses := strings.HasSuffix(action.Title, "(can change behaviour)"), strings.HasPrefix(action.Title, "Suppress")
+			if action.IsPreferred != (!unsafe && !suppresses) {
+				t.Errorf("%s: preferred is %v", action.Title, action.IsPreferred)
+			}
+			if !suppresses {
+				seen[unsafe] = true
+			}
+		}
+	}
+	if len(seen) != 2 {
+		t.Errorf("the demo lacks a safe or an unsafe fix: %v", seen)
 	}
 }
 

@@ -3,6 +3,8 @@ import { LanguageClient } from "vscode-languageclient/node";
 import which from "which";
 
 const pathSetting = "gdnetlint.path";
+// Patterns, because the language ids exist only when godot-tools is installed.
+const checkedFiles: readonly string[] = ["**/*.{gd,tscn,tres}", "**/project.godot", "**/export_presets.cfg"];
 
 export function activate(context: vscode.ExtensionContext): void {
   const log: vscode.LogOutputChannel = vscode.window.createOutputChannel("gdnetlint", { log: true });
@@ -40,8 +42,7 @@ async function start(log: vscode.LogOutputChannel): Promise<LanguageClient | und
       "gdnetlint",
       "gdnetlint",
       { command, args: ["lsp"] },
-      // A pattern, because the language ids exist only when godot-tools is installed.
-      { documentSelector: [{ scheme: "file", pattern: "**/*.{gd,tscn,tres}" }], outputChannel: log },
+      { documentSelector: checkedFiles.map((pattern: string) => ({ scheme: "file", pattern })), outputChannel: log },
     );
     await client.start();
     return client;
