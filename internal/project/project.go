@@ -45,6 +45,9 @@ type Project struct {
 	// unopened holds the .tres files that nothing has asked for yet.
 	unopened map[string]*document
 	uids     uidTable
+	// folded holds the files by their names in lower case, once a path has named none.
+	folded    map[string]string
+	foldPaths sync.Once
 	// root stands for /root. Its children are the autoloads.
 	root *Node
 	// nodes holds those of the scenes' trees.
@@ -86,7 +89,7 @@ func (p *Project) Resolve(reference, from string) string {
 		from, _, _ = strings.Cut(strings.TrimPrefix(from, "res://"), "::")
 		rest = path.Join(path.Dir(from), reference)
 	}
-	return "res://" + strings.TrimPrefix(path.Clean(rest), "/")
+	return p.spelling("res://" + strings.TrimPrefix(path.Clean(rest), "/"))
 }
 
 // Exists reports whether the project has a file at a resolved path.
@@ -108,7 +111,7 @@ func (p *Project) Scene(res string) *Scene {
 
 // Resource returns the .tres or .tscn file at a resolved path, or nil.
 func (p *Project) Resource(res string) *Scene {
-	if strings.HasSuffix(res, ".tres") {
+	if endsWith(res, ".tres") {
 		p.awaitResources()
 	}
 	if doc := p.unopened[res]; doc != nil {
@@ -126,7 +129,7 @@ func (p *Project) FilesEnding(extension string) []string {
 	found, known := p.byExtension[extension]
 	if !known {
 		for _, name := range p.paths {
-			if strings.HasSuffix(name, extension) {
+			if endsWith(name, extension) {
 				found = append(found, p.Res(name))
 			}
 		}

@@ -1,10 +1,17 @@
 package project
 
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/tscn"
+)
+
 // Unread is what a project holds or refers to that the model does not see.
 type Unread struct {
 	// CSharp and BinaryScenes hold res:// paths.
 	CSharp, BinaryScenes []string
-	// Dangling holds the references to scripts and scenes that lead nowhere.
+	// Dangling holds the first reference to each script, scene or replication config that is not there.
 	Dangling []Reference
 	// Broken holds the files that could not be read in full.
 	Broken []Problem
@@ -12,11 +19,111 @@ type Unread struct {
 
 // Reference is a place that names another file.
 type Reference struct {
-	At     Location
+	At Location
+	// Target is a res:// path, or a uid:// that no file has.
 	Target string
 }
 
-// Unread lists what the model does not see of a loaded project.
-func (p *Project) Unread() Unread {
-	return Unread{CSharp: p.FilesEnding(".cs"), BinaryScenes: p.FilesEnding(".scn"), Broken: p.Problems()}
+// Unread lists what the model does not see of a loaded project. inCode holds the scripts' references to scripts and scenes.
+func (p *Project) Unread(inCode ...Reference) Unread {
+	unread := Unread{
+		CSharp:       slices.DeleteFunc(slices.Clone(p.FilesEnding(".cs")), isBuildOutput),
+		BinaryScenes: p.FilesEnding(".scn"),
+		Broken:       p.Problems(),
+	}
+	seen := map[string]bool{}
+	for _, reference := range slices.Concat(p.settingReferences(), p.sceneReferences(), inCode) {
+		target := reference.Target
+		if p.scripts[target] != nil || p.resources[target] != nil || seen[target] {
+			continue
+		}
+		seen[target] = true
+		if p.leadsNowhere(target) {
+			unread.Dangling = append(unread.Dangling, reference)
+		} else if Ext(target) == ".res" {
+			unread.BinaryScenes = append(unread.BinaryScenes, target)
+		}
+	}
+	return unread
+}
+
+func isBuildOutput(res string) bool {
+	return strings.Contains(res, "/bin/") || strings.Contains(res, "/obj/")
+}
+
+// Refer returns a reference that is written in the file at from.
+func (p *Project) Refer(at Location, written, from string) Reference {
+	if strings.Contains(written, "://") && !strings.HasPrefix(written, "res://") && !strings.HasPrefix(written, "uid://") {
+		return Reference{At: at} // Such as user://, which is no part of the project.
+	}
+	if res := p.Resolve(written, from); res != "" {
+		return Reference{at, res}
+	}
+	return Reference{at, written}
+}
+
+func (p *Project) leadsNowhere(target string) bool {
+	if strings.HasPrefix(target, "uid://") {
+		_, shared := p.uids.paths[target]
+		// A binary scene keeps its uid inside, and is counted already.
+		return !shared && len(p.FilesEnding(".scn")) == 0 && !p.importedScene(target)
+	}
+	switch Ext(target) {
+	case ".gd", ".cs", ".tscn", ".scn", ".tres", ".res":
+		return !p.Exists(target)
+	}
+	return false // A model, which holds no netcode.
+}
+
+// importedScene reports whether a uid is that of a 3D model.
+func (p *Project) importedScene(uid string) bool {
+	for _, model := range []string{".glb", ".gltf", ".blend", ".fbx", ".dae", ".obj", ".escn"} {
+		if slices.ContainsFunc(p.FilesEnding(model+".import"), func(res string) bool { return strings.Contains(p.ReadText(res), `"`+uid+`"`) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Project) settingReferences() (references []Reference) {
+	for _, property := range p.Settings.Variants("application", "run/main_scene") {
+		references = append(references, p.Refer(p.Settings.Locate(property.Span), property.Value.Text, ""))
+	}
+	for _, autoload := range p.Autoloads {
+		if autoload.Node.opaque && len(autoload.Node.Layers) == 0 {
+			written := p.Settings.Section("autoload").Get(autoload.Name).Text
+			references = append(references, p.Refer(autoload.At, strings.TrimPrefix(written, "*"), ""))
+		}
+	}
+	return references
+}
+
+func (p *Project) sceneReferences() (references []Reference) {
+	for _, scene := range p.Scenes {
+		for _, section := range scene.Sections.Sections {
+			switch section.Name {
+			case "ext_resource":
+				if res := section.Attr("path").Text; p.scripts[res] == nil && p.resources[res] == nil && mayHoldNetcode(section) {
+					references = append(references, Reference{scene.Locate(section.Span), scene.external(section)})
+				}
+			case "node":
+				if placeholder := section.Attr("instance_placeholder"); placeholder.Kind == tscn.String {
+					references = append(references, p.Refer(scene.Locate(placeholder.Span), placeholder.Text, scene.Res))
+				}
+				spawnable := section.Get("_spawnable_scenes")
+				for _, written := range spawnable.Strings() {
+					references = append(references, p.Refer(scene.Locate(spawnable.Span), written, scene.Res))
+				}
+			}
+		}
+	}
+	return references
+}
+
+func mayHoldNetcode(external *tscn.Section) bool {
+	switch external.Attr("type").Text {
+	case "Script", "GDScript", "CSharpScript", "PackedScene", "SceneReplicationConfig":
+		return true
+	}
+	return false
 }
