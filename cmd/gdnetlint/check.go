@@ -106,14 +106,8 @@ func (c *checker) run(command *cobra.Command, paths []string) error {
 		}
 	}
 	result := s.check(s.volume.FS)
-	for _, root := range result.Godot3 {
-		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; --godot 4 lists what to port", quoted(s.volume.Display(root))))
-	}
-	if result.Projects == 0 && len(result.Godot3) == 0 && len(result.Failures) == 0 {
-		if len(paths) == 0 {
-			paths = []string{"."}
-		}
-		tell(stderr, "no Godot files in "+quoted(paths...))
+	if result.Projects == 0 && len(result.Failures) == 0 {
+		s.tellNothingChecked(result, paths, stderr)
 	}
 	if c.baseline.write && len(result.Failures) == 0 {
 		if err := s.writeBaseline(result, min(c.minSeverity.severity(), c.failOn.severity()), stderr); err != nil {
@@ -121,6 +115,19 @@ func (c *checker) run(command *cobra.Command, paths []string) error {
 		}
 	}
 	return c.conclude(s, result, stdout, stderr)
+}
+
+// tellNothingChecked stands in for the summary of a run that found no project to check.
+func (s *session) tellNothingChecked(result lint.Result, paths []string, stderr io.Writer) {
+	for _, root := range result.Godot3 {
+		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; --godot 4 lists what to port", quoted(s.volume.Display(root))))
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	if len(result.Godot3) == 0 {
+		tell(stderr, "no Godot files in "+quoted(paths...))
+	}
 }
 
 // open applies the flags to a new session.
@@ -134,6 +141,7 @@ func (c *checker) open(command *cobra.Command, paths []string) (*session, error)
 		return nil, err
 	}
 	s.options.Rules, s.options.Addons, s.options.Godot, s.options.Profile = selected, c.addons, c.godot.Version, c.profile.value
+	s.options.MinSeverity = min(c.minSeverity.severity(), c.failOn.severity())
 	for _, name := range c.only {
 		s.options.Only = append(s.options.Only, strings.TrimSpace(name))
 	}
@@ -162,8 +170,8 @@ func (c *checker) conclude(s *session, result lint.Result, stdout, stderr io.Wri
 	if err := format.Write(stdout, outcome); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
-	if (outcome.FailsUnseen() || outcome.StaleBaseline > 0) && !format.HasSummary {
-		tell(stderr, outcome.Summary())
+	for _, line := range outcome.Aside(format) {
+		tell(stderr, line)
 	}
 	for _, failure := range result.Failures {
 		for line := range strings.Lines(failure.Error()) {

@@ -2,6 +2,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -33,6 +34,8 @@ type Options struct {
 	Profile string
 	// Only names those of Rules that the user asked for by name. They run even where Config turns them off.
 	Only []string
+	// MinSeverity is the mildest finding that counts as hidden by addons/ or exclude. Zero stands for a warning.
+	MinSeverity finding.Severity
 	// Found, if not nil, is told how many scripts, scenes and resources the checked projects have, before they are read.
 	Found func(files int)
 	// Progress, if not nil, is told of each stage as it begins.
@@ -54,6 +57,8 @@ type Result struct {
 	Godot3 []string
 	// Gaps says what the run left out.
 	Gaps []finding.Gap
+	// GapsOf, if not nil, is [Workspace.GapsOf].
+	GapsOf func(games ...*netmodel.Game) []finding.Gap
 	// Failures holds the rules that could not finish. The findings of the others stand.
 	Failures []error
 }
@@ -73,18 +78,26 @@ func Run(options Options) (result Result) {
 		result.Scenes += len(game.Scenes)
 	}
 	w.groups = netmodel.Groups(w.Checked)
+	var hidden []finding.Finding
 	for index := range w.groups {
 		findings, failures := w.runRules(index)
 		group := w.groups[index]
 		result.Failures = append(result.Failures, failures...)
 		for _, found := range findings {
-			if !w.reports(found, group) {
+			if !w.asksFor(found, group) {
 				continue
 			}
 			owner := ownerOf(found.At.File.Path, group)
 			found.Severity = w.severity(found, group)
+			withheld := found.Competitive && !rules.Competitive.Runs(owner.Profile)
+			if w.hides(fileIn(found.At.File.Path, group)) {
+				if !withheld && found.Severity >= cmp.Or(options.MinSeverity, finding.Warning) {
+					hidden = append(hidden, found)
+				}
+				continue
+			}
 			identify(&found, owner)
-			if found.Competitive && !rules.Competitive.Runs(owner.Profile) {
+			if withheld {
 				result.Withheld = append(result.Withheld, found)
 			} else {
 				result.Findings = append(result.Findings, found)
@@ -92,9 +105,14 @@ func Run(options Options) (result Result) {
 		}
 	}
 	result.Games, result.Skips = w.Checked, w.skips
-	slices.SortStableFunc(result.Findings, finding.Compare)
-	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+	result.Findings = sortedOnce(result.Findings)
+	result.Gaps, result.GapsOf = append(w.Gaps(), w.hiddenGaps(hidden)...), w.GapsOf
 	return result
+}
+
+func sortedOnce(findings []finding.Finding) []finding.Finding {
+	slices.SortStableFunc(findings, finding.Compare)
+	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
 }
 
 // runRules returns a group's findings that no suppression hides.

@@ -43,10 +43,10 @@ func (w *Workspace) profilesOf(name string) rules.Profiles {
 	return rules.EveryProfile
 }
 
-// reports says whether the user asked for a finding. One between two projects concerns both.
-func (w *Workspace) reports(found finding.Finding, group []*netmodel.Game) bool {
+// asksFor says whether a finding is of a rule and in a path that the user chose. One between two projects concerns both.
+func (w *Workspace) asksFor(found finding.Finding, group []*netmodel.Game) bool {
 	file := fileIn(found.At.File.Path, group)
-	if w.hides(file) || w.isOff(found.Rule, file.Path, group) {
+	if w.isOff(found.Rule, file.Path, group) {
 		return false
 	}
 	owner := ownerOf(file.Path, group)

@@ -22,6 +22,7 @@ type Workspace struct {
 	games      map[*project.Project]*netmodel.Game
 	boundaries map[*netmodel.Game]string
 	godot3     []string
+	ties       []netmodel.Tie
 	groups     [][]*netmodel.Game
 }
 
@@ -54,7 +55,7 @@ func Load(options Options) *Workspace {
 	}
 	all = slices.DeleteFunc(all, w.pairedByHand)
 	slices.SortFunc(all, byRoot)
-	netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
+	w.ties = netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
 	w.connectConfigured()
 	return w
 }

@@ -12,6 +12,12 @@ import (
 // Link is a client network that connects to a server network.
 type Link struct{ Server, Client *Network }
 
+// Tie is a client network that stays unlinked, since several servers fit it equally well.
+type Tie struct {
+	Client  *Network
+	Servers []*Network
+}
+
 // match is the evidence that two networks belong together, in order of weight.
 type match struct {
 	depth       int // of the nearest folder that holds both projects
@@ -25,7 +31,7 @@ func (m match) compare(other match) int {
 
 // Pair links each network that connects to the one that it most plausibly connects to.
 // boundary returns the folder outside of which a game has no partner.
-func Pair(games []*Game, boundary func(*Game) string) {
+func Pair(games []*Game, boundary func(*Game) string) (ties []Tie) {
 	var servers []*Network
 	for _, game := range games {
 		if len(game.Endpoints()) > 0 && (len(games) > 1 || len(game.Calls("set_multiplayer")) > 0) {
@@ -39,12 +45,20 @@ func Pair(games []*Game, boundary func(*Game) string) {
 		nearby := filter(servers, func(server *Network) bool { return project.Within(server.Game.Root, boundary(game)) })
 		for _, client := range game.Networks() {
 			if len(client.Connects) > 0 && client.Root != "" {
-				if server := bestServer(client, nearby); server != nil {
-					Connect(server, client)
+				if best := bestServers(client, nearby); len(best) == 1 {
+					Connect(best[0], client)
+				} else if len(best) > 1 {
+					ties = append(ties, Tie{client, best})
 				}
 			}
 		}
 	}
+	return ties
+}
+
+// LacksServer reports whether a game only ever connects, and is linked to no server.
+func (g *Game) LacksServer() bool {
+	return len(g.Links) == 0 && len(g.Endpoints()) > 0 && !slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves })
 }
 
 // Connect links two networks.
@@ -56,10 +70,8 @@ func Connect(server, client *Network) {
 	}
 }
 
-func bestServer(client *Network, servers []*Network) *Network {
-	var best *Network
+func bestServers(client *Network, servers []*Network) (best []*Network) {
 	var bestMatch match
-	tied := false
 	for _, server := range servers {
 		found, ok := matchNetworks(server, client)
 		if !ok {
@@ -67,13 +79,10 @@ func bestServer(client *Network, servers []*Network) *Network {
 		}
 		switch order := found.compare(bestMatch); {
 		case best == nil || order > 0:
-			best, bestMatch, tied = server, found, false
+			best, bestMatch = []*Network{server}, found
 		case order == 0:
-			tied = true
+			best = append(best, server)
 		}
-	}
-	if tied {
-		return nil
 	}
 	return best
 }

@@ -285,3 +285,23 @@ func isLauncher(name string) bool {
 	base := path.Base(name)
 	return strings.HasPrefix(base, "Dockerfile") || base == "Procfile" || base == "Makefile"
 }
+
+// IsSource reports whether a file is a script, or a scene or resource in text.
+func IsSource(name string) bool { return isSource(name) }
+
+// Reads reports whether the project reads a file, or any file below a folder.
+func (p *Project) Reads(name string) bool {
+	if Within(p.Root, name) {
+		return true
+	}
+	first, _ := slices.BinarySearch(p.paths, name)
+	for _, other := range p.paths[first:] {
+		if !strings.HasPrefix(other, name) {
+			break
+		}
+		if Within(other, name) && (isSource(other) || other == child(p.Root, settingsName) || other == child(p.Root, presetsName)) {
+			return true
+		}
+	}
+	return false
+}

@@ -25,7 +25,10 @@ func writeGitHub(w io.Writer, r *Report) error {
 			level(e.Severity, "notice", "warning", "error"), property(r.repositoryPath(e.At.File.Path)),
 			githubRange(e.At), property(e.Rule), escapeMessage.Replace(r.githubMessage(e)))
 	}
-	if len(entries) > 0 {
+	for _, line := range r.gapLines() {
+		fmt.Fprintf(out, "::notice title=%s::%s\n", toolName, escapeMessage.Replace(shorten(line, githubMessageLimit)))
+	}
+	if len(entries)+len(r.Gaps) > 0 {
 		fmt.Fprintln(out)
 	}
 	if err := out.Flush(); err != nil {

@@ -59,15 +59,37 @@ type jsonLocation struct {
 }
 
 type jsonSummary struct {
-	Projects      int `json:"projects"`
-	Scripts       int `json:"scripts"`
-	Scenes        int `json:"scenes"`
-	Baselined     int `json:"baselined"`
-	StaleBaseline int `json:"stale_baseline"`
+	Projects      int       `json:"projects"`
+	Scripts       int       `json:"scripts"`
+	Scenes        int       `json:"scenes"`
+	Baselined     int       `json:"baselined"`
+	StaleBaseline int       `json:"stale_baseline"`
+	Gaps          []JSONGap `json:"gaps"`
+}
+
+// JSONGap is a gap as every JSON output writes it.
+type JSONGap struct {
+	Kind    string   `json:"kind"`
+	Count   int      `json:"count"`
+	Message string   `json:"message"`
+	Paths   []string `json:"paths"`
+}
+
+// JSONGaps converts gaps. No list in the result is nil.
+func JSONGaps(gaps []finding.Gap, display func(path string) string) []JSONGap {
+	converted := make([]JSONGap, len(gaps))
+	for i, gap := range gaps {
+		paths := make([]string, len(gap.Files))
+		for j, name := range gap.Files {
+			paths[j] = display(name)
+		}
+		converted[i] = JSONGap{gap.Kind, gap.Count, gap.Message, paths}
+	}
+	return converted
 }
 
 func writeJSON(w io.Writer, r *Report) error {
-	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline}}
+	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display)}}
 	for _, f := range r.entries() {
 		related := make([]jsonRelated, len(f.Related))
 		for i, evidence := range f.Related {

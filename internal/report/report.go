@@ -36,16 +36,18 @@ type Format struct {
 	Write func(io.Writer, *Report) error
 	// HasSummary is set when the output ends with [Report.Summary].
 	HasSummary bool
+	// HasGaps is set when the output says what the run left out.
+	HasGaps bool
 }
 
 // Formats returns every format, the default first.
 func Formats() []Format {
 	return []Format{
-		{Name: "text", Write: writeText, HasSummary: true},
+		{Name: "text", Write: writeText, HasSummary: true, HasGaps: true},
 		{Name: "short", Write: writeShort},
-		{Name: "json", Write: writeJSON},
-		{Name: "github", Write: writeGitHub, HasSummary: true},
-		{Name: "sarif", Write: writeSARIF},
+		{Name: "json", Write: writeJSON, HasGaps: true},
+		{Name: "github", Write: writeGitHub, HasSummary: true, HasGaps: true},
+		{Name: "sarif", Write: writeSARIF, HasGaps: true},
 		{Name: "gitlab", Write: writeGitLab},
 		{Name: "rdjson", Write: writeRDJSON},
 	}

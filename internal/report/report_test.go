@@ -138,7 +138,7 @@ func TestJSON(t *testing.T) {
 	} {
 		var got, want any
 		text = strings.Replace(text, `"rule":`, `"fingerprint": "`+firstFingerprint(r)+`", "rule":`, 1)
-		text = `{"version": 1, "summary": {"projects": 2, "scripts": 1, "scenes": 0, "baselined": 0, "stale_baseline": 0}, "findings": ` + text + `}`
+		text = `{"version": 1, "summary": {"projects": 2, "scripts": 1, "scenes": 0, "baselined": 0, "stale_baseline": 0, "gaps": []}, "findings": ` + text + `}`
 		if err := errors.Join(json.Unmarshal([]byte(render(t, writeJSON, r)), &got), json.Unmarshal([]byte(text), &want)); err != nil {
 			t.Fatal(err)
 		}

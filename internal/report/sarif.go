@@ -29,12 +29,25 @@ func writeSARIF(w io.Writer, r *Report) error {
 	for _, rule := range r.Rules {
 		driver.Rules = append(driver.Rules, sarifRuleOf(rule))
 	}
-	run := sarifRun{sarifTool{driver}, "unicodeCodePoints", []sarifResult{}}
+	run := sarifRun{sarifTool{driver}, "unicodeCodePoints", []sarifResult{}, r.sarifInvocations()}
 	entries := r.worstFirst()
 	for _, e := range entries[:min(len(entries), sarifResultLimit)] {
 		run.Results = append(run.Results, r.sarifResult(e))
 	}
 	return encodeASCII(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
+}
+
+// sarifInvocations gives each gap as a notification. The tool has still run to its end.
+func (r *Report) sarifInvocations() []sarifInvocation {
+	if len(r.Gaps) == 0 {
+		return nil
+	}
+	invocation := sarifInvocation{Successful: true}
+	for _, gap := range r.Gaps {
+		text := sarifLiteral(Visible(finding.GapLines([]finding.Gap{gap})[0]))
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifDescriptor{gap.Kind}, "note", sarifText{Text: text}})
+	}
+	return []sarifInvocation{invocation}
 }
 
 func sarifLevel(severity finding.Severity) string { return level(severity, "note", "warning", "error") }

@@ -15,9 +15,32 @@ const (
 
 // Summary says in one line what was checked, what was found and what can be fixed. Further lines say what was left out.
 func (r *Report) Summary() string {
-	lines := []string{r.findingsSummary() + r.baselineSummary() + r.fixSummary()}
-	return strings.Join(append(lines, finding.GapLines(r.Gaps)...), "\n")
+	lines := []string{r.headline()}
+	return strings.Join(append(lines, r.gapLines()...), "\n")
 }
+
+func (r *Report) gapLines() []string {
+	lines := finding.GapLines(r.Gaps)
+	for i, line := range lines {
+		lines[i] = Visible(line)
+	}
+	return lines
+}
+
+// Aside returns the lines of the summary that a format has no place for, and that the user must not miss.
+func (r *Report) Aside(format Format) []string {
+	var lines []string
+	if !format.HasSummary && (r.FailsUnseen() || r.StaleBaseline > 0) {
+		lines = append(lines, r.headline())
+	}
+	// A run that found no project has said why.
+	if !format.HasGaps && r.Projects > 0 {
+		lines = append(lines, r.gapLines()...)
+	}
+	return lines
+}
+
+func (r *Report) headline() string { return r.findingsSummary() + r.baselineSummary() + r.fixSummary() }
 
 func (r *Report) baselineSummary() string {
 	var summary string

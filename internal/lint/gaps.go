@@ -1,0 +1,115 @@
+package lint
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/project"
+)
+
+// namesShown is how many of a gap's files its message names.
+const namesShown = 2
+
+// Gaps says what was not read of the paths, of their projects and of the projects that those are paired with. It runs no rule.
+func (w *Workspace) Gaps() []finding.Gap {
+	games := slices.Concat(netmodel.Groups(w.Checked)...)
+	return slices.Concat(w.emptyPaths(), w.skippedProjects(), w.GapsOf(games...))
+}
+
+// GapsOf says what was not read of some of the workspace's games.
+func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
+	var old, csharp, binary, broken []string
+	var dangling []project.Reference
+	for _, game := range games {
+		if unported(game) {
+			old = append(old, game.Root)
+			continue
+		}
+		unread := game.Unread()
+		csharp, binary = append(csharp, filesAt(game, unread.CSharp)...), append(binary, filesAt(game, unread.BinaryScenes)...)
+		dangling = append(dangling, unread.Dangling...)
+		for _, problem := range unread.Broken {
+			broken = append(broken, problem.At.File.Path)
+		}
+	}
+	slices.Sort(broken)
+	return slices.Concat(
+		w.gap(finding.GapGodot3, old, "Godot 3 project", "Godot 3 projects", " (%s), apart from what to port"),
+		w.gap(finding.GapCSharp, csharp, "C# script", "C# scripts", " (%s)"),
+		w.gap(finding.GapBinaryScene, binary, "binary scene", "binary scenes", " (%s; save as .tscn)"),
+		w.gap(finding.GapSyntax, slices.Compact(broken), "file could not be read in full", "files could not be read in full", " (%s)"),
+		w.danglingGap(dangling),
+		w.pairingGaps(games),
+	)
+}
+
+func (w *Workspace) skippedProjects() []finding.Gap {
+	return w.gap(finding.GapGodot3, w.godot3, "Godot 3 project", "Godot 3 projects", " (%s; --godot 4 lists what to port)")
+}
+
+func (w *Workspace) danglingGap(references []project.Reference) []finding.Gap {
+	if len(references) == 0 {
+		return nil
+	}
+	var files []string
+	for _, reference := range references {
+		files = append(files, reference.At.File.Path)
+	}
+	first := references[0]
+	example := fmt.Sprintf("`%s` at %s:%d", first.Target, w.display(first.At.File.Path), first.At.Line())
+	message := counted(len(files), "reference leads", "references lead") + " nowhere (" + andMore(example, len(files)-1) + ")"
+	return []finding.Gap{{Kind: finding.GapDangling, Count: len(files), Message: message, Files: distinct(files)}}
+}
+
+// gap returns a gap that counts files, or none if there are none. The names take the place of %s in rest.
+func (w *Workspace) gap(kind string, files []string, one, many, rest string) []finding.Gap {
+	if len(files) == 0 {
+		return nil
+	}
+	message := counted(len(files), one, many) + fmt.Sprintf(rest, w.names(files))
+	return []finding.Gap{{Kind: kind, Count: len(files), Message: message, Files: files}}
+}
+
+func (w *Workspace) names(files []string) string {
+	var names []string
+	for _, name := range files[:min(len(files), namesShown)] {
+		names = append(names, "`"+w.display(name)+"`")
+	}
+	return andMore(strings.Join(names, ", "), len(files)-len(names))
+}
+
+// display returns a path from the working directory.
+func (w *Workspace) display(name string) string {
+	relative, _ := filepath.Rel(filepath.FromSlash(w.options.WorkDir), filepath.FromSlash(name)) // Both are relative to one root.
+	return filepath.ToSlash(relative)
+}
+
+func andMore(shown string, others int) string {
+	if others == 0 {
+		return shown
+	}
+	return fmt.Sprintf("%s and %d more", shown, others)
+}
+
+func counted(count int, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", count, many)
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// filesAt turns res:// paths into paths in the file system.
+func filesAt(game *netmodel.Game, paths []string) []string {
+	files := make([]string, len(paths))
+	for i, res := range paths {
+		files[i] = path.Join(game.Root, strings.TrimPrefix(res, "res://"))
+	}
+	return files
+}
