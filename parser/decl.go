@@ -237,7 +237,8 @@ func (p *parser) paramList() []*Param {
 			return
 		}
 		param := p.parameters.New(Param{Name: name, Variadic: variadic})
-		if p.accept(tColon) {
+		// Godot lets a parameter's colon stand with no type after it.
+		if p.accept(tColon) && p.kind != tComma && p.kind != tRParen {
 			param.Type, param.Inferred = p.declaredType()
 		}
 		if p.accept(tAssign) {

@@ -62,6 +62,7 @@ func TestDeclarations(t *testing.T) {
 		{"'''note'''\n@export_group('a')\n@export\nstatic var a", `(Class [(Var [(Annotation export)] a Static)])`},
 		{"signal a(b: int); enum C\n{D, E = 2,}", `(Class [(Signal a [(Param b <int>)]) (Enum C [(EnumValue D) (EnumValue E 2)])])`},
 		{"@rpc(any_peer) func f(a := 1, ...b) -> void: pass", `(Class [(Func [(Annotation rpc [any_peer])] f [(Param a Inferred 1) (Param b Variadic)] <void> {pass})])`},
+		{"func f(a:, b :): pass", `(Class [(Func f [(Param a) (Param b)] {pass})])`},
 		{"var a: int = 1:\n\tset(v): a = v\n\tget():\n\t\treturn a", `(Class [(Var a <int> 1 (Func get {(Return a)}) (Func set [(Param v)] {(Assign a = v)}))])`},
 		{"var a:\n\tget = b,\n\tset = c\nvar d: set = e, get = f", `(Class [(Var a GetterName=b SetterName=c) (Var d GetterName=f SetterName=e)])`},
 	} {

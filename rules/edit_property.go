@@ -16,7 +16,7 @@ func setProperty(file *project.File, section *tscn.Section, key, value string) e
 		return edit{At: project.Location{File: file, Start: property.Value.Start, End: property.Value.End}, Text: value}
 	}
 	equals, end, before := "=", section.End, lineEnd(file)
-	scene := strings.HasSuffix(file.Path, ".tscn") || strings.HasSuffix(file.Path, ".tres")
+	scene := project.Ext(file.Path) == ".tscn" || project.Ext(file.Path) == ".tres"
 	if scene {
 		equals = " = "
 	} else if len(section.Props) == 0 {

@@ -8,7 +8,7 @@
 //
 //   - editor classes, some optional modules such as OpenXR, extensions, and
 //     anything that a later version adds
-//   - properties that an object makes at run time, such as parameters/blend
+//   - properties that an object makes at run time, such as parameters/blend; [Has] knows those with plain names
 //   - the names of enums, whose values are plain int constants here
 //   - some of Object's virtual methods, such as _get
 //

@@ -2,10 +2,10 @@ package fix
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/project"
 	"gdnetlint/parser"
 	"gdnetlint/tscn"
 )
@@ -56,7 +56,7 @@ func (d draft) text() string {
 // syntaxErrors counts the errors of a file, and of the scripts built into it.
 func syntaxErrors(name, text string) int {
 	parse := tscn.ParseConfig
-	switch path.Ext(name) {
+	switch project.Ext(name) {
 	case ".gd":
 		return len(parser.Parse(text).Errors)
 	case ".tscn", ".tres":

@@ -71,7 +71,9 @@ func Run(options Options) (result Result) {
 			result = Result{Failures: append(result.Failures, fmt.Errorf("the check failed outside any rule: %v", cause))}
 		}
 	}()
-	w := Load(options)
+	w := newWorkspace(options)
+	defer w.awaitReads()
+	w.load()
 	result = Result{Projects: len(w.Checked), Godot3: w.godot3}
 	for _, game := range w.Checked {
 		result.Scripts += len(game.Scripts)

@@ -26,22 +26,39 @@ type Workspace struct {
 	groups     [][]*netmodel.Game
 }
 
-// Load builds the models for a run.
+// Load builds the models for a run. It leaves nothing running, even if it panics.
 func Load(options Options) *Workspace {
+	w := newWorkspace(options)
+	defer w.awaitReads()
+	w.load()
+	return w
+}
+
+func newWorkspace(options Options) *Workspace {
 	options.Config = cmp.Or(options.Config, &config.Config{})
-	w := &Workspace{
+	return &Workspace{
 		options:    options,
 		finder:     project.NewFinder(options.FS).Use(options.Cache),
 		games:      map[*project.Project]*netmodel.Game{},
 		boundaries: map[*netmodel.Game]string{},
 	}
+}
+
+// awaitReads ends the background reads that [Workspace.load] starts.
+func (w *Workspace) awaitReads() {
+	for _, game := range w.Checked {
+		defer game.AwaitResources() // A panic in one must not leave the others running.
+	}
+}
+
+func (w *Workspace) load() {
 	targets := w.findTargets()
-	if options.Found != nil {
+	if w.options.Found != nil {
 		files := 0
 		for _, target := range targets {
 			files += target.project.SourceCount()
 		}
-		options.Found(files)
+		w.options.Found(files)
 	}
 	for _, target := range targets {
 		w.check(target.project, target.dir)
@@ -57,7 +74,6 @@ func Load(options Options) *Workspace {
 	slices.SortFunc(all, byRoot)
 	w.ties = netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
 	w.connectConfigured()
-	return w
 }
 
 // target is a project to check, and the first of the folders asked for that leads to it.
@@ -86,6 +102,7 @@ func (w *Workspace) findTargets() []target {
 
 // rebuild replaces the models, in which a panic may have left answers half worked out.
 func (w *Workspace) rebuild() {
+	w.awaitReads()
 	options := w.options
 	// Several rules can stumble on one fault, and parsing once more is enough.
 	if options.Cache == nil {
@@ -107,6 +124,7 @@ func byRoot(a, b *netmodel.Game) int { return cmp.Compare(a.Root, b.Root) }
 func (w *Workspace) check(found *project.Project, dir string) {
 	if game := w.model(found); game != nil {
 		w.Checked = append(w.Checked, game)
+		game.ReadAhead()
 		w.boundaries[game] = w.boundary(found, dir)
 	} else {
 		w.godot3 = append(w.godot3, found.Root)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/fix"
@@ -111,7 +112,8 @@ func (s *server) isCurrent(t *target, file *project.File) bool {
 		return doc.current.content == file.Text
 	}
 	saved, err := fs.ReadFile(t.volume.FS, file.Path)
-	return err == nil && string(saved) == file.Text
+	// An editor would save the bytes that it cannot decode as other ones.
+	return err == nil && string(saved) == file.Text && utf8.Valid(saved)
 }
 
 // workspaceEdit fails if there are no edits, or if one is to a stale text.

@@ -3,7 +3,6 @@ package lsp
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,12 +22,12 @@ type document struct {
 
 // isGodotText reports whether a file is one whose buffer the analysis reads.
 func isGodotText(path string) bool {
-	return slices.Contains([]string{".gd", ".tscn", ".tres", ".godot", ".cfg"}, filepath.Ext(path))
+	return slices.Contains([]string{".gd", ".tscn", ".tres", ".godot", ".cfg"}, project.Ext(path))
 }
 
 // parses reports whether a file, with the scripts built into it, is free of syntax errors.
 func parses(path, content string) bool {
-	switch filepath.Ext(path) {
+	switch project.Ext(path) {
 	case ".gd":
 		return len(parser.Parse(content).Errors) == 0
 	case ".tscn", ".tres":

@@ -17,7 +17,7 @@ const ignoreProperty = "metadata/gdnetlint_ignore"
 // suppression returns the edit that hides a finding, or none where only the configuration can.
 func suppression(found finding.Finding) []finding.Edit {
 	file := found.At.File
-	switch extension := path.Ext(file.Path); {
+	switch extension := project.Ext(file.Path); {
 	case found.Rule == rules.UnusedSuppression:
 		return nil
 	case extension == ".gd":

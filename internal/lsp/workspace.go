@@ -120,7 +120,7 @@ func (s *server) wantedTargets() map[string]string {
 			if wanted[root] == "" {
 				wanted[root] = root
 			}
-		} else if filepath.Ext(path) != ".cfg" {
+		} else if project.Ext(path) != ".cfg" {
 			wanted[path] = filepath.Dir(path)
 		}
 	}

@@ -28,7 +28,7 @@ func (g *Game) Builds() []*Build {
 		}
 		var builds []*Build
 		for _, preset := range g.Presets {
-			if tag := tags[preset.Platform()]; tag != "" && path.Ext(preset.Section.Get("export_path").Text) != ".pck" {
+			if tag := tags[preset.Platform()]; tag != "" && project.Ext(preset.Section.Get("export_path").Text) != ".pck" {
 				builds = append(builds, &Build{Preset: preset, OS: tag, game: g, included: preset.Filter("include_filter"), excluded: preset.Filter("exclude_filter")})
 			}
 		}

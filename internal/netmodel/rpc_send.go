@@ -215,10 +215,7 @@ func (g *Game) Lacks(on *resolve.Value, name string) bool {
 		target := write.On()
 		return len(target.Origins) == 0 && len(target.Nodes) == 0 && len(classes) == 0 || target.SharesOrigin(on) || slices.ContainsFunc(on.Nodes, target.Holds)
 	})
-	return !rescripted && !slices.ContainsFunc(natives, func(native string) bool {
-		_, found := engine.Lookup(native, name)
-		return found
-	})
+	return !rescripted && !slices.ContainsFunc(natives, func(native string) bool { return engine.Has(native, name) })
 }
 
 // completeFromAPI reads multiplayer.rpc(peer, object, method, arguments).

@@ -86,7 +86,7 @@ func (s *Spawner) DeadEnd() (setting project.Setting, last *project.Node) {
 
 // IsFilePath reports whether a text names a file, not a node.
 func IsFilePath(path string) bool {
-	return strings.HasPrefix(path, "res://") || strings.HasPrefix(path, "uid://") || strings.HasSuffix(path, ".tscn")
+	return strings.HasPrefix(path, "res://") || strings.HasPrefix(path, "uid://") || project.Ext(path) == ".tscn"
 }
 
 // mayMake reports whether code is known to be able to make a node of that name.

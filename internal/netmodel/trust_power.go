@@ -1,11 +1,11 @@
 package netmodel
 
 import (
-	"path"
 	"slices"
 	"sort"
 
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -74,7 +74,7 @@ func PowerOf(use *Use) Power {
 func endsAsMedia(use *Use) bool {
 	return use.Joined && contains(use.Func, use.Syntax, func(part resolve.Expr) bool {
 		text, ok := part.Syntax.(*parser.String)
-		return ok && slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg", ".webp", ".wav", ".ogg", ".mp3"}, path.Ext(text.Value))
+		return ok && slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg", ".webp", ".wav", ".ogg", ".mp3"}, project.Ext(text.Value))
 	})
 }
 

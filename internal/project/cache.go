@@ -75,5 +75,5 @@ func (p *Project) document(name string) *document {
 
 // isParsed reports whether a file has a syntax that the package reads, as opposed to plain text.
 func isParsed(name string) bool {
-	return isSource(name) || path.Ext(name) == ".cfg" || path.Base(name) == settingsName
+	return isSource(name) || Ext(name) == ".cfg" || path.Base(name) == settingsName
 }

@@ -273,12 +273,12 @@ func (w *walker) add(name string, mode fs.FileMode) {
 }
 
 func isSource(name string) bool {
-	extension := path.Ext(name)
+	extension := Ext(name)
 	return extension == ".gd" || extension == ".tscn" || extension == ".tres"
 }
 
 func isLauncher(name string) bool {
-	switch path.Ext(name) {
+	switch Ext(name) {
 	case ".sh", ".bat", ".cmd", ".ps1", ".service", ".yml", ".yaml":
 		return true
 	}

@@ -2,7 +2,6 @@ package project
 
 import (
 	"path"
-	"strings"
 
 	"gdnetlint/internal/parallel"
 )
@@ -35,7 +34,7 @@ func (p *Project) Load(parsed func(*Script)) {
 	presets := path.Join(p.Root, presetsName)
 	var names, resources []string
 	for _, name := range p.paths {
-		if strings.HasSuffix(name, ".tres") {
+		if endsWith(name, ".tres") {
 			resources = append(resources, name)
 		} else if isSource(name) || name == presets {
 			names = append(names, name)
@@ -52,7 +51,7 @@ func (p *Project) Load(parsed func(*Script)) {
 	}
 	p.resourceNames = resources
 	if p.cache != nil {
-		p.awaitResources() // Its owner may change the cache as soon as the run ends.
+		p.AwaitResources() // Its owner may change the cache as soon as the run ends.
 	}
 }
 
@@ -64,10 +63,19 @@ func (p *Project) Link() {
 	for _, scene := range p.Scenes {
 		scene.linkInstances()
 	}
+	for _, scene := range p.Scenes {
+		scene.followIDs()
+		for _, decl := range scene.Decls {
+			if decl.Instance != nil {
+				decl.Instance.Instances = append(decl.Instance.Instances, decl)
+			}
+		}
+	}
 	p.addAutoloads()
 }
 
 // ReadAhead starts on the .tres files. Few questions need one, so they are read on the cores that the rules leave idle.
+// The caller must call [Project.AwaitResources] before it returns, even in a panic.
 func (p *Project) ReadAhead() {
 	if p.resourceNames != nil {
 		p.pendingResources, p.resourceNames = parallel.Start(p.resourceNames, p.document), nil
@@ -94,7 +102,7 @@ func (p *Project) contentsOf(name string) contents {
 		file.scripts = []*Script{{Res: res, File: file.file, Source: file.file.Text, Syntax: file.script, NamesLinter: file.namesLinter}}
 	case file.sections != nil && isSource(name):
 		file.scene = &Scene{Res: res, File: file.file, Sections: file.sections, project: p}
-		file.scene.declareNodes()
+		file.scene.declareNodes(nil)
 		for _, script := range file.builtIns {
 			file.scripts = append(file.scripts, &Script{Res: res + "::" + script.id, File: file.file, Source: script.source, Syntax: script.syntax, offsets: script.offsets, NamesLinter: namesLinter(script.source)})
 		}
@@ -115,7 +123,8 @@ func (p *Project) add(file contents) {
 	}
 }
 
-func (p *Project) awaitResources() {
+// AwaitResources reads the .tres files that are still unread, and leaves nothing running.
+func (p *Project) AwaitResources() {
 	p.ReadAhead()
 	wait := p.pendingResources
 	if p.pendingResources = nil; wait == nil {
@@ -130,6 +139,6 @@ func (p *Project) awaitResources() {
 
 // Problems returns why files could not be read in full, one for each.
 func (p *Project) Problems() []Problem {
-	p.awaitResources()
+	p.AwaitResources()
 	return p.problems
 }

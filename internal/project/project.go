@@ -112,7 +112,7 @@ func (p *Project) Scene(res string) *Scene {
 // Resource returns the .tres or .tscn file at a resolved path, or nil.
 func (p *Project) Resource(res string) *Scene {
 	if endsWith(res, ".tres") {
-		p.awaitResources()
+		p.AwaitResources()
 	}
 	if doc := p.unopened[res]; doc != nil {
 		if doc.sections == nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -64,12 +63,12 @@ func (p *Project) readDocument(name string) *document {
 		doc.fail(0, 0, "this file cannot be read: "+err.Error(), help)
 		return doc
 	}
-	if message := encodingFault(text); message != "" {
+	if message, help := notSource(name, text); message != "" {
 		doc.file.Text = ""
-		doc.fail(0, 0, message, "save it as UTF-8 text, the only encoding that Godot loads")
+		doc.fail(0, 0, message, help)
 		return doc
 	}
-	if path.Ext(name) == ".gd" {
+	if Ext(name) == ".gd" {
 		doc.namesLinter = namesLinter(text)
 		batch := p.batches.Get().(*parser.Batch)
 		doc.parseScript(batch)
@@ -77,12 +76,17 @@ func (p *Project) readDocument(name string) *document {
 	} else if isParsed(name) && !soundResource(name, text) {
 		doc.parseSections()
 	}
+	if doc.problem != nil {
+		doc.blameConflict()
+	} else if doc.sections != nil && isSource(name) && strings.HasPrefix(text, BOM) {
+		doc.fail(len(BOM), len(BOM), "this file starts with a byte order mark, so Godot does not load it", "save it as UTF-8 with no byte order mark")
+	}
 	return doc
 }
 
 // soundResource reports whether a file is a .tres with nothing to report. Few are asked about, so it is not parsed until it is.
 func soundResource(name, text string) bool {
-	return path.Ext(name) == ".tres" && !strings.Contains(text, `"GDScript"`) && tscn.Check(text) == nil
+	return Ext(name) == ".tres" && !strings.HasPrefix(text, BOM) && !strings.Contains(text, `"GDScript"`) && tscn.Check(text) == nil
 }
 
 func readText(fsys fs.FS, name string) (text string, err error) {
@@ -104,7 +108,7 @@ func readText(fsys fs.FS, name string) (text string, err error) {
 		return "", err
 	}
 	limit := int64(maxSceneBytes)
-	if path.Ext(name) == ".gd" {
+	if Ext(name) == ".gd" {
 		limit = maxScriptBytes
 	}
 	if info.Size() > limit {
@@ -116,25 +120,6 @@ func readText(fsys fs.FS, name string) (text string, err error) {
 	}
 	// Nothing else holds data, and a copy would double the cost of a large scene.
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil
-}
-
-func encodingFault(text string) string {
-	switch {
-	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
-		return "this file is UTF-16, which Godot does not load"
-	case strings.IndexByte(text, 0) >= 0:
-		return "this file has NUL bytes: it is binary, or UTF-16 with no byte order mark"
-	case !utf8.ValidString(text):
-		valid := 0
-		for line := range strings.Lines(text) {
-			if !utf8.ValidString(line) {
-				break
-			}
-			valid++
-		}
-		return fmt.Sprintf("this file is not valid UTF-8, from line %d", valid+1)
-	}
-	return ""
 }
 
 // fail keeps the first problem only: later ones mostly follow from it.
@@ -200,7 +185,7 @@ func cutAtDeepNode(file *tscn.File) {
 }
 
 func (d *document) parseSections() {
-	if extension := path.Ext(d.file.Path); extension == ".tscn" || extension == ".tres" {
+	if extension := Ext(d.file.Path); extension == ".tscn" || extension == ".tres" {
 		d.sections = tscn.ParseSome(d.file.Text, func(section *tscn.Section) bool { return matters(section, d.file.Text) })
 	} else {
 		d.sections = tscn.ParseConfig(d.file.Text)

@@ -26,6 +26,9 @@ type Scene struct {
 	unique  map[string]*Decl
 	// cyclic is set while it is being worked out, so that a way back to the scene finds it so.
 	cyclic, cycleSought bool
+	// makers holds the declarations that make nodes, by their unique_id.
+	makers      map[string]*Decl
+	idsFollowed bool
 }
 
 type resourceID struct {
@@ -100,7 +103,8 @@ func (s *Scene) indexDefinitions() {
 	}
 }
 
-func (s *Scene) declareNodes() {
+// declareNodes reads the [node] sections. moved gives the present paths of the nodes whose paths in the file are stale.
+func (s *Scene) declareNodes(moved map[string]string) {
 	s.indexDefinitions()
 	byPath := map[string]*Decl{}
 	var declare func(path string) *Decl
@@ -128,9 +132,9 @@ func (s *Scene) declareNodes() {
 			s.root = &Decl{Scene: s, Name: name, Path: "."}
 			decl, byPath["."] = s.root, s.root
 		case parent == "." || parent == "":
-			decl = declare(name)
+			decl = declare(movedPath(name, moved))
 		default:
-			decl = declare(parent + "/" + name)
+			decl = declare(movedPath(parent+"/"+name, moved))
 		}
 		if decl.Section == nil {
 			decl.Section, decl.Class = section, section.Attr("type").Text
@@ -152,11 +156,8 @@ func (s *Scene) linkInstance(decl *Decl) {
 		decl.unreadable = decl.Section.Attr("instance_placeholder").Kind != tscn.None
 		return
 	}
-	if decl.Instance = s.project.resources[s.Reference(instance)]; decl.Instance == nil {
-		decl.unreadable = true
-		return
-	}
-	decl.Instance.Instances = append(decl.Instance.Instances, decl)
+	decl.Instance = s.project.resources[s.Reference(instance)]
+	decl.unreadable = decl.Instance == nil
 }
 
 // leadsToCycle reports whether the scene, or one that it instances, instances itself. Godot loads no such scene.

@@ -42,7 +42,7 @@ func (p *Project) readSceneUIDs() {
 }
 
 func (p *Project) readResourceUIDs() {
-	p.awaitResources()
+	p.AwaitResources()
 	for _, res := range p.FilesEnding(".tres") {
 		if doc := p.unopened[res]; doc != nil {
 			header, _, _ := strings.Cut(doc.file.Text, "]")
@@ -65,7 +65,7 @@ func (p *Project) resolveAutoload(name, reference string) string {
 	if !strings.HasPrefix(reference, "uid://") {
 		return p.Resolve(reference, "")
 	}
-	plain := func(name string) string { return strings.ReplaceAll(strings.TrimSuffix(name, ".gd"), "_", "") }
+	plain := func(name string) string { return strings.ReplaceAll(strings.TrimSuffix(name, path.Ext(name)), "_", "") }
 	namesakes := slices.DeleteFunc(slices.Clone(p.Scripts), func(script *Script) bool { return !strings.EqualFold(plain(path.Base(script.Res)), plain(name)) })
 	if res := p.onlyScriptWith(reference, namesakes); res != "" {
 		return res
@@ -129,7 +129,7 @@ func (p *Project) sidecarUID(name string) string {
 func (p *Project) readSidecarUIDs() {
 	var names []string
 	for _, name := range p.paths {
-		if strings.HasSuffix(name, ".gd.uid") || strings.HasSuffix(name, ".cs.uid") {
+		if endsWith(name, ".gd.uid") || endsWith(name, ".cs.uid") {
 			names = append(names, name)
 		}
 	}
@@ -149,7 +149,7 @@ func (p *Project) trustReferences() {
 				continue
 			}
 			uid, res := section.Attr("uid").Text, section.Attr("path").Text
-			if _, known := p.uids.paths[uid]; !known && (!isSource(res) || p.scripts[res] != nil || path.Ext(res) == ".tres" && p.Exists(res)) {
+			if _, known := p.uids.paths[uid]; !known && (!isSource(res) || p.scripts[res] != nil || Ext(res) == ".tres" && p.Exists(res)) {
 				p.uids.add(uid, res)
 			}
 		}

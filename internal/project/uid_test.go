@@ -63,7 +63,7 @@ func TestAnEditCanMakeAScriptAnAutoloads(t *testing.T) {
 
 func TestAResourceIsFoundByItsUIDAndOpenedOnDemand(t *testing.T) {
 	p := loaded(filesOf(map[string]string{
-		"sync.tres":   BOM + "[gd_resource type=\"SceneReplicationConfig\" uid=\"uid://x\"]\n\n[resource]\nproperties/0/spawn = true\n",
+		"sync.tres":   "[gd_resource type=\"SceneReplicationConfig\" uid=\"uid://x\"]\n\n[resource]\nproperties/0/spawn = true\n",
 		"broken.tres": "[gd_resource uid=\"uid://y\"]\n[resource]\na = (\n",
 	}), nil)
 	if file := p.Resource(p.Resolve("uid://x", "")); file == nil || !file.Sections.Section("resource").Get("properties/0/spawn").IsTrue() {

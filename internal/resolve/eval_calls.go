@@ -1,11 +1,11 @@
 package resolve
 
 import (
-	"path"
 	"slices"
 	"strconv"
 
 	"gdnetlint/internal/engine"
+	"gdnetlint/internal/project"
 	"gdnetlint/parser"
 )
 
@@ -136,7 +136,7 @@ func (p *Program) ResourceAt(res string) *Value {
 	if scene := p.Scene(res); scene != nil {
 		return &Value{Type: Type{Name: "PackedScene"}, Exact: true, Scenes: appendKnown(nil, scene)}
 	}
-	switch path.Ext(res) {
+	switch project.Ext(res) {
 	case ".tscn", ".scn":
 		return ofName("PackedScene")
 	case ".gd", ".cs", "":

@@ -72,7 +72,6 @@ func New(found *project.Project) *Program {
 	parallel.Do(p.indexUses, func() {
 		p.attach()
 		p.indexSceneCalls()
-		found.ReadAhead()
 	})
 	return p
 }

@@ -11,13 +11,15 @@ const BOM: PackedByteArray = [0xEF, 0xBB, 0xBF]
 ## Returns why the fix cannot be applied now, or "".
 static func obstacle(finding: Finding, texts: Dictionary) -> String:
 	for path: String in _paths(finding):
-		if not path.begins_with("res://") or path.get_extension() not in ["gd", "tscn"]:
+		if not path.begins_with("res://") or path.get_extension().to_lower() not in ["gd", "tscn"]:
 			return "The plugin does not edit %s. Use gdnetlint --fix for this one." % path
 		if path in EditorInterface.get_open_scenes():
 			return "Close %s first: this fix edits the scene's file." % path
 		var changed: String = "%s changed since the check, so nothing was fixed. Save it and try again." % path
 		if not FileAccess.file_exists(path) or FileAccess.get_file_as_string(path) != texts.get(path):
 			return changed
+		if not _is_utf8(path):
+			return "%s is not valid UTF-8, and the plugin would alter other text in it. Use gdnetlint --fix for this one." % path
 		if _goes_through_editor(path):
 			var code: CodeEdit = Navigation.open_code(path)
 			if code == null:
@@ -42,8 +44,14 @@ static func needs_saving(finding: Finding) -> bool:
 	return _paths(finding).any(_goes_through_editor)
 
 
+static func _is_utf8(path: String) -> bool:
+	var decoded: PackedByteArray = FileAccess.get_file_as_string(path).to_utf8_buffer()
+	var stored: PackedByteArray = FileAccess.get_file_as_bytes(path)
+	return stored == decoded or stored == BOM + decoded
+
+
 static func _goes_through_editor(path: String) -> bool:
-	return path.get_extension() == "gd" and not Navigation.uses_external_editor()
+	return path.get_extension().to_lower() == "gd" and not Navigation.uses_external_editor()
 
 
 static func _paths(finding: Finding) -> Array[String]:

@@ -13,7 +13,7 @@ static func open(place: Finding.Place) -> String:
 		return "%s is outside this project." % place.label()
 	if not FileAccess.file_exists(place.path):
 		return "%s no longer exists." % place.path
-	match place.path.get_extension():
+	match place.path.get_extension().to_lower():
 		"gd":
 			return _open_line(place)
 		"tscn":
