@@ -19,20 +19,26 @@ const maxLinks = 40
 type FS struct {
 	// Commit is the full hash.
 	Commit string
+	// Submodules holds those whose files the revision or the working tree lacks, in order of their paths.
+	Submodules []Submodule
 
-	root  *entry
-	blobs blobs
+	root         *entry
+	repositories []*repository
 }
 
 // entry is a file, a folder or a symbolic link.
 type entry struct {
-	name, object string
+	name string
+	// path is from the root of the repository that holds the object.
+	repository   *repository
+	path, object string
 	mode         fs.FileMode
 	parent       *entry
 	children     map[string]*entry
 }
 
-func (f *FS) add(name string, mode fs.FileMode, object string) {
+// add returns the entry of that name, which starts as a folder.
+func (f *FS) add(name string) *entry {
 	at := f.root
 	for part := range strings.SplitSeq(name, "/") {
 		if at.children == nil {
@@ -43,7 +49,7 @@ func (f *FS) add(name string, mode fs.FileMode, object string) {
 		}
 		at = at.children[part]
 	}
-	at.mode, at.object = mode, object
+	return at
 }
 
 // find follows symbolic links. One that leaves the revision dangles.
@@ -71,7 +77,7 @@ func (f *FS) find(name string) (*entry, error) {
 		if links++; links > maxLinks {
 			return nil, errors.New("too many levels of symbolic links")
 		}
-		target, err := f.blobs.read(at)
+		target, err := at.repository.blobs.read(at)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +103,7 @@ func (f *FS) Open(name string) (fs.File, error) {
 	var data []byte
 	found, err := f.find(name)
 	if err == nil && !found.mode.IsDir() {
-		data, err = f.blobs.read(found)
+		data, err = found.repository.contents(found)
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}

@@ -1,18 +1,17 @@
-// Package gitfs shows a git revision as a file system. It only reads git's objects, never the working tree or the index.
+// Package gitfs shows a git revision as a file system, with its files as a checkout would have them. It fetches nothing.
 package gitfs
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os/exec"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // Open reads the tree of a revision of the repository whose root is dir. The tree appears at mount,
@@ -21,60 +20,111 @@ func Open(dir, revision, mount string) (*FS, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return nil, errors.New("cannot find `git`; install it, or add it to PATH")
 	}
-	if _, err := git(dir, "rev-parse", "--git-dir"); err != nil {
+	top := &repository{dir: dir}
+	if _, err := top.git("rev-parse", "--git-dir"); err != nil {
 		return nil, err
 	}
-	commit, ok := commitOf(dir, revision)
+	commit, ok := top.commitOf(revision)
 	if !ok {
 		return nil, fmt.Errorf("unknown revision `%s`; name a commit, a branch or a tag, and fetch it if the clone is shallow", revision)
 	}
-	listing, err := git(dir, "ls-tree", "-r", "-z", "--full-tree", commit)
-	if err != nil {
+	f := &FS{Commit: commit, root: &entry{name: ".", mode: fs.ModeDir}}
+	if err := f.mount(top, commit, mount); err != nil {
+		_ = f.Close() // The first error is the cause.
 		return nil, err
 	}
-	f := &FS{Commit: commit, root: &entry{name: ".", mode: fs.ModeDir}}
-	f.add(path.Join(mount, ".git"), fs.ModeDir, "") // Those who look for the repository's root find it by this.
-	for record := range strings.SplitSeq(listing, "\x00") {
-		header, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(header); len(fields) == 3 && fs.ValidPath(name) {
-			f.add(path.Join(mount, name), modeOf(fields[0]), fields[2])
-		}
-	}
-	return f, f.blobs.start(dir)
+	return f, nil
 }
 
-func commitOf(dir, revision string) (commit string, ok bool) {
+// Close ends git. It returns an error if a file of the revision could not be read.
+func (f *FS) Close() (err error) {
+	for _, r := range f.repositories {
+		err = cmp.Or(err, r.blobs.stop())
+	}
+	return err
+}
+
+// repository is the one that was opened, or one of its submodules.
+type repository struct {
+	// dir is the working tree. A submodule that has been removed has none, and only a gitDir.
+	dir, gitDir string
+	blobs       blobs
+	// filtered holds the paths that git converts on checkout, other than by Git LFS.
+	filtered map[string]bool
+	// lfsObjects returns the folder in which Git LFS keeps the contents that it has.
+	lfsObjects func() string
+}
+
+const (
+	linkMode      = "120000"
+	submoduleMode = "160000"
+)
+
+func (f *FS) mount(r *repository, commit, at string) error {
+	listing, err := r.git("ls-tree", "-r", "-z", "--full-tree", commit)
+	if err != nil {
+		return err
+	}
+	f.add(path.Join(at, ".git")) // Those who look for the repository's root find it by this.
+	var files []string
+	submodules := map[string]string{}
+	for record := range strings.SplitSeq(listing, "\x00") {
+		header, name, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(header)
+		if len(fields) != 3 || !fs.ValidPath(name) {
+			continue
+		}
+		added := f.add(path.Join(at, name))
+		added.repository, added.path, added.object = r, name, fields[2]
+		switch fields[0] {
+		case submoduleMode:
+			submodules[name] = added.object
+		case linkMode:
+			added.mode = fs.ModeSymlink
+		default:
+			added.mode, files = 0, append(files, name)
+		}
+	}
+	if err := r.findFilters(files); err != nil {
+		return err
+	}
+	if err := r.blobs.start(r.command("cat-file", "--batch")); err != nil {
+		return err
+	}
+	f.repositories = append(f.repositories, r)
+	return f.mountSubmodules(r, commit, at, submodules)
+}
+
+func (r *repository) commitOf(revision string) (commit string, ok bool) {
 	if strings.HasPrefix(revision, "-") {
 		return "", false // No branch or tag starts so, and git would read it as an option.
 	}
 	// Two steps, since a suffix would become part of the pattern in ":/text".
-	object, err := git(dir, "rev-parse", "--verify", "--quiet", revision)
+	object, err := r.git("rev-parse", "--verify", "--quiet", revision)
 	if err != nil || strings.HasPrefix(object, "^") {
 		return "", false
 	}
-	commit, err = git(dir, "rev-parse", "--verify", "--quiet", object+"^{commit}")
+	commit, err = r.git("rev-parse", "--verify", "--quiet", object+"^{commit}")
 	return commit, err == nil
 }
 
-func modeOf(gitMode string) fs.FileMode {
-	switch gitMode {
-	case "120000":
-		return fs.ModeSymlink
-	case "160000":
-		return fs.ModeDir // A submodule, whose files are in another repository.
+func (r *repository) command(args ...string) *exec.Cmd {
+	if r.gitDir == "" {
+		cmd := exec.Command("git", args...)
+		cmd.Dir = r.dir
+		return cmd
 	}
-	return 0
-}
-
-func command(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command("git", args...)
-	cmd.Dir = dir
+	cmd := exec.Command("git", append([]string{"--git-dir", r.gitDir, "--work-tree", "."}, args...)...)
+	cmd.Dir = cmp.Or(r.dir, r.gitDir)
+	// In a hook, this names the index of the outer repository.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "GIT_INDEX_FILE=") })
 	return cmd
 }
 
-func git(dir string, args ...string) (string, error) {
+func (r *repository) git(args ...string) (string, error) { return output(r.command(args...)) }
+
+func output(cmd *exec.Cmd) (string, error) {
 	var stderr bytes.Buffer
-	cmd := command(dir, args...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -84,60 +134,14 @@ func git(dir string, args ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
-// blobs is a running git cat-file, which answers one request at a time.
-type blobs struct {
-	mutex   sync.Mutex
-	process *exec.Cmd
-	ask     io.WriteCloser
-	answers *bufio.Reader
-	// failure is the first file that could not be read.
-	failure error
-}
-
-func (b *blobs) start(dir string) (err error) {
-	b.process = command(dir, "cat-file", "--batch")
-	if b.ask, err = b.process.StdinPipe(); err != nil {
-		return err
-	}
-	out, err := b.process.StdoutPipe()
+// sharedPath returns where a repository keeps something that all its working trees share, or "".
+func (r *repository) sharedPath(name string) string {
+	dir, err := r.git("rev-parse", "--git-common-dir")
 	if err != nil {
-		return err
+		return ""
 	}
-	b.answers = bufio.NewReader(out)
-	return b.process.Start()
-}
-
-func (b *blobs) read(file *entry) ([]byte, error) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	data, err := b.request(file.object)
-	if err != nil && b.failure == nil {
-		b.failure = fmt.Errorf("git cannot read `%s`: %w", file.name, err)
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(cmp.Or(r.dir, r.gitDir), dir)
 	}
-	return data, err
-}
-
-func (b *blobs) request(object string) ([]byte, error) {
-	if _, err := fmt.Fprintln(b.ask, object); err != nil {
-		return nil, err
-	}
-	header, err := b.answers.ReadString('\n')
-	if err != nil {
-		return nil, err
-	}
-	var kind string
-	var size uint
-	if _, err := fmt.Sscan(header, &object, &kind, &size); err != nil {
-		return nil, errors.New("the repository lacks its contents")
-	}
-	data := make([]byte, size+1) // A line end follows the contents.
-	_, err = io.ReadFull(b.answers, data)
-	return data[:size], err
-}
-
-// Close ends git. It returns an error if a file of the revision could not be read.
-func (f *FS) Close() error {
-	_ = f.blobs.ask.Close() // Wait reports what comes of it.
-	ended := f.blobs.process.Wait()
-	return cmp.Or(f.blobs.failure, ended)
+	return filepath.Join(dir, name)
 }
