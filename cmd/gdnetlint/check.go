@@ -156,7 +156,7 @@ func (s *session) report(result lint.Result) *report.Report {
 	fresh, known, stale := s.baseline.Split(result.Findings, s.scope(result))
 	return &report.Report{
 		Findings: fresh, Baselined: len(known), StaleBaseline: stale, Gaps: result.Gaps,
-		Projects: result.Projects, Scripts: result.Scripts, Scenes: result.Scenes,
+		Projects: result.Projects, Scripts: result.Scripts, Scenes: result.Scenes, Compared: s.compared,
 		Rules: s.options.Rules, Version: buildVersion(),
 		Display: s.volume.Display, InRepository: s.inRepository(),
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -13,12 +14,14 @@ import (
 	"gdnetlint/internal/gitfs"
 	"gdnetlint/internal/lint"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/report"
 )
 
 const compatHelp = `Compares the working tree with the git revision REF, and reports the changes that keep
 a build of one from playing with a build of the other. PATH defaults to the working directory.
 
-Exit status: 0 nothing failed, 1 findings failed the run, 2 the comparison could not run.`
+Exit status: 0 nothing failed, 1 findings failed the run, 2 the comparison could not run,
+or something that it left out could hide a breaking change.`
 
 // shortHash is how much of a commit's hash marks the paths of its files.
 const shortHash = 7
@@ -56,14 +59,36 @@ func (c *checker) compare(command *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	target, stderr := s.options.Paths[0], command.ErrOrStderr()
-	repository := project.NewFinder(s.volume.FS).Repository(s.folder())
-	if repository == "" {
-		return fmt.Errorf("%s is not in a git repository", quoted(s.volume.Display(target)))
-	}
-	tree, err := gitfs.Open(s.volume.Path(repository), args[0], repository)
+	result, incomplete, err := s.compare(args[0])
 	if err != nil {
 		return err
+	}
+	stderr := command.ErrOrStderr()
+	if result.Projects == 0 { // No format has a summary then.
+		for _, line := range finding.GapLines(result.Gaps) {
+			tell(stderr, line)
+		}
+	}
+	if err := c.conclude(s, result, command.OutOrStdout(), stderr); err != nil {
+		return err
+	}
+	// With --fail-on never, the user has seen an error and chosen to pass.
+	if incomplete && !slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Severity == finding.Error }) {
+		return errors.New("the comparison is incomplete: what was not checked could hide a breaking change")
+	}
+	return nil
+}
+
+// compare also reports whether one of the result's gaps could hide a breaking change.
+func (s *session) compare(revision string) (result lint.Result, incomplete bool, err error) {
+	target := s.options.Paths[0]
+	repository := project.NewFinder(s.volume.FS).Repository(s.folder())
+	if repository == "" {
+		return result, false, fmt.Errorf("%s is not in a git repository", quoted(s.volume.Display(target)))
+	}
+	tree, err := gitfs.Open(s.volume.Path(repository), revision, repository)
+	if err != nil {
+		return result, false, err
 	}
 	past := s.options
 	past.FS = tree
@@ -71,22 +96,17 @@ func (c *checker) compare(command *cobra.Command, args []string) error {
 		past.Paths = []string{repository} // The project may have moved.
 	}
 	games := s.load(s.options)
-	findings, unmatched := compat.Compare(compat.Revision{Games: s.load(past), Name: args[0], ID: tree.Commit[:shortHash]}, games)
-	result := lint.Result{Findings: slices.DeleteFunc(findings, func(found finding.Finding) bool { return !project.Within(found.At.File.Path, target) })}
+	findings, coverage := compat.Compare(compat.Revision{Games: s.load(past), Name: revision, ID: tree.Commit[:shortHash]}, games)
+	result.Findings = slices.DeleteFunc(findings, func(found finding.Finding) bool { return !project.Within(found.At.File.Path, target) })
+	result.Gaps, incomplete = coverage.Gaps(compat.Sources{Old: tree, Now: s.volume.FS, Submodules: tree.Submodules, Folder: s.folder(), Display: s.volume.Display})
 	if err := tree.Close(); err != nil {
 		result.Failures = []error{err}
 	}
-	for _, game := range games {
-		if slices.Contains(unmatched, game) {
-			tell(stderr, fmt.Sprintf("skipped the project in %s, which is not in %s", quoted(s.volume.Display(game.Root)), quoted(args[0])))
-			continue
-		}
+	for _, game := range coverage.Games {
 		result.Projects++
 		result.Scripts += len(game.Scripts)
 		result.Scenes += len(game.Scenes)
 	}
-	if len(games) == 0 {
-		tell(stderr, "no Godot 4 project in "+quoted(s.volume.Display(target)))
-	}
-	return c.conclude(s, result, command.OutOrStdout(), stderr)
+	s.compared = &report.Compared{Nodes: coverage.Nodes, RPCs: coverage.RPCs}
+	return result, incomplete, nil
 }

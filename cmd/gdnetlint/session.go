@@ -17,6 +17,7 @@ import (
 	"gdnetlint/internal/lint"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/report"
 	"gdnetlint/internal/suggest"
 )
 
@@ -27,6 +28,8 @@ type session struct {
 	progress progress
 	// baseline is nil when there is none.
 	baseline *baseline.Baseline
+	// compared is nil except after a comparison.
+	compared *report.Compared
 }
 
 // openSession finds the paths, which default to the working directory, and their configuration.

@@ -37,10 +37,14 @@ type comparison struct {
 	// counterparts holds each RPC's declarations in the other version.
 	counterparts map[project.Location][]*netmodel.RPC
 	changes      []change
+	// nodes and rpcs hold what was compared, and doubts the nodes that differ in a way that could not be judged.
+	nodes, rpcs map[string]bool
+	doubts      []string
 }
 
-// Compare returns the sorted findings, and the games that have no past in the revision.
-func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Finding, unmatched []*netmodel.Game) {
+// Compare returns the sorted findings, and how much of the games they cover.
+func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Finding, coverage *Coverage) {
+	coverage = &Coverage{revision: revision}
 	for _, group := range netmodel.Groups(games) {
 		var changes []change
 		for _, game := range group {
@@ -49,11 +53,12 @@ func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Find
 			}
 			old := pastOf(game, revision.Games, games)
 			if old == nil {
-				unmatched = append(unmatched, game)
+				coverage.unmatched = append(coverage.unmatched, game)
 				continue
 			}
-			c := &comparison{old: old, now: game, counterparts: map[project.Location][]*netmodel.RPC{}}
+			c := &comparison{old: old, now: game, counterparts: map[project.Location][]*netmodel.RPC{}, nodes: map[string]bool{}, rpcs: map[string]bool{}}
 			c.run()
+			coverage.add(c)
 			changes = append(changes, c.changes...)
 		}
 		for _, found := range distinct(changes) {
@@ -61,7 +66,7 @@ func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Find
 		}
 	}
 	slices.SortStableFunc(findings, finding.Compare)
-	return findings, unmatched
+	return findings, coverage
 }
 
 // pastOf finds a project by its folder or, if that has moved, by the scripts that it has in common.
@@ -91,6 +96,7 @@ func (c *comparison) run() {
 	c.compareAll(synchronizers, c.compareReplication)
 	c.compareCalls(c.old, oldToNew())
 	c.compareCalls(c.now, newToOld())
+	c.doubtConfiguredRPCs()
 }
 
 // distinct keeps one change, the worst, of those that share a declaration or a path.

@@ -6,7 +6,6 @@ import (
 
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
-	"gdnetlint/internal/resolve"
 )
 
 // anyName stands in a path for a name that is chosen at run time.
@@ -27,6 +26,7 @@ type site struct {
 	// known is set when names is all of the list, and addressed when packets name the node by its path.
 	known, addressed bool
 
+	game    *netmodel.Game
 	table   *netmodel.Table
 	spawner *netmodel.Spawner
 	sync    *netmodel.Synchronizer
@@ -58,16 +58,6 @@ func scripted(game *netmodel.Game) []*site {
 	})
 }
 
-// readable reports whether all of a class's RPCs are in sight.
-func readable(class *resolve.Class) bool {
-	for ancestor := range class.Lineage() {
-		if len(ancestor.Script.Syntax.Errors) > 0 {
-			return false
-		}
-	}
-	return class.Native != ""
-}
-
 func spawners(game *netmodel.Game) []*site {
 	var sites []*site
 	spawned := spawnedNames(game)
@@ -77,7 +67,7 @@ func spawners(game *netmodel.Game) []*site {
 		for _, entry := range entries {
 			base.names = append(base.names, entry.Name)
 		}
-		base.spawner, base.known, base.addressed = spawner, known, len(entries)+len(spawner.FunctionWrites()) > 0
+		base.spawner, base.known, base.addressed = spawner, known && !cutShort(spawner.Node), len(entries)+len(spawner.FunctionWrites()) > 0
 		sites = append(sites, base.placed(game, game.PlacesOfObject(&spawner.Object), spawned)...)
 	}
 	return sites
@@ -89,7 +79,7 @@ func synchronizers(game *netmodel.Game) []*site {
 	for _, sync := range game.Synchronizers() {
 		base := siteOf(&sync.Object)
 		if config := sync.OnlyConfig(); config != nil {
-			base.names, base.known = pathsOf(config.Properties), true
+			base.names, base.known = pathsOf(config.Properties), !configCutShort(config.Node)
 			// The synchronizers of a spawned scene get their ids from the spawn, whatever their names.
 			base.addressed = len(config.InMode(netmodel.Never)) < len(config.Properties) && sync.Node != nil &&
 				!slices.ContainsFunc(sync.Appearances(), func(node *project.Node) bool { return node.Scene != nil && game.SpawnedBy(node.Scene) != nil })
@@ -129,7 +119,7 @@ func (s site) placed(game *netmodel.Game, places []netmodel.Place, spawned map[s
 	add := func(path, label string) {
 		if !slices.ContainsFunc(sites, func(known *site) bool { return known.path == path }) {
 			copied := s
-			copied.path, copied.label = path, label
+			copied.game, copied.path, copied.label = game, path, label
 			sites = append(sites, &copied)
 		}
 	}

@@ -16,7 +16,7 @@ func declaration(rpc *netmodel.RPC) project.Location {
 
 func (c *comparison) compareTables(old, now *site) {
 	for _, name := range old.names {
-		if before, after := old.table.ByName[name], now.table.ByName[name]; after != nil {
+		if before, after := old.table.ByName[name], now.table.ByName[name]; after != nil && soundHeader(before.Func) && soundHeader(after.Func) {
 			c.counterparts[declaration(before)] = append(c.counterparts[declaration(before)], after)
 			c.counterparts[declaration(after)] = append(c.counterparts[declaration(after)], before)
 		}

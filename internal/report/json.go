@@ -65,6 +65,7 @@ type jsonSummary struct {
 	Baselined     int       `json:"baselined"`
 	StaleBaseline int       `json:"stale_baseline"`
 	Gaps          []JSONGap `json:"gaps"`
+	Compared      *Compared `json:"compared,omitempty"`
 }
 
 // JSONGap is a gap as every JSON output writes it.
@@ -89,7 +90,7 @@ func JSONGaps(gaps []finding.Gap, display func(path string) string) []JSONGap {
 }
 
 func writeJSON(w io.Writer, r *Report) error {
-	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display)}}
+	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display), r.Compared}}
 	for _, f := range r.entries() {
 		related := make([]jsonRelated, len(f.Related))
 		for i, evidence := range f.Related {

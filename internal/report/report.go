@@ -13,6 +13,8 @@ type Report struct {
 	// Findings is sorted, and includes those below MinSeverity.
 	Findings                  []finding.Finding
 	Projects, Scripts, Scenes int
+	// Compared is nil unless the run compared two versions.
+	Compared *Compared
 	// Baselined counts the findings that the baseline hid, and StaleBaseline its entries that hid none.
 	Baselined, StaleBaseline int
 	// Gaps says what the run left out.
@@ -28,6 +30,12 @@ type Report struct {
 	// Display stands in when it is nil.
 	InRepository func(path string) string
 	Color        bool
+}
+
+// Compared counts the networked nodes and the RPCs that a comparison took in.
+type Compared struct {
+	Nodes int `json:"nodes"`
+	RPCs  int `json:"rpcs"`
 }
 
 // Format is one way to write a report.

@@ -40,7 +40,16 @@ func (r *Report) Aside(format Format) []string {
 	return lines
 }
 
-func (r *Report) headline() string { return r.findingsSummary() + r.baselineSummary() + r.fixSummary() }
+func (r *Report) headline() string {
+	return r.findingsSummary() + r.comparedSummary() + r.baselineSummary() + r.fixSummary()
+}
+
+func (r *Report) comparedSummary() string {
+	if r.Compared == nil {
+		return ""
+	}
+	return fmt.Sprintf(" Compared %s and %s.", count(r.Compared.Nodes, "node"), count(r.Compared.RPCs, "RPC"))
+}
 
 func (r *Report) baselineSummary() string {
 	var summary string
