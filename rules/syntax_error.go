@@ -6,7 +6,7 @@ func syntaxError() *Rule {
 	return define(Rule{
 		Name: "syntax-error", Topic: topicRun, Severity: finding.Warning,
 		Summary: "A file cannot be read in full",
-		Harm: "The file has a syntax error, is not UTF-8 text, cannot be opened, or is past a limit. Each file gets one such finding. " +
+		Harm: "The file has a syntax error or a Git conflict marker, is a Git LFS pointer, has an encoding that Godot does not load, cannot be opened, or is past a limit. Each file gets one such finding. " +
 			"The rest of the file and of the project is still checked, but rules say nothing that depends on the unread part.",
 		Quiet: "Only syntax is judged: an unknown name or a wrong type is left to Godot.",
 		Example: Example{

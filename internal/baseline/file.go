@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"gdnetlint/internal/project"
 )
 
 // DefaultName is the file that is used without being named.
@@ -46,6 +48,9 @@ func Load(fsys fs.FS, name string) (*Baseline, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return nil, errors.New("it is not UTF-8 text")
+	}
+	if project.IsLFSPointer(text) {
+		return nil, errors.New("it is a Git LFS pointer, not the file itself; run `git lfs pull`")
 	}
 	b, versioned := New(name), false
 	for i, line := range strings.Split(text, "\n") {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 	"github.com/pelletier/go-toml/v2"
+
+	"gdnetlint/internal/project"
 )
 
 // formatVersion is the newest format that this build reads.
@@ -56,6 +58,8 @@ func Load(fsys fs.FS, name string) (*Config, error) {
 	return c, nil
 }
 
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})`)
+
 func decode(fsys fs.FS, name string) (value, error) {
 	if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
 		return value{}, &Error{Path: name, Message: "this is not a regular file"}
@@ -71,11 +75,17 @@ func decode(fsys fs.FS, name string) (value, error) {
 	if !utf8.Valid(data) || bytes.Contains(data, []byte{0}) {
 		return value{}, &Error{Path: name, Message: "this is not UTF-8 text; save it as UTF-8"}
 	}
+	if project.IsLFSPointer(string(data)) {
+		return value{}, &Error{Path: name, Message: "this is a Git LFS pointer, not the file itself; run `git lfs pull`"}
+	}
 	table := map[string]any{}
 	if err := toml.Unmarshal(data, &table); err != nil {
 		problem := &Error{Path: name, Message: "this is not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ")}
 		if positioned, ok := errors.AsType[*toml.DecodeError](err); ok {
 			problem.Line, _ = positioned.Position()
+		}
+		if marker := conflictMarker.FindIndex(data); marker != nil {
+			problem.Line, problem.Message = bytes.Count(data[:marker[0]], []byte("\n"))+1, "unresolved Git conflict marker; finish the merge"
 		}
 		return value{}, problem
 	}

@@ -6,16 +6,23 @@ import (
 	"unicode/utf8"
 )
 
+// IsLFSPointer reports whether a text is what Git LFS stores in place of a file.
+func IsLFSPointer(text string) bool {
+	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")
+}
+
 // notSource says why a file's text cannot be parsed at all, and what to do. The message is "" if it can.
 func notSource(name, text string) (message, help string) {
 	const saveAsUTF8 = "save it as UTF-8 text, the only encoding that Godot loads"
 	switch {
-	case strings.HasPrefix(text, "version https://git-lfs.github.com/spec/"):
+	case IsLFSPointer(text):
 		return "this file is a Git LFS pointer, not the file itself", "run `git lfs pull` to get its content"
 	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
 		return "this file is UTF-16, which Godot does not load", saveAsUTF8
 	case strings.IndexByte(text, 0) >= 0:
 		return "this file has NUL bytes: it is binary, or UTF-16 with no byte order mark", saveAsUTF8
+	case Ext(name) == ".gd" && !strings.Contains(text, "\n") && strings.Contains(strings.TrimRight(text, "\r"), "\r"):
+		return "this file's lines end in a lone CR, which ends no line in GDScript", "save it with LF or CRLF line ends"
 	case Ext(name) == ".gd" && !utf8.ValidString(text): // In any other file, Godot reads past such bytes.
 		valid := 0
 		for line := range strings.Lines(text) {

@@ -28,6 +28,7 @@ func TestAProblemNamesItsCause(t *testing.T) {
 		{presetsName, "[preset.0]\nscript=\"a\n" + conflict(`b"`, `c"`), "conflict marker", 3},
 		{"a.TSCN", BOM + "[gd_scene]\n", "byte order mark", 1},
 		{"a.tres", BOM + "[gd_resource]\n", "byte order mark", 1},
+		{"a.gd", "# a\rextends Node\r", "lone CR", 1},
 		{"a.gd", "# caf\xe9\n", "not valid UTF-8", 1},
 	} {
 		texts := map[string]string{settingsName: ""}

@@ -149,12 +149,15 @@ func (p *Project) trustReferences() {
 				continue
 			}
 			uid, res := section.Attr("uid").Text, section.Attr("path").Text
-			if _, known := p.uids.paths[uid]; !known && (!isSource(res) || p.scripts[res] != nil || Ext(res) == ".tres" && p.Exists(res)) {
+			if _, known := p.uids.paths[uid]; !known && (p.scripts[res] != nil || !tracked(res) || !endsWith(res, ".tscn") && p.Exists(res)) {
 				p.uids.add(uid, res)
 			}
 		}
 	}
 }
+
+// tracked reports whether a file's uid can be read, so that it is found again after a move.
+func tracked(res string) bool { return isSource(res) || endsWith(res, ".cs") }
 
 // add records a uid. One that copied files share names nothing for certain.
 func (t *uidTable) add(uid, res string) {

@@ -27,6 +27,9 @@ func (p *Program) Unread() project.Unread {
 		if loader, _ := call.Receiver.(*parser.Ident); !call.Global() && (loader == nil || loader.Name != "ResourceLoader") {
 			continue
 		}
+		if call.Name != "preload" && strings.HasPrefix(call.Func.Class.Script.Res, "res://addons/") {
+			continue // Addons load parts that are optional, or that they write first.
+		}
 		if written := call.constantPath(); call.loadsCode(written) {
 			refer(call.Func.Class.Script, call.Args[0], written)
 		}

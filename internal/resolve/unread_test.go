@@ -57,8 +57,10 @@ func TestAWholeGameHasNothingUnread(t *testing.T) {
 [ext_resource type="Texture2D" path="res://icon.png" id="2"]
 [ext_resource type="PackedScene" path="res://tree.glb" id="3"]
 [ext_resource type="ArrayMesh" path="res://mesh.res" id="4"]
+[ext_resource type="Script" uid="uid://sharp" path="res://Moved.cs" id="5"]
 [node name="A" type="Node"]
 `,
+		"obj/B.cs": "", "obj/B.cs.uid": "uid://sharp", "addons/tool/update.gd": `var next = load("res://addons/.update/next.tscn")`,
 		"a.gd.uid": "uid://a", "mesh.res": "RSRC", "rock.glb.import": `uid="uid://rock"`,
 		"a.gd": `extends Node
 const ICON = preload("uid://icon")
