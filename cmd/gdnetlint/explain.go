@@ -81,16 +81,29 @@ func explainMessage(command *cobra.Command, text string) error {
 		return err
 	}
 	// Godot has printed the error, so a finding that is a note, or in the baseline, matters too.
-	s.options.Rules = causes
+	s.options.Rules, s.options.MinSeverity = causes, finding.Note
 	result := s.check(s.volume.FS)
 	if len(result.Findings) == 0 {
-		fmt.Fprintln(stdout, "None of these rules has a finding here.")
+		if len(result.Failures) == 0 {
+			tellNoFinding(stdout, result.Gaps)
+		}
 		return errors.Join(result.Failures...)
 	}
 	fmt.Fprintln(stdout)
 	outcome := s.report(result)
 	outcome.MinSeverity, outcome.FailOn, outcome.Color = finding.Note, finding.Never, useColor("auto", stdout)
 	return errors.Join(append(result.Failures, report.Formats()[0].Write(stdout, outcome))...)
+}
+
+func tellNoFinding(stdout io.Writer, gaps []finding.Gap) {
+	if len(gaps) == 0 {
+		fmt.Fprintln(stdout, "None of these rules has a finding here.")
+		return
+	}
+	fmt.Fprintln(stdout, "There is no finding to show, but the cause may lie in what was left out.")
+	for _, line := range finding.GapLines(gaps) {
+		fmt.Fprintln(stdout, report.Visible(line))
+	}
 }
 
 // enterProject widens the session to the project around the working directory.

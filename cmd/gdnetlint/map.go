@@ -93,17 +93,24 @@ func (m *mapper) run(command *cobra.Command, paths []string) error {
 		return err
 	}
 	result := s.check(s.volume.FS)
-	for _, root := range result.Godot3 {
-		tell(command.ErrOrStderr(), "skipped the Godot 3 project in "+quoted(s.volume.Display(root)))
+	if result.Projects == 0 && len(result.Failures) > 0 {
+		return errors.Join(result.Failures...) // An empty map would pass for a game with no multiplayer.
 	}
 	findings := slices.DeleteFunc(s.report(result).Findings, func(found finding.Finding) bool { return found.Severity < finding.Warning })
 	m.options.Display, m.options.ByPlayers = s.volume.Display, m.format.value == "html"
+	m.options.Gaps, m.options.GapsOf = result.Gaps, result.GapsOf
 	built, err := netmap.Build(result.Games, findings, m.options)
 	if err != nil {
 		return err
 	}
-	if err := m.write(command.OutOrStdout(), built); err != nil {
-		return fmt.Errorf("cannot write the map: %w", err)
+	if result.Projects == 0 {
+		s.tellNothingChecked(result, paths, command.ErrOrStderr())
+	}
+	// As text, a map of nothing would only repeat that.
+	if result.Projects > 0 || m.format.value != "text" {
+		if err := m.write(command.OutOrStdout(), built); err != nil {
+			return fmt.Errorf("cannot write the map: %w", err)
+		}
 	}
 	var verdict error
 	if command.Flags().Changed("budget") {
@@ -129,7 +136,7 @@ func (m *mapper) write(w io.Writer, built *netmap.Map) error {
 // judge holds each server's upload, with everything moving, against the budget.
 func (m *mapper) judge(built *netmap.Map, stderr io.Writer) error {
 	if !slices.ContainsFunc(built.Projects, func(p netmap.Project) bool { return p.Upload != nil }) {
-		return errors.New("--budget needs a project that can be the server, and there is none here")
+		return errors.New("--budget needs a project that can be the server, and none was found")
 	}
 	var verdict error
 	for _, p := range built.Projects {

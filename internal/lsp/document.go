@@ -18,6 +18,8 @@ type document struct {
 	current text
 	// analysed is the last text that parsed, so that half-typed code changes no finding.
 	analysed string
+	// toldStale is set once the user knows that.
+	toldStale bool
 }
 
 // isGodotText reports whether a file is one whose buffer the analysis reads.
@@ -98,6 +100,7 @@ func (s *server) didClose(params documentParams) error {
 	path, err := s.pathOf(params.TextDocument.URI)
 	if s.documents[path] != nil {
 		delete(s.documents, path)
+		s.gapsDue = true
 		s.invalidate(path, (*project.Cache).Forget)
 	}
 	return err

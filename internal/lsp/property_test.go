@@ -164,7 +164,7 @@ func (e *editor) compareWithFreshRun() {
 	}
 	slices.Sort(got)
 	slices.Sort(want)
-	if !slices.Equal(got, want) || e.timesTold("Message") > 0 {
+	if !slices.Equal(got, want) || e.timesTold(fmt.Sprintf(`"type":%d`, messageError)) > 0 {
 		e.Fatalf("the server has\n%s\na fresh run has\n%s\ntold %v", got, want, e.told)
 	}
 }

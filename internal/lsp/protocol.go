@@ -7,7 +7,10 @@ const (
 
 	syncIncremental = 2
 	fileChanged     = 2
-	messageError    = 1
+
+	messageError   = 1
+	messageWarning = 2
+	messageInfo    = 3
 
 	severityError   = 1
 	severityWarning = 2

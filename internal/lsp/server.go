@@ -42,6 +42,10 @@ type server struct {
 	watched map[string]bool
 	// unpublished is set when the client's diagnostics may be out of date.
 	unpublished bool
+	// toldGaps holds, for each target's path, the keys of the gaps that the user was last told of.
+	toldGaps map[string]string
+	// gapsDue is set by a change to the files or the folders. Typing does not set it, so it brings no message.
+	gapsDue bool
 }
 
 // Serve answers one client until it sends exit or closes the input. Exit without shutdown is an error.
@@ -55,6 +59,8 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 		targets:   map[string]*target{},
 		published: map[string]publishParams{},
 		watched:   map[string]bool{},
+		toldGaps:  map[string]string{},
+		gapsDue:   true,
 	}
 	ended := func() {
 		close(messages)
@@ -87,6 +93,10 @@ func (s *server) catchUp() {
 		}
 	}()
 	s.analyse()
+	if s.gapsDue {
+		s.gapsDue = false
+		s.tellGaps()
+	}
 	if s.unpublished && len(s.inbox) == 0 {
 		s.publish()
 	}
@@ -141,7 +151,10 @@ func (s *server) dispatch(request *jsonrpc2.Request) (result any, err error) {
 		return nil, apply(request, s.didChange)
 	case "textDocument/didClose":
 		return nil, apply(request, s.didClose)
-	case "textDocument/didSave", "workspace/didChangeConfiguration":
+	case "textDocument/didSave":
+		s.rescan()
+		return nil, apply(request, s.didSave)
+	case "workspace/didChangeConfiguration":
 		s.rescan()
 	case "workspace/didChangeWatchedFiles":
 		return nil, apply(request, s.didChangeFiles)

@@ -40,6 +40,9 @@ type target struct {
 
 	findings []finding.Finding
 	games    []*netmodel.Game
+	gaps     []finding.Gap
+	// failed is set if the check did not finish, so that gaps may be incomplete.
+	failed bool
 }
 
 func newTarget(path, workDir string) (*target, error) {
@@ -70,6 +73,7 @@ func (t *target) update(documents map[string]*document) []string {
 	}
 	result := t.check(t.withBuffers(documents))
 	t.findings, t.games, t.configured, t.analysed = result.Findings, result.Games, true, true
+	t.gaps, t.failed = result.Gaps, len(result.Failures) > 0
 	var lasting, fresh []string
 	for _, err := range append(result.Failures, t.settingsErr) {
 		if err == nil {

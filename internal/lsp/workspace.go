@@ -43,7 +43,7 @@ func (s *server) didChangeFolders(params foldersParams) error {
 		path, _ := s.pathOf(doc.uri) // It was decoded when the document was opened.
 		documents[path] = doc
 	}
-	s.documents, s.unpublished = documents, true
+	s.documents, s.unpublished, s.gapsDue = documents, true, true
 	clear(s.targets)
 	return err
 }
@@ -62,6 +62,7 @@ func (s *server) didChangeFiles(params watchedFilesParams) error {
 			drop = (*project.Cache).Changed
 		}
 		s.invalidate(path, drop)
+		s.gapsDue = true
 		for _, t := range s.targets {
 			if change.Type != fileChanged || filepath.Base(path) == config.FileName || t.name(path) == t.baselineName {
 				t.configured = false
@@ -83,7 +84,7 @@ func (s *server) invalidate(path string, drop func(*project.Cache, string)) {
 
 // rescan finds the changes on disk that the client did not report.
 func (s *server) rescan() {
-	s.unpublished = true
+	s.unpublished, s.gapsDue = true, true
 	for _, t := range s.targets {
 		t.files.dropChanged(t.cache)
 		t.configured, t.analysed = false, false
@@ -157,8 +158,10 @@ func (s *server) analyse() {
 	}
 }
 
-func (s *server) showError(message string) {
-	s.notify("window/showMessage", object{"type": messageError, "message": serverName + ": " + message})
+func (s *server) showError(message string) { s.show(messageError, message) }
+
+func (s *server) show(level int, message string) {
+	s.notify("window/showMessage", object{"type": level, "message": serverName + ": " + message})
 }
 
 // watchProjects asks for the events of the projects that reach outside the workspace folders.

@@ -12,6 +12,9 @@ import (
 	"gdnetlint/internal/netmap"
 )
 
+// mayBeMore follows the requests of a project that the map shows in part.
+const mayBeMore = "There may be more: this map leaves out part of the project."
+
 // document is a map arranged for the page and the design note.
 type document struct {
 	*netmap.Map
@@ -153,10 +156,11 @@ func (*document) Undercounts(upload *netmap.Upload, unitName string) bool {
 // templateWords are the phrases that the page and the note share.
 func templateWords() map[string]any {
 	return map[string]any{
-		"join":  strings.Join,
-		"base":  path.Base,
-		"place": func(p netmap.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) },
-		"rate":  boundedRate,
+		"join":      strings.Join,
+		"base":      path.Base,
+		"place":     func(p netmap.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) },
+		"rate":      boundedRate,
+		"mayBeMore": func() string { return mayBeMore },
 		"whole": func(n *int) string {
 			if n == nil {
 				return netmap.Unknown

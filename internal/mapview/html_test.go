@@ -30,7 +30,8 @@ func TestPageInChromium(t *testing.T) {
 		"moreTraffic": {"8", "at least 4.0 KiB/s", "at least 16.0 KiB/s", "at least 4.0 KiB/s", "at least 16.0 KiB/s"},
 		"bars":        {"25%", "100%"},
 		"filtered":    {"edge", "unit-0-0"},
-		"unmatched":   {"no-match"},
+		"unmatched":   {"gaps", "no-match"},
+		"gaps":        {"Not checked: 1 C# script" + awkwardName + ".", "Hidden: 2 findings" + awkwardName + ".", mayBeMore},
 	} {
 		if !slices.Equal(seen[name], want) {
 			t.Errorf("%s: got %q, want %q", name, seen[name], want)

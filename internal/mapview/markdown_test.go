@@ -25,8 +25,9 @@ func arenaMap(suffix string) *netmap.Map {
 	share := func(players int, idle, moving float64) netmap.Share {
 		return netmap.Share{Players: players, Idle: idle, Moving: moving, Units: map[string][2]float64{player: {idle, moving}}}
 	}
-	return &netmap.Map{Players: 2, Projects: []netmap.Project{{
-		Name: project, Role: "server and client", FPSBasis: "set by code" + suffix,
+	gaps := []netmap.Gap{{Message: "1 C# script" + suffix}, {Message: "2 findings" + suffix, Hidden: true}}
+	return &netmap.Map{Players: 2, Summary: netmap.Summary{Gaps: gaps}, Projects: []netmap.Project{{
+		Name: project, Role: "server and client", Partial: true, FPSBasis: "set by code" + suffix,
 		Units: []netmap.Unit{{
 			ID: player, Name: "Hero" + suffix, Kind: "scene", Authority: owner, Spawners: []netmap.Named{named("Spawner")},
 			Instances: netmap.Instances{Basis: "per player", Count: new(2)}, RPCs: rpc("jump_high", player),
@@ -62,6 +63,8 @@ func written(t *testing.T, write func(io.Writer, *netmap.Map) error, m *netmap.M
 func TestMarkdown(t *testing.T) {
 	note := written(t, Markdown, arenaMap(""))
 	for _, want := range []string{
+		"\n\n> Not checked: 1 C\\# script.\n\n> Hidden: 2 findings.\n\n",
+		"game.gd:3 |\n\n" + mayBeMore + "\n\n",
 		`n1["hud.gd"]`,
 		`n1 -->|"to server:<br>shout"| n2`,
 		"- Server frame rate: unknown",

@@ -16,7 +16,7 @@ import (
 // Text writes the map as tables for a terminal.
 func Text(w io.Writer, m *netmap.Map) error {
 	t := terminal{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
-	if len(m.Projects) == 0 {
+	if m.SinglePlayer() {
 		t.row("No project here uses multiplayer.")
 	}
 	for i, p := range m.Projects {
@@ -31,6 +31,12 @@ func Text(w io.Writer, m *netmap.Map) error {
 	}
 	for _, found := range m.Findings {
 		t.row(fmt.Sprintf("  %s: %s: %s [%s]", t.place(found.At), found.Severity, found.Message, found.Rule))
+	}
+	if len(m.Summary.Gaps) > 0 && len(m.Projects)+len(m.Findings) > 0 {
+		t.row()
+	}
+	for _, line := range m.Summary.Lines() {
+		t.row(line)
 	}
 	return t.Flush()
 }
@@ -53,19 +59,7 @@ func (t terminal) project(p netmap.Project, players int) {
 		return
 	}
 	t.row()
-	if len(p.Requests) == 0 {
-		t.row("Clients can call no RPC on the server.")
-	} else {
-		t.row("What a client can ask of the server")
-		t.row("  REQUEST", "SENDER", "AT")
-	}
-	var shown []netmap.Request
-	for _, r := range p.Requests {
-		if !slices.ContainsFunc(shown, func(s netmap.Request) bool { return s.Named == r.Named && s.Sender == r.Sender }) {
-			shown = append(shown, r)
-			t.row("  "+r.Name+"("+strings.Join(r.Parameters, ", ")+")", r.Sender, t.place(r.At))
-		}
-	}
+	t.requests(p)
 	t.row()
 	fps := netmap.Unknown
 	if p.ServerFPS != nil {
@@ -75,6 +69,29 @@ func (t terminal) project(p netmap.Project, players int) {
 	t.row(fmt.Sprintf("Server upload at --players %d: %s", players, t.traffic(p.Upload.Traffic)))
 	for _, what := range p.Upload.LeftOut {
 		t.row("  not counted: " + what)
+	}
+}
+
+func (t terminal) requests(p netmap.Project) {
+	switch {
+	case len(p.Requests) > 0:
+		t.row("What a client can ask of the server")
+		t.row("  REQUEST", "SENDER", "AT")
+	case p.Partial:
+		t.row("What a client can ask of the server is unknown: this map leaves out part of the project.")
+		return
+	default:
+		t.row("Clients can call no RPC on the server.")
+	}
+	var shown []netmap.Request
+	for _, r := range p.Requests {
+		if !slices.ContainsFunc(shown, func(s netmap.Request) bool { return s.Named == r.Named && s.Sender == r.Sender }) {
+			shown = append(shown, r)
+			t.row("  "+r.Name+"("+strings.Join(r.Parameters, ", ")+")", r.Sender, t.place(r.At))
+		}
+	}
+	if p.Partial {
+		t.row("  " + mayBeMore)
 	}
 }
 

@@ -27,26 +27,35 @@ type Options struct {
 	ByPlayers bool
 	// Display turns a file's path into the one that users see.
 	Display func(string) string
+	// Gaps is what the run left out, and GapsOf gives the part that concerns some games.
+	Gaps   []finding.Gap
+	GapsOf func(...*netmodel.Game) []finding.Gap
 }
 
 type builder struct {
 	Options
-	units                    map[*netmodel.Game][]*unit
+	units map[*netmodel.Game][]*unit
+	// hiddenUnits holds the res:// paths of the units that only Addons would show.
+	hiddenUnits              map[*netmodel.Game][]string
 	callers, possibleCallers map[*resolve.Func][]Caller
 }
 
 // Build describes the games that use multiplayer. It fails if Options.Instances does not fit them.
 func Build(games []*netmodel.Game, findings []finding.Finding, options Options) (*Map, error) {
-	b := &builder{Options: options, units: map[*netmodel.Game][]*unit{}, callers: map[*resolve.Func][]Caller{}, possibleCallers: map[*resolve.Func][]Caller{}}
+	b := &builder{
+		Options: options, units: map[*netmodel.Game][]*unit{}, hiddenUnits: map[*netmodel.Game][]string{},
+		callers: map[*resolve.Func][]Caller{}, possibleCallers: map[*resolve.Func][]Caller{},
+	}
 	games = slices.DeleteFunc(slices.Clone(games), func(g *netmodel.Game) bool { return !g.Multiplayer() })
 	for _, g := range games {
 		b.units[g] = b.findUnits(g)
 	}
+	summary := b.summary(games)
 	if err := b.giveCounts(games); err != nil {
-		return nil, err
+		return nil, summary.Qualify(err)
 	}
 	b.findCallers(games)
-	m := &Map{Version: 1, Players: options.Players, Projects: []Project{}, Findings: []Finding{}}
+	m := &Map{Version: 1, Players: options.Players, Projects: []Project{}, Findings: []Finding{}, Summary: summary}
 	for _, g := range games {
 		m.Projects = append(m.Projects, b.project(g))
 	}
@@ -85,7 +94,8 @@ func (b *builder) giveCounts(games []*netmodel.Game) error {
 }
 
 func (b *builder) project(g *netmodel.Game) Project {
-	p := Project{Name: g.Name(), Role: roleOf(g), Units: []Unit{}, Requests: []Request{}}
+	unread := b.readInPart(g)
+	p := Project{Name: g.Name(), Role: roleOf(g), Partial: unread || len(b.hiddenUnits[g]) > 0, Units: []Unit{}, Requests: []Request{}}
 	game := estimate{units: b.units[g], clientFPS: b.clientFPS(g), hostPlays: hostPlays(g), relays: g.RelayOff() == nil}
 	if game.serverFPS, p.FPSBasis = b.serverFPS(g); game.serverFPS > 0 {
 		p.ServerFPS = &game.serverFPS
@@ -98,6 +108,9 @@ func (b *builder) project(g *netmodel.Game) Project {
 	}
 	if p.Role != "client" {
 		p.Requests, p.Upload = b.requests(g), game.upload(b.Players, b.ByPlayers)
+		if unread {
+			p.Upload.LeftOut = append(p.Upload.LeftOut, notRead)
+		}
 	}
 	return p
 }

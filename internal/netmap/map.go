@@ -8,6 +8,21 @@ type Map struct {
 	Players  int       `json:"players"`
 	Projects []Project `json:"projects"`
 	Findings []Finding `json:"findings"`
+	Summary  Summary   `json:"summary"`
+}
+
+// Summary says what the map leaves out.
+type Summary struct {
+	Gaps []Gap `json:"gaps"`
+}
+
+// Gap is something that was not read, or is not shown.
+type Gap struct {
+	Kind    string `json:"kind"`
+	Count   int    `json:"count"`
+	Message string `json:"message"`
+	// Hidden is set for what was read and is not shown.
+	Hidden bool `json:"-"`
 }
 
 // Unknown stands for a text that cannot be known.
@@ -28,7 +43,9 @@ type Project struct {
 	ServerFPS *float64 `json:"server_fps"`
 	FPSBasis  string   `json:"fps_basis"`
 	Units     []Unit   `json:"units"`
-	// Requests is everything that a client can ask the server to do.
+	// Partial is set if some of the project was not read or is hidden, so that it may have more than is listed.
+	Partial bool `json:"partial"`
+	// Requests is what a client can ask the server to do.
 	Requests []Request `json:"requests"`
 	// Upload is the server's, over all clients. It is nil for a project that does not serve.
 	Upload *Upload `json:"upload"`

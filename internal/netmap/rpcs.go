@@ -146,7 +146,9 @@ func (b *builder) requests(g *netmodel.Game) []Request {
 func senderCheck(g *netmodel.Game, fn *resolve.Func) string {
 	switch {
 	case !g.ConsultsSender(fn):
-		return "not checked"
+		if !slices.ContainsFunc(g.RunFrom(fn), func(run *resolve.Func) bool { return mayRunUnread(g, run) }) {
+			return "not checked"
+		}
 	case slices.ContainsFunc(g.RunFrom(fn), comparesSender):
 		return "checked"
 	}

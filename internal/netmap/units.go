@@ -166,7 +166,7 @@ func (c collector) sceneUnit(scene *project.Scene) *unit {
 	}
 	made := g.SpawnedBy(scene) != nil || len(g.AddsOf(scene)) > 0
 	current := slices.Contains(g.MainScenes(), scene) || len(g.SceneChanges(scene)) > 0
-	if c.byID[scene.Res] != nil || !made && !current && (len(root.Lifted()) > 0 || c.hidden(scene.Res)) {
+	if c.byID[scene.Res] != nil || !made && !current && (len(root.Lifted()) > 0 || c.hide(scene.Res)) {
 		return nil
 	}
 	u := c.open(scene.Res, stem(scene.Res), "scene", root.At(), root)
@@ -189,13 +189,11 @@ func (c collector) scriptUnit(class *resolve.Class) *unit {
 			return c.unitOf(autoload.Node)
 		}
 	}
-	if c.hidden(res) && len(c.game.PlacesOfClass(class)) == 0 {
+	if len(c.game.PlacesOfClass(class)) == 0 && c.hide(res) {
 		return nil
 	}
 	return c.open(res, stem(res), "script", class.At(), nil)
 }
-
-func (c collector) hidden(res string) bool { return !c.Addons && strings.Contains(res, "/addons/") }
 
 func stem(res string) string { return strings.TrimSuffix(path.Base(res), path.Ext(res)) }
 

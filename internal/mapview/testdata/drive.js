@@ -11,6 +11,7 @@
     units: visible(".unit h3").map((e) => e.firstChild.data.slice(0, -1)),
     arrows: [...document.querySelectorAll(".edge title")].map((e) => e.textContent),
     elements: [...document.querySelectorAll("img, script")].map((e) => e.localName),
+    gaps: texts("#gaps p, .requests p"),
     findings: texts(".unit .finding code"),
     header: [getComputedStyle(document.querySelector("header")).position],
     traffic: texts("#count, .total b, .share span"),
@@ -21,6 +22,6 @@
   enter("filter", "JUMP");
   seen.filtered = visible(".unit, .requests, .edge, #no-match").map((e) => e.id || e.classList[0]);
   enter("filter", "no such thing");
-  seen.unmatched = visible(".item, .edge, .share, #no-match").map((e) => e.id);
+  seen.unmatched = visible(".item, .edge, .share, #gaps, #no-match").map((e) => e.id);
   document.body.textContent = `SEEN ${encodeURIComponent(JSON.stringify(seen))} `;
 }
