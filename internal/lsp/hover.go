@@ -7,6 +7,7 @@ import (
 
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
 )
 
 // hoverAt describes the RPC that is declared or sent at an offset of a file.
@@ -52,6 +53,8 @@ func describeRPC(m markup, game *netmodel.Game, rpc *netmodel.RPC) string {
 	for _, other := range counterparts {
 		if theirs := other.Table.ByName[rpc.Name]; theirs != nil {
 			fmt.Fprintf(&text, "- Counterpart: %s, %s\n", describePlace(m, other.Game, theirs.Func.At()), describeMode(m, theirs))
+		} else if broken := brokenIn(other.Table.Class); broken != nil {
+			fmt.Fprintf(&text, "- Counterpart: unknown, since %s has a syntax error\n", describePlace(m, other.Game, broken.Locate(broken.Syntax.Errors[0].Span)))
 		} else {
 			fmt.Fprintf(&text, "- Counterpart: %s from %s\n", m.strong("missing"), describePlace(m, other.Game, other.Table.Class.At()))
 		}
@@ -64,6 +67,16 @@ func describeRPC(m markup, game *netmodel.Game, rpc *netmodel.RPC) string {
 		text.WriteString("- Counterpart: unknown\n")
 	}
 	return text.String()
+}
+
+// brokenIn returns the script of a class, or of one of its bases, that has a syntax error, or nil.
+func brokenIn(class *resolve.Class) *project.Script {
+	for base := range class.Lineage() {
+		if len(base.Script.Syntax.Errors) > 0 {
+			return base.Script
+		}
+	}
+	return nil
 }
 
 func describeMode(m markup, rpc *netmodel.RPC) string {

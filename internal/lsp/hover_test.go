@@ -42,6 +42,12 @@ func wave(): pass
 			}
 		}
 	}
+
+	fsys["server/net.gd"].Data = append(fsys["server/net.gd"].Data, "@rpc\nfnuc wave(): pass\n"...)
+	games = lint.Run(lint.Options{FS: fsys, WorkDir: ".", Paths: []string{"."}}).Games
+	if text, _, _ := hoverAt(games, "client/net.gd", strings.Index(client, "wave"), markdown); !strings.Contains(text, "unknown, since `server/net.gd:7` has a syntax error") {
+		t.Errorf("hover on an RPC whose counterpart does not parse:\n%s", text)
+	}
 }
 
 func TestHoverIsInTheFormatThatTheClientPrefers(t *testing.T) {
