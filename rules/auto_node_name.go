@@ -25,8 +25,9 @@ func autoNodeName() *Rule {
 			"Failed to get path from RPC: PATH.",
 			"Invalid packet received. Requested node was not found.",
 		},
-		Fix: "Passes `true` to `add_child` or `add_sibling`. Safe for a spawner's child, which is not replicated without it. " +
-			"Otherwise unsafe: the node's name changes, and peers agree on it only if they add their nodes in the same order.",
+		Fix: "Passes `true` to `add_child` or `add_sibling`. Safe for a spawner's child that only the server adds, which is not replicated without it. " +
+			"Otherwise unsafe: the node's name changes, and peers agree on it only if they add their nodes in the same order. " +
+			"Not offered when clients add the spawner's child too, since the server's copy would then clash with theirs.",
 		Example: Example{
 			Shared: `-- chat.gd --
 extends Node
@@ -102,11 +103,22 @@ func checkAddedName(p *pass, add *netmodel.Add) {
 			return
 		}
 		if siblings := p.Siblings(add, scene); siblings != nil {
-			p.report(add.At(), "every %s after the first gets a name like `@%s@2`, which %s", subject(), add.Child.Name, harm).
-				because(siblings, addressed).help(advice).fixSafeIf(spawner != nil && len(add.Args) == 1, title, readableName(add))
+			found := p.report(add.At(), "every %s after the first gets a name like `@%s@2`, which %s", subject(), add.Child.Name, harm).because(siblings, addressed)
+			if spawner != nil && spawner.Owner() == netmodel.ServerOwned && p.SurelyAt(add.Func, add.Syntax, netmodel.Client) {
+				found.help("add it on the server only and pass `true` as the second argument, or take the scene off the spawner's list if every peer makes its own")
+				return
+			}
+			found.help(advice).fixSafeIf(spawner != nil && len(add.Args) == 1 && onlyServerAdds(p, spawner, scene), title, readableName(add))
 			return
 		}
 	}
+}
+
+// onlyServerAdds reports whether no client can put its own copy of a scene under a spawner, where a replicated one would clash with it.
+func onlyServerAdds(p *pass, spawner *netmodel.Spawner, scene *project.Scene) bool {
+	return !slices.ContainsFunc(p.AddsOf(scene), func(add *netmodel.Add) bool {
+		return p.SpawnerFor(add, scene) == spawner && p.PeersAt(add.Func, add.Syntax)&netmodel.Client != 0
+	})
 }
 
 func readableName(add *netmodel.Add) edit {

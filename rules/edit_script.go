@@ -69,17 +69,24 @@ func addLineAbove(script *project.Script, declaration parser.Node, line string) 
 
 // appendArgument adds an argument after a call's last one.
 func appendArgument(script *project.Script, call *parser.Call, text string) edit {
-	closing := call.End - 1
 	if len(call.Args) == 0 {
-		return insertAt(script, closing, text)
+		return insertAt(script, call.End-1, text)
 	}
-	last := call.Args[len(call.Args)-1]
+	return insertArgument(script, call, len(call.Args), text)
+}
+
+// insertArgument adds an argument after the first count of a call's arguments.
+func insertArgument(script *project.Script, call *parser.Call, count int, text string) edit {
+	last, limit := call.Args[count-1], call.End-1
+	if count < len(call.Args) {
+		limit = call.Args[count].Range().Start
+	}
 	if _, lambda := last.(*parser.Lambda); lambda {
 		return edit{}
 	}
 	// An operand's span leaves out the parentheses around it.
 	end := last.Range().End
-	for offset := end; offset < closing; offset++ {
+	for offset := end; offset < limit; offset++ {
 		if script.Source[offset] == ')' && !inComment(script, offset) {
 			end = offset + 1
 		}

@@ -77,7 +77,7 @@ func checkEngineVersionMismatch(p *pass) {
 			continue
 		}
 		harm, severity := "Godot supports only peers of the same version", finding.Note
-		if (ours < 3) != (theirs < 3) {
+		if p.Supports(netmodel.PathConfirmation) != server.Supports(netmodel.PathConfirmation) {
 			harm, severity = "the multiplayer protocol changed in 4.3", finding.Warning
 		}
 		found := p.report(at, "this client is for Godot %s and its server `%s` for %s, but %s", p.Version, server.Name(), server.Version, harm).

@@ -70,3 +70,14 @@ func _enter_tree() -> void:
 	set_multiplayer_authority(name.to_int())
 `
 )
+
+// projectFor returns the project.godot of an example that needs a version of Godot.
+func projectFor(version string) string {
+	return `-- project.godot --
+config_version=5
+
+[application]
+
+config/features=PackedStringArray("` + version + `")
+`
+}

@@ -173,7 +173,7 @@ func replaceKeyword(script *project.Script, keyword parser.Legacy, annotation st
 func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []edit, safe bool) {
 	script := use.fn.Class.Script
 	old := script.Text(use.span)
-	if rename.New == "" || !strings.Contains(old, use.name) || connectsByMethodName(use) {
+	if rename.New == "" || !strings.Contains(old, use.name) || connectsByMethodName(use) || passesDelay(use) {
 		return nil, false
 	}
 	edits = []edit{replace(script, use.span, strings.Replace(old, use.name, rename.New, 1))}
@@ -191,6 +191,13 @@ func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []edit, s
 func connectsByMethodName(use oldNameUse) bool {
 	return slices.ContainsFunc(use.fn.Calls, func(call *resolve.Call) bool {
 		return len(call.Args) > 2 && call.Args[0].Range() == use.span && call.Arg(2).Name != "int"
+	})
+}
+
+// passesDelay spots close_connection(wait), whose successor takes no argument.
+func passesDelay(use oldNameUse) bool {
+	return use.name == "close_connection" && slices.ContainsFunc(use.fn.Calls, func(call *resolve.Call) bool {
+		return call.NameSpan == use.span && len(call.Args) > 0
 	})
 }
 

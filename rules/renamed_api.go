@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -49,7 +50,7 @@ func checkRenamedAPI(p *pass) {
 		return
 	}
 	missing, present := "get_rpc_config", "get_node_rpc_config"
-	if p.Version.Minor < 5 {
+	if p.Predates(netmodel.NodeRPCConfigGetter) {
 		missing, present = present, missing
 	}
 	for _, call := range p.Calls(missing) {
@@ -57,7 +58,7 @@ func checkRenamedAPI(p *pass) {
 			continue
 		}
 		found := p.report(call.NameAt(), "a node has no `%s` in Godot %s, so this call fails", missing, p.Version)
-		if p.Version.Minor < 4 {
+		if p.Predates(netmodel.RPCConfigGetter) {
 			found.help("it needs Godot 4.5 or later")
 			continue
 		}

@@ -15,7 +15,7 @@ func rpcArgType() *Rule {
 		Summary: "An RPC's argument cannot be converted to the receiver's parameter type",
 		Harm: "Godot does not check an RPC's argument types when the script compiles, and the receiver drops a call that does not fit. Typed collections " +
 			"are the usual trap: `f([1, 2])` works for an `Array[int]` parameter, but `f.rpc([1, 2])` sends an untyped array. So do `keys()` and " +
-			"`values()` of an untyped dictionary, and `map()`.",
+			"`values()` of an untyped dictionary, and `map()`. Before Godot 4.3 every array arrives untyped, so the parameter must be a plain `Array`.",
 		Quiet: "The engine converts the value, as between numbers, between kinds of string, and between packed and plain arrays; the value's type or the " +
 			"receiving side is unknown.",
 		GodotPrints: []string{
@@ -23,8 +23,10 @@ func rpcArgType() *Rule {
 			"RPC - 'METHOD': Cannot convert argument N from Dictionary to Dictionary",
 			"RPC - 'METHOD': Cannot convert argument N from TYPE to OTHER",
 		},
-		Fix: "Casts an array or dictionary literal to the parameter's type. Unsafe unless every element is known to have the right type.",
+		Fix: "Casts an array or dictionary literal to the parameter's type. Unsafe unless every element is known to have the right type. An array " +
+			"is cast only if the project declares Godot 4.3 or later, and a dictionary from 4.4. Not offered for a collection of objects.",
 		Example: Example{
+			Shared: projectFor("4.3"),
 			Bad: `-- deck.gd --
 extends Node
 
@@ -59,12 +61,22 @@ func checkRPCArgType(p *pass) {
 			continue
 		}
 		for i, arg := range send.Args {
+			if !slices.ContainsFunc(receivers, func(rpc *netmodel.RPC) bool { return !p.LosesArrayType(send, i, rpc) }) {
+				reportLostArrayType(p, send, arg, receivers[0].Func.Params[i])
+				break
+			}
 			if !slices.ContainsFunc(receivers, func(rpc *netmodel.RPC) bool { return !rpc.Refuses(i, arg) }) {
 				reportArgType(p, send, arg, receivers[0].Func.Params[i])
 				break
 			}
 		}
 	}
+}
+
+func reportLostArrayType(p *pass, send *netmodel.Send, arg resolve.Expr, param *resolve.Var) {
+	p.report(arg.At(), "%s takes a typed array as `%s`, but Godot %s sends every array untyped, so the receiver drops the call", send.Label(), param.Name, p.Version).
+		related(param.Func.Locate(param.Param), "the receiver's parameter").
+		help("make the parameter a plain `Array`, and copy it into a typed one there with `assign()`")
 }
 
 func reportArgType(p *pass, send *netmodel.Send, arg resolve.Expr, param *resolve.Var) {
@@ -83,6 +95,14 @@ func reportArgType(p *pass, send *netmodel.Send, arg resolve.Expr, param *resolv
 		related(param.Func.Locate(param.Param), "the receiver's parameter")
 	if got.Name != want.Name {
 		r.help("send %s, or change the parameter's type", article(wanted))
+		return
+	}
+	if !p.Supports(netmodel.SentArrayTypes) || want.Name == "Dictionary" && !p.Supports(netmodel.TypedDictionaries) {
+		r.help("make the parameter a plain `%s`", want.Name)
+		return
+	}
+	if slices.ContainsFunc(want.Args, resolve.Type.IsObject) {
+		r.help("make the parameter a plain `%s`, and send ids or plain data in it", want.Name)
 		return
 	}
 	r.help("copy it into a variable of type %s with `assign()`, or make the parameter a plain `%s`", code(wanted), want.Name)

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"strings"
-
 	"gdnetlint/internal/finding"
 )
 
@@ -17,7 +15,7 @@ func rpcInSpawnReady() *Rule {
 			"Failed to get path from RPC: PATH.",
 			"Invalid packet received. Requested node was not found.",
 		},
-		Fix: "Sends the RPC with `call_deferred`. Unsafe: a `call_local` RPC then runs later on the server too.",
+		Fix: "Sends the RPC with `call_deferred`, in a form that the project's Godot has. Unsafe: a `call_local` RPC then runs later on the server too.",
 		Example: Example{
 			Shared: `-- project.godot --
 config_version=5
@@ -61,7 +59,6 @@ spawn_path = NodePath("../Units")
 
 [sub_resource type="SceneReplicationConfig" id="1"]
 properties/0/path = NodePath(".:position")
-properties/0/replication_mode = 1
 
 [node name="Unit" type="Node2D"]
 script = ExtResource("1")
@@ -93,7 +90,7 @@ extends Node2D
 
 func _ready() -> void:
 	if multiplayer.is_server():
-		paint.rpc.call_deferred(Color.RED)
+		call_deferred("rpc", "paint", Color.RED)
 
 @rpc
 func paint(color: Color) -> void:
@@ -109,13 +106,9 @@ func checkRPCInSpawnReady(p *pass) {
 		if spawn == nil {
 			continue
 		}
-		var deferred edit
-		if script := send.Func.Class.Script; strings.HasPrefix(strings.TrimSpace(script.Source[send.Call.NameSpan.End:]), "(") {
-			deferred = insertAt(script, send.Call.NameSpan.End, ".call_deferred")
-		}
 		p.report(send.At(), "the server sends %s during `%s`, before clients have this spawned node, so they lose it", send.Label(), start.Name).
 			related(spawn.At(), "the node is spawned here").
-			help("send it with `call_deferred`, or replicate the value as a spawn property").
-			unsafeFix("Defer the RPC", deferred)
+			help("send it with %s, or replicate the value as a spawn property", deferredForm(p, send)).
+			unsafeFix("Defer the RPC", deferSend(p, send)...)
 	}
 }

@@ -33,7 +33,8 @@ func rpcSelfNoCallLocal() *Rule {
 			"and Godot refuses that unless the RPC has `call_local`. The feature works for everyone but the host. The same holds for a peer's own id.",
 		Quiet:       "Only clients reach the call; the server is dedicated; a test on the way may depend on the role in a manner that gdnetlint cannot read.",
 		GodotPrints: []string{"RPC 'METHOD' on yourself is not allowed by selected mode."},
-		Fix:         "Adds `\"call_local\"`. It is unsafe if the RPC is also sent in another way, since it would then run on that sender too.",
+		Fix: "Adds `\"call_local\"`. It is unsafe if the RPC is also sent in another way, since it would then run on that sender too, " +
+			"or if it replies with an RPC that lacks `call_local` as well.",
 		Example: Example{
 			Shared: hostAndJoin,
 			Bad: `-- shop.gd --
@@ -87,8 +88,21 @@ func checkRPCSelfNoCallLocal(p *pass) {
 		})
 		r.related(rpc.Annotated.At(), "this RPC has no `call_local`").
 			help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
-			fixSafeIf(onlyToServer && len(p.Flow.Entries(rpc.Func)) == 0, "Add `\"call_local\"`", addCallLocal(rpc))
+			fixSafeIf(onlyToServer && len(p.Flow.Entries(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", addCallLocal(rpc))
 	}
+}
+
+// mayAnswerItself reports whether an RPC leads to a reply that Godot would refuse in turn, once the host is the caller.
+func mayAnswerItself(p *pass, rpc *netmodel.RPC) bool {
+	funcs := p.RunFrom(rpc.Func)
+	return slices.ContainsFunc(p.Sends(), func(reply *netmodel.Send) bool {
+		return slices.Contains(funcs, reply.Func) && reply.ToOnePeer() && lacksCallLocal(p, reply)
+	})
+}
+
+func lacksCallLocal(p *pass, send *netmodel.Send) bool {
+	rpcs, _ := p.Declarations(send)
+	return slices.ContainsFunc(rpcs, func(rpc *netmodel.RPC) bool { return !rpc.CallLocal })
 }
 
 func addCallLocal(rpc *netmodel.RPC) edit {

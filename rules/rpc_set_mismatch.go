@@ -156,6 +156,8 @@ func reportMismatch(p *pass, server, client meetingSide) report {
 // addStubs gives one side the RPCs that only the other has.
 func addStubs(has, lacks meetingSide) []edit {
 	class := lacks.Table.Class
+	// An older Godot may not know the other side's types, or rest parameters.
+	older := lacks.Game.Version.Minor < has.Game.Version.Minor
 	var lines []string
 	for _, name := range has.own {
 		rpc := has.Table.ByName[name]
@@ -164,7 +166,10 @@ func addStubs(has, lacks meetingSide) []edit {
 		}
 		var params []string
 		for _, param := range rpc.Func.Syntax.Params {
-			params = append(params, stubParam(rpc.Func, param, class))
+			if older && param.Variadic {
+				return []edit{{}}
+			}
+			params = append(params, stubParam(rpc.Func, param, !older && param.Type != nil && knowsType(class, param.Type)))
 		}
 		lines = append(lines, "", stubAnnotation(rpc), "func "+name+"("+strings.Join(params, ", ")+") -> void:", "\tpass")
 	}
@@ -190,7 +195,7 @@ func stubAnnotation(rpc *netmodel.RPC) string {
 	return "@rpc(" + strings.Join(args, ", ") + ")"
 }
 
-func stubParam(from *resolve.Func, param *parser.Param, to *resolve.Class) string {
+func stubParam(from *resolve.Func, param *parser.Param, typed bool) string {
 	text := param.Name.Name
 	if param.Variadic {
 		return "..." + text
@@ -198,7 +203,7 @@ func stubParam(from *resolve.Func, param *parser.Param, to *resolve.Class) strin
 	if param.Default != nil && !isLiteral(param.Default) {
 		return text + " = null"
 	}
-	if param.Type != nil && knowsType(to, param.Type) {
+	if typed {
 		text += ": " + from.Text(param.Type)
 	}
 	switch {

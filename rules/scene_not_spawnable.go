@@ -45,7 +45,6 @@ func join() -> void:
 
 [sub_resource type="SceneReplicationConfig" id="1"]
 properties/0/path = NodePath(".:position")
-properties/0/replication_mode = 1
 
 [node name="Unit" type="Node2D"]
 

@@ -15,7 +15,8 @@ func senderAfterAwait() *Rule {
 			"Read the id into a variable before the first `await`.",
 		Quiet: "The id was saved earlier, or is the operand of the `await`; the awaited call cannot suspend; the branch that awaits returns.",
 		Fix: "Reads the id into a variable at the top of the function that awaits. Safe, unless the function waits for one of the project's own signals, " +
-			"which another peer's RPC may emit, or reads the id from something other than `multiplayer`.",
+			"which another peer's RPC may emit, or reads the id from something other than `multiplayer`. " +
+			"Also unsafe if the RPC has `call_local` and its reply does not, since Godot refuses the host's reply to itself.",
 		Example: Example{
 			Bad: `-- shop.gd --
 extends Node
@@ -65,7 +66,9 @@ func checkSenderAfterAwait(p *pass) {
 			if names[fn] == "" {
 				names[fn] = p.unusedName(fn, "sender_id")
 			}
-			r.fixSafeIf(isOwnMultiplayer(read.Receiver) && !p.AwaitsOwnSignal(fn), "Read the sender first",
+			rpc := p.RPCOf(state.Lost)
+			refused := reply != nil && rpc != nil && rpc.CallLocal && lacksCallLocal(p, reply)
+			r.fixSafeIf(isOwnMultiplayer(read.Receiver) && !p.AwaitsOwnSignal(fn) && !refused, "Read the sender first",
 				insertAtTop(fn, "var "+names[fn]+": int = "+fn.Text(read.Syntax)), replace(fn.Class.Script, read.Syntax, names[fn]))
 		}
 		if reply != nil && !reply.Syntax.Range().Contains(read.Syntax.Span) {

@@ -25,14 +25,14 @@ func _ready() -> void:
 [preset.0]
 
 name="Server"
-platform="Linux"
+platform="Linux/X11"
 dedicated_server=false
 `,
 			Good: `-- export_presets.cfg --
 [preset.0]
 
 name="Server"
-platform="Linux"
+platform="Linux/X11"
 dedicated_server=true
 export_filter="customized"
 `,

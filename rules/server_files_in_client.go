@@ -38,28 +38,28 @@ const ADMINS: Array[String] = ["ada"]
 [preset.0]
 
 name="Server"
-platform="Linux"
+platform="Linux/X11"
 dedicated_server=true
 export_filter="customized"
 
 [preset.1]
 
 name="Game 1"
-platform="Linux"
+platform="Linux/X11"
 exclude_filter=""
 `,
 			Good: `-- export_presets.cfg --
 [preset.0]
 
 name="Server"
-platform="Linux"
+platform="Linux/X11"
 dedicated_server=true
 export_filter="customized"
 
 [preset.1]
 
 name="Game 1"
-platform="Linux"
+platform="Linux/X11"
 exclude_filter="server/*"
 `,
 		},

@@ -26,7 +26,7 @@ func _ready() -> void:
 [preset.0]
 
 name="Server"
-platform="Linux"
+platform="Linux/X11"
 dedicated_server=true
 export_filter="customized"
 `,

@@ -11,10 +11,12 @@ func syncIntervalMode() *Rule {
 		Name: "sync-interval-mode", Topic: topicSynchronizers, Severity: finding.Warning,
 		Summary: "A synchronizer's interval applies to none of its properties",
 		Harm: "`replication_interval` slows only Always properties, and `delta_interval` only On Change properties. With the wrong one set, the " +
-			"synchronizer still sends at the full frame rate. Set the interval that belongs to the properties' mode.",
+			"synchronizer still sends at the full frame rate. Set the interval that belongs to the properties' mode. Godot 4.1 calls the modes Sync and Watch, " +
+			"and lets a property have both. Godot 4.0 has only the first.",
 		Quiet: "Some property has the interval's mode; both intervals are set; code may change the modes.",
 		Fix:   "Moves the value to the other interval. It is unsafe, since updates then arrive less often.",
 		Example: Example{
+			Shared: projectFor("4.2"),
 			Bad: `-- player.tscn --
 [gd_scene format=3]
 
@@ -52,6 +54,9 @@ type syncInterval struct {
 }
 
 func checkSyncIntervalMode(p *pass) {
+	if p.Predates(netmodel.DeltaSync) {
+		return
+	}
 	always, delta := syncInterval{"replication_interval", "Always", netmodel.Always}, syncInterval{"delta_interval", "On Change", netmodel.OnChange}
 	for _, sync := range p.Synchronizers() {
 		for _, pair := range [][2]syncInterval{{always, delta}, {delta, always}} {

@@ -14,7 +14,8 @@ func syncPathUnresolved() *Rule {
 		Summary: "A replicated path names no node or no property",
 		Harm: "Renaming a variable or a node can leave its old name in a synchronizer's list. One bad path stops all of that synchronizer's Always " +
 			"properties, and with **Spawn** on, a spawner never spawns the node. In a scene file, a path without a colon is dropped with every entry " +
-			"after it. An entry that is never sent is a warning. Correct the path in the **Replication** panel, or remove it.",
+			"after it. Before Godot 4.2, a path to part of a property, such as `.:position:y`, is a bad one too. " +
+			"An entry that is never sent is a warning. Correct the path in the **Replication** panel, or remove it.",
 		Quiet: "A C# script, a native class or `_get` may supply the property; an inheriting or instancing scene supplies it; code adds the node.",
 		GodotPrints: []string{
 			"Property 'PATH' not found.",
@@ -66,6 +67,8 @@ func checkSyncPathUnresolved(p *pass) {
 			switch gap.Kind {
 			case netmodel.NoColon:
 				fault, help = "the path names no property", "put a colon before the property's name, as in `.:position`"
+			case netmodel.NoSubProperties:
+				fault, help = fmt.Sprintf("Godot %s cannot replicate a part of a property", p.Version), "replicate the whole property, or a variable that holds the part"
 			case netmodel.NoNode:
 				fault = fmt.Sprintf("`%s` has no child `%s`", gap.Owner, gap.Name)
 			}

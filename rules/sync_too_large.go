@@ -11,13 +11,14 @@ func syncTooLarge() *Rule {
 		Name: "sync-too-large", Topic: topicSynchronizers, Severity: finding.Error,
 		Summary: "A synchronizer has more state than Godot can send",
 		Harm: "A synchronizer tracks at most 64 On Change properties; with more, updates fail. Its Always properties must fit one packet of 1350 " +
-			"bytes, or none of them is sent. Split the properties over several synchronizers, or send large values On Change.",
+			"bytes, or none of them is sent. Split the properties over several synchronizers, or send large values On Change, which Godot 4.1 calls Watch and 4.0 lacks.",
 		Quiet: "The size depends on what the game puts in a string or a container; code sets `max_sync_packet_size`.",
 		GodotPrints: []string{
 			"Node states bigger than MTU will not be sent (SIZE > 1350): PATH",
 			"Invalid packet received. Size too small.",
 		},
 		Example: Example{
+			Shared: projectFor("4.2"),
 			Bad: `-- player.gd --
 extends Node2D
 
@@ -103,8 +104,10 @@ func checkAlwaysSize(p *pass, sync *netmodel.Synchronizer, config *netmodel.Conf
 		return
 	}
 	r := p.report(largest.At, "the Always properties of %s take at least %d bytes, but a packet holds %d, so none of them is sent", sync.Label(), total, maxSyncPacket).
-		on(sync.Node).
-		help("replicate %s On Change, or split the properties over several synchronizers", code(largest.Path))
+		on(sync.Node).help("split the properties over several synchronizers, or send %s with an RPC", code(largest.Path))
+	if p.Supports(netmodel.ReplicationModes) {
+		r.help("replicate %s On Change, or split the properties over several synchronizers", code(largest.Path))
+	}
 	if _, resize := largest.LeastSize(); resize != nil {
 		r.related(resize.At(), "this makes it at least %d bytes", most)
 	}

@@ -23,7 +23,6 @@ func uncappedHeadlessFPS() *Rule {
 
 [sub_resource type="SceneReplicationConfig" id="1"]
 properties/0/path = NodePath(".:position")
-properties/0/replication_mode = 1
 
 [node name="Main" type="Node2D"]
 script = ExtResource("1")

@@ -22,7 +22,6 @@ func unresolvedSpawnPath() *Rule {
 
 [sub_resource type="SceneReplicationConfig" id="1"]
 properties/0/path = NodePath(".:position")
-properties/0/replication_mode = 1
 
 [node name="Unit" type="Node2D"]
 

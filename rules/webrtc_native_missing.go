@@ -31,13 +31,13 @@ func _ready() -> void:
 [preset.0]
 
 name="Linux"
-platform="Linux"
+platform="Linux/X11"
 `,
 			Good: `-- export_presets.cfg --
 [preset.0]
 
 name="Linux"
-platform="Linux"
+platform="Linux/X11"
 -- webrtc/webrtc.gdextension --
 [configuration]
 

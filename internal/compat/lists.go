@@ -108,7 +108,7 @@ func (c *comparison) compareReplication(old, now *site) {
 		harm   string
 	}{
 		{"Always", func(p *netmodel.Replicated) bool { return p.Mode == netmodel.Always }, finding.Error, "the build with the longer list drops every update from the other"},
-		{"On Change", func(p *netmodel.Replicated) bool { return p.Mode == netmodel.OnChange }, finding.Warning, "the build with the shorter list drops the updates that hold what it lacks"},
+		{"On Change", func(p *netmodel.Replicated) bool { return p.HasMode(netmodel.OnChange) }, finding.Warning, "the build with the shorter list drops the updates that hold what it lacks"},
 		{"spawn", func(p *netmodel.Replicated) bool { return p.Spawn && spawned }, finding.Error, "the build with the longer list cannot read the spawn state from the other"},
 	} {
 		lacks := func(p *netmodel.Replicated) bool { return !kind.has(p) }

@@ -62,7 +62,7 @@ func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netmod
 	}
 	sends := false
 	for _, property := range properties {
-		if property.Mode != mode {
+		if !property.HasMode(mode) {
 			continue
 		}
 		if property.Gap != nil {

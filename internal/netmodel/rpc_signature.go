@@ -34,8 +34,28 @@ func (r *RPC) Refuses(index int, arg resolve.Expr) bool {
 	case got.Name != want.Name:
 		return !Converts(got.Name, want.Name)
 	}
-	typed := slices.ContainsFunc(want.Args, func(element resolve.Type) bool { return element.Name != "" })
-	return typed && got.Exact && !slices.EqualFunc(got.Args, want.Args, func(a, b resolve.Type) bool { return a.Name == b.Name || a.Name == "" || b.Name == "" })
+	return hasElementType(want) && got.Exact && !slices.EqualFunc(got.Args, want.Args, func(a, b resolve.Type) bool { return a.Name == b.Name || a.Name == "" || b.Name == "" })
+}
+
+func hasElementType(collection resolve.Type) bool {
+	return slices.ContainsFunc(collection.Args, func(element resolve.Type) bool { return element.Name != "" })
+}
+
+// LosesArrayType reports whether a send's argument is for a typed array, in a Godot that sends no element types.
+func (g *Game) LosesArrayType(send *Send, index int, receiver *RPC) bool {
+	if !g.Predates(SentArrayTypes) || index >= len(receiver.Func.Params) {
+		return false
+	}
+	if want := ParamType(receiver.Func.Params[index]); want.Name != "Array" || !hasElementType(want) {
+		return false
+	}
+	if send.Peer != nil && g.ownID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
+		return false // The array never leaves this peer.
+	}
+	arg := send.Args[index]
+	_, unsendable := UnsendablePart(arg)
+	got := arg.Value().Name
+	return !unsendable && (got == "Array" || got == "")
 }
 
 // ParamType returns the type that is written for a parameter, or inferred from its default.

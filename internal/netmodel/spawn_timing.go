@@ -137,7 +137,7 @@ func (g *Game) CarriedBy(scene *project.Scene) []Carried {
 			if setting, ok := node.Property("root_path"); ok {
 				root = node.Find(setting.Value.Arg())
 			}
-			for _, property := range configOf(node) {
+			for _, property := range g.configOf(node) {
 				if path, name, _ := strings.Cut(property.Path, ":"); root != nil && root.Find(path) == scene.Root() {
 					carried = append(carried, Carried{property, name, node})
 				}

@@ -35,6 +35,8 @@ type Replicated struct {
 	At    project.Location
 	Mode  Mode
 	Spawn bool
+	// AlsoOnChange is set for an Always entry that is watched too, as only Godot 4.1 allows.
+	AlsoOnChange bool
 	// Built is set for an entry that code adds.
 	Built bool
 	// Drops counts the later entries that Godot discards because this one has no colon.
@@ -64,9 +66,14 @@ type Config struct {
 	Complete bool
 }
 
+// HasMode reports whether the property is in the list of a mode.
+func (r *Replicated) HasMode(mode Mode) bool {
+	return r.Mode == mode || mode == OnChange && r.AlsoOnChange
+}
+
 // InMode returns the properties that have a mode, in order.
 func (c *Config) InMode(mode Mode) []*Replicated {
-	return filter(c.Properties, func(property *Replicated) bool { return property.Mode == mode })
+	return filter(c.Properties, func(property *Replicated) bool { return property.HasMode(mode) })
 }
 
 // Synchronizers returns the synchronizers in scenes, and those made in code.
@@ -86,7 +93,7 @@ func (s *Synchronizer) Configs() []*Config {
 		var configs []*Config
 		untouched := len(s.Writes("replication_config")) == 0 && !s.edited() && !s.Hidden()
 		for _, node := range s.Appearances() {
-			config := &Config{Node: node, Properties: configOf(node), Complete: untouched}
+			config := &Config{Node: node, Properties: s.game.configOf(node), Complete: untouched}
 			for _, property := range config.Properties {
 				s.resolveIn(node, property)
 			}
@@ -129,7 +136,7 @@ func (s *Synchronizer) Spawned() bool {
 }
 
 // configOf reads the replication_config that scenes give one appearance of a synchronizer.
-func configOf(node *project.Node) []*Replicated {
+func (g *Game) configOf(node *project.Node) []*Replicated {
 	setting, ok := node.Property("replication_config")
 	if !ok {
 		return nil
@@ -150,31 +157,48 @@ func configOf(node *project.Node) []*Replicated {
 		case key == "path" && index == len(properties):
 			properties = append(properties, &Replicated{Path: stored.Value.Arg(), At: file.Locate(stored.Span), Mode: Always, Spawn: true})
 		case index < len(properties):
-			properties[index].apply(key, stored.Value)
+			properties[index].apply(g, key, stored.Value)
 		}
 	}
 	return properties
 }
 
 // apply follows the engine, in which the keys take effect in file order. sync and watch are from before Godot 4.2.
-func (r *Replicated) apply(key string, value tscn.Value) {
+func (r *Replicated) apply(g *Game, key string, value tscn.Value) {
 	switch key {
 	case "spawn":
 		r.Spawn = value.IsTrue()
 	case "replication_mode":
 		if mode, ok := value.Int(); ok && mode >= 0 && mode <= int64(OnChange) {
-			r.Mode = Mode(mode)
+			r.Mode, r.AlsoOnChange = Mode(mode), false
 		}
 	case "sync", "watch":
 		mode := Always
 		if key == "watch" {
 			mode = OnChange
 		}
-		if value.IsTrue() {
+		switch {
+		case g.Predates(ReplicationModes):
+			r.switchList(mode, value.IsTrue())
+		case value.IsTrue():
 			r.Mode = mode
-		} else if r.Mode == mode {
+		case r.Mode == mode:
 			r.Mode = Never
 		}
+	}
+}
+
+// switchList puts the property in one mode's list or takes it out, and leaves the other list alone.
+func (r *Replicated) switchList(mode Mode, on bool) {
+	always, onChange := on, r.HasMode(OnChange)
+	if mode == OnChange {
+		always, onChange = r.HasMode(Always), on
+	}
+	r.Mode, r.AlsoOnChange = Never, always && onChange
+	if always {
+		r.Mode = Always
+	} else if onChange {
+		r.Mode = OnChange
 	}
 }
 

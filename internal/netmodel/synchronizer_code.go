@@ -94,7 +94,7 @@ func (s *Synchronizer) build(edits []*resolve.Call, made resolve.Expr) *Config {
 		case call.Name == "remove_property":
 			config.Properties = slices.Delete(config.Properties, index, index+1)
 		default:
-			config.Complete = config.Properties[index].applyCall(call) && config.Complete
+			config.Complete = config.Properties[index].applyCall(s.game, call) && config.Complete
 		}
 	}
 	return config
@@ -110,7 +110,7 @@ func blockAround(fn *resolve.Func, node parser.Node) *parser.Block {
 }
 
 // applyCall follows a property_set_ method, and reports whether its argument is known.
-func (r *Replicated) applyCall(call *resolve.Call) bool {
+func (r *Replicated) applyCall(g *Game, call *resolve.Call) bool {
 	if len(call.Args) != 2 {
 		return false
 	}
@@ -120,7 +120,7 @@ func (r *Replicated) applyCall(call *resolve.Call) bool {
 		if on {
 			value.Text = "true"
 		}
-		r.apply(key, value)
+		r.apply(g, key, value)
 		return true
 	}
 	mode, known := call.Arg(1).Int()
@@ -131,7 +131,7 @@ func (r *Replicated) applyCall(call *resolve.Call) bool {
 	if key != "replication_mode" || mode < 0 || mode > int64(OnChange) {
 		return false
 	}
-	r.Mode = Mode(mode)
+	r.Mode, r.AlsoOnChange = Mode(mode), false
 	return true
 }
 
@@ -143,6 +143,8 @@ func (s *Synchronizer) resolveBuilt(property *Replicated) {
 	switch {
 	case property.lacksColon():
 		property.Gap = &Gap{Kind: NoColon}
+	case s.game.refusesSubProperty(property):
+		property.Gap = &Gap{Kind: NoSubProperties, Name: name}
 	case s.Node != nil && len(s.Writes("root_path")) > 0:
 	case len(root.Nodes) > 0 && !root.Partial:
 		for _, node := range root.Nodes {

@@ -147,7 +147,7 @@ func (s *Synchronizer) listings() []Listing {
 	}
 	for _, property := range config.Properties {
 		entry := Entry{strings.TrimPrefix(strings.TrimPrefix(property.Path, ".:"), ":"), property.At}
-		for i, sent := range []bool{property.Mode == Always, property.Mode == OnChange, property.Spawn && s.Spawned()} {
+		for i, sent := range []bool{property.Mode == Always, property.HasMode(OnChange), property.Spawn && s.Spawned()} {
 			if sent {
 				listings[i].Entries = append(listings[i].Entries, entry)
 			}

@@ -18,6 +18,8 @@ const (
 	NoColon
 	NoNode
 	NoProperty
+	// NoSubProperties is a path to part of a property, in a Godot that cannot follow one.
+	NoSubProperties
 )
 
 // Gap is the point at which a path stops naming anything.
@@ -149,22 +151,33 @@ func (r *Replicated) lacksColon() bool {
 	return name == ""
 }
 
+func (g *Game) refusesSubProperty(property *Replicated) bool {
+	return g.Predates(SubProperties) && strings.Contains(property.Name, ":")
+}
+
 // resolveIn resolves an entry in one appearance of the synchronizer.
 func (s *Synchronizer) resolveIn(appearance *project.Node, property *Replicated) {
 	_, property.Name, _ = strings.Cut(property.Path, ":")
 	switch path := rootPathOf(appearance); {
 	case property.lacksColon():
 		property.Gap = &Gap{Kind: NoColon}
+	case s.game.refusesSubProperty(property) && !s.mayLoseEntries():
+		property.Gap = &Gap{Kind: NoSubProperties, Name: property.Name}
 	case len(s.Writes("root_path")) > 0 || path == "":
 	default:
 		root := s.walk(appearance, path)
 		if property.elsewhere = root.elsewhere; root.node != nil {
 			s.resolveFrom(root.node, property)
 		}
-		if len(s.Writes("replication_config")) > 0 || s.editedBy("remove_property") {
+		if s.mayLoseEntries() {
 			property.Gap = nil
 		}
 	}
+}
+
+// mayLoseEntries reports whether code may replace the scene's list, or take an entry out of it.
+func (s *Synchronizer) mayLoseEntries() bool {
+	return len(s.Writes("replication_config")) > 0 || s.editedBy("remove_property")
 }
 
 func (s *Synchronizer) resolveFrom(root *project.Node, property *Replicated) {
