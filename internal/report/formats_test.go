@@ -135,7 +135,7 @@ func TestRDJSON(t *testing.T) {
 	r := ciReport()
 	expect(t, writeRDJSON, r, map[string]string{
 		"diagnostics.0": `{"message": "a[0] is {old}", "severity": "WARNING", "code": {"value": "renamed"},
-			"location": {"path": "game/a b.gd", "range": {"start": {"line": 1, "column": 6}, "end": {"line": 1, "column": 9}}},
+			"location": {"path": "a b.gd", "range": {"start": {"line": 1, "column": 6}, "end": {"line": 1, "column": 9}}},
 			"suggestions": [{"text": "var é = new", "range": {"start": {"line": 1, "column": 1}, "end": {"line": 1, "column": 9}}}]}`,
 		"diagnostics.1.related_locations.0.location.range.start": `{"line": 9, "column": 6}`,
 	})
@@ -151,7 +151,7 @@ func TestSARIF(t *testing.T) {
 		"runs.0.tool.driver.rules.0.id":          strconv.Quote(r.Rules[0].Name),
 		"runs.0.results.0.message.text":          `"the call runs another method\nhelp: declare the same RPCs\nsee: [only the server has this](1)\nsee: [its base](2)"`,
 		"runs.0.results.0.relatedLocations.1.id": "2",
-		"runs.0.results.1.message.text":          `"a\\[0\\] is {{old}}"`,
+		"runs.0.results.1.message.text":          `"a[0] is {{old}}"`,
 		"runs.0.results.1.partialFingerprints":   `{"gdnetlint/v1": "` + finding.Fingerprints(r.Findings, r.InRepository)[0] + `"}`,
 		change + "artifactLocation.uri":          `"game/a%20b.gd"`,
 		change + "replacements.0":                `{"deletedRegion": {"startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 8}, "insertedContent": {"text": "new"}}`,
@@ -159,6 +159,23 @@ func TestSARIF(t *testing.T) {
 	expect(t, writeSARIF, reportOf(finding.Finding{Severity: finding.Error, At: locate("a", "a«b\r\nc»")}), map[string]string{
 		"runs.0.results.0.locations.0.physicalLocation.region": `{"startLine": 1, "startColumn": 2, "endLine": 1, "endColumn": 3}`,
 	})
+}
+
+func TestSARIFEscapesBracketsOnlyForLinks(t *testing.T) {
+	for _, c := range []struct{ text, plain, linked string }{
+		{`Array[int] in a\b`, `Array[int] in a\b`, `Array\[int\] in a\\b`},
+		{`calls[0](1)`, `calls\[0\](1)`, `calls\[0\](1)`},
+		{`a\[b\](1)`, `a\\\[b\\\](1)`, `a\\\[b\\\](1)`},
+		{`open[{`, `open\[{{`, `open\[{{`},
+	} {
+		f := mismatch()
+		f.Message, f.Help, f.Related = c.text, "", f.Related[:1]
+		f.Related[0].Message = c.text
+		expect(t, writeSARIF, reportOf(f), map[string]string{
+			"runs.0.results.0.message.text":                    strconv.Quote(c.plain + "\nsee: [" + c.linked + "](1)"),
+			"runs.0.results.0.relatedLocations.0.message.text": strconv.Quote(c.plain),
+		})
+	}
 }
 
 func TestSARIFMatchesTheSchema(t *testing.T) {

@@ -94,8 +94,9 @@ func rdSuggestions(f finding.Finding) []rdSuggestion {
 	return []rdSuggestion{{rdRangeOf(whole), text.String()}}
 }
 
+// rdLocation starts its path at the working directory, since reviewdog puts that in front of it.
 func (r *Report) rdLocation(at project.Location) rdLocation {
-	return rdLocation{r.repositoryPath(at.File.Path), rdRangeOf(at)}
+	return rdLocation{r.Display(at.File.Path), rdRangeOf(at)}
 }
 
 // rdRangeOf counts columns in the file's bytes, those of a BOM included.

@@ -79,10 +79,10 @@ func (r *Report) sarifResult(e entry) sarifResult {
 	}
 	lines := []string{sarifLiteral(e.advice())}
 	for i, related := range e.Related[:min(len(e.Related), sarifLocationLimit-1)] {
-		id, label := i+1, sarifLiteral(Visible(cmp.Or(related.Message, "related code")))
-		result.Related = append(result.Related, sarifLocation{id, r.sarifPhysical(related.At), sarifText{Text: label}})
+		id, label := i+1, Visible(cmp.Or(related.Message, "related code"))
+		result.Related = append(result.Related, sarifLocation{id, r.sarifPhysical(related.At), sarifText{Text: sarifLiteral(label)}})
 		// GitHub shows a related location only if the message links to it.
-		lines = append(lines, fmt.Sprintf("see: [%s](%d)", label, id))
+		lines = append(lines, fmt.Sprintf("see: [%s](%d)", sarifLinkText(label), id))
 	}
 	result.Message.Text = strings.Join(lines, "\n")
 	if e.Fix != nil && len(e.Fix.Edits) > 0 {
@@ -97,10 +97,20 @@ func firstLine(at project.Location) project.Location {
 	return at
 }
 
-// sarifLiteral keeps text from being read as a link or a placeholder.
+// sarifLiteral keeps text from being read as a placeholder or a link. SARIF 2.1.0 escapes brackets only inside a link,
+// so a viewer may show the backslashes elsewhere: they are kept for text that would form a link, or open the next one.
 func sarifLiteral(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(text)
+	if strings.Contains(text, "](") || strings.LastIndexByte(text, '[') > strings.LastIndexByte(text, ']') {
+		return sarifLinkText(text)
+	}
+	return sarifBraces(text)
 }
+
+func sarifLinkText(text string) string {
+	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(sarifBraces(text))
+}
+
+func sarifBraces(text string) string { return strings.NewReplacer("{", "{{", "}", "}}").Replace(text) }
 
 func (r *Report) sarifFix(fix *finding.Fix) sarifFix {
 	var changes []sarifChange
