@@ -15,7 +15,7 @@ inputs:
     description: "The mildest finding that fails the step: error, warning, note or never."
     default: ""
   output:
-    description: A file to write the report to, in place of the log.
+    description: A file to write the report to, in place of the log. Its folder is created.
     default: ""
   args:
     description: More arguments for gdnetlint check, one a line.
@@ -32,8 +32,13 @@ runs:
 
     - name: Build gdnetlint
       shell: bash
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+      # A downloaded action has a ref and no git history. A local one has it the other way round.
       run: |
-        go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/gdnetlint-bin/" ./cmd/gdnetlint
+        version=${ACTION_REF:-$(git -C "$GITHUB_ACTION_PATH" describe --tags --always 2>/dev/null || true)}
+        go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -ldflags "-X main.version=$version" \
+          -o "$RUNNER_TEMP/gdnetlint-bin/" ./cmd/gdnetlint
 
     - name: Run gdnetlint
       shell: bash
@@ -56,5 +61,11 @@ runs:
         add_lines "$INPUT_ARGS"
         command+=(--)
         add_lines "$INPUT_PATH"
-        if [[ -n $INPUT_OUTPUT ]]; then exec >"$INPUT_OUTPUT"; fi
+        if [[ -n $INPUT_OUTPUT ]]; then
+          if ! { mkdir -p -- "$(dirname -- "$INPUT_OUTPUT")" && : >"$INPUT_OUTPUT"; }; then
+            echo "gdnetlint: cannot write the report to the file that the input 'output' names" >&2
+            exit 2
+          fi
+          exec >"$INPUT_OUTPUT"
+        fi
         "${command[@]}"

@@ -1,6 +1,8 @@
 package integration
 
 import (
+	"errors"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -35,7 +37,7 @@ func TestActionScripts(t *testing.T) {
 	job := newSandbox(t, "GITHUB_ACTION_PATH="+sourceDir(t), "RUNNER_TEMP="+t.TempDir())
 	job.writeGame(folder)
 	job.write(folder+"/client/lobby.gd", clientScript+godot3Call)
-	job.run("bash", "-eo", "pipefail", "-c", build)
+	job.run("env", "ACTION_REF=v1.2.3", "bash", "-eo", "pipefail", "-c", build)
 	step := func(inputs ...string) (string, error) {
 		return job.try("env", append(inputs, "bash", "-eo", "pipefail", "-c", check)...)
 	}
@@ -47,10 +49,17 @@ func TestActionScripts(t *testing.T) {
 		t.Errorf("args must disable the rule: %v\n%s", err, output)
 	}
 	paths := "INPUT_PATH=" + folder + "/server\n" + folder + "/client\n"
-	if output, err := step(paths, "INPUT_FORMAT=json", "INPUT_FAIL_ON=never", "INPUT_OUTPUT=my report"); err != nil {
+	const reportFile = "-new/folder/my report"
+	if output, err := step(paths, "INPUT_FORMAT=sarif", "INPUT_FAIL_ON=never", "INPUT_OUTPUT="+reportFile); err != nil {
 		t.Fatalf("fail-on must let the step pass: %v\n%s", err, output)
 	}
-	if report := read(t, job.dir, "my report"); !strings.Contains(report, `"godot3-name"`) {
-		t.Errorf("the report lacks the finding:\n%s", report)
+	for _, want := range []string{`"ruleId": "godot3-name"`, `"version": "v1.2.3"`} {
+		if report := read(t, job.dir, reportFile); !strings.Contains(report, want) {
+			t.Errorf("the report lacks %s:\n%s", want, report)
+		}
+	}
+	output, err := step(paths, "INPUT_OUTPUT=-new")
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 2 || !strings.Contains(output, "cannot write the report") {
+		t.Errorf("a report that cannot be written must not look like a finding: %v\n%s", err, output)
 	}
 }
