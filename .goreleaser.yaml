@@ -11,26 +11,48 @@ before:
     - sh -c 'go run ./cmd/gdnetlint completion powershell > completions/gdnetlint.ps1'
 
 builds:
-  - main: ./cmd/gdnetlint
+  - &program
+    id: program
+    main: ./cmd/gdnetlint
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+  # A folder for each platform lets a team unpack several zips into one project.
+  - <<: *program
+    id: godot-plugin
+    binary: addons/gdnetlint/bin/{{ .Os }}_{{ .Arch }}/gdnetlint
 
 archives:
-  - formats: [tar.gz]
+  - id: program
+    ids: [program]
+    formats: [tar.gz]
     format_overrides:
       - goos: windows
         formats: [zip]
     files:
       - LICENSE
-      - README.md
-      - CONTRIBUTING.md
-      - docs/*.md
-      - docs/images/*
+      - "*.md"
+      - docs
       - completions/*gdnetlint*
+      - editors/godot
+      # Named one by one, to leave out what npm makes.
+      - editors/vscode/{.npmrc,.vscodeignore,README.md,go.mod,*.json}
+      - editors/vscode/src
+      # The pages link into the source and the fixtures, and their commands run there.
+      - "{.ci,.github,bench,cmd,fixtures,integration,internal,parser,proofs,rules,tscn}/**"
+      - "{.golangci.yml,.goreleaser.yaml,.pre-commit-hooks.yaml,action.yml,go.mod,go.sum}"
+  - id: godot-plugin
+    ids: [godot-plugin]
+    name_template: "{{ .ProjectName }}-godot-plugin_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    formats: [zip]
+    files:
+      - src: editors/godot/addons/gdnetlint
+        dst: addons/gdnetlint
+      - src: LICENSE
+        dst: addons/gdnetlint/LICENSE
 
 checksum:
   name_template: checksums.txt

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"gdnetlint/rules"
 )
 
 const (
@@ -37,31 +39,45 @@ func TestGodotEditorPlugin(t *testing.T) {
 	box.write(game+"/client/project.godot", read(t, client, "project.godot")+enabledPlugins)
 	box.write(game+"/client/wide.gd.later", awkwardScript)
 	box.write(game+"/client/markup.tscn.later", strings.Replace(spawnerScene, `"Spawner"`, `"[b]Spawner"`, 1))
+	box.write(game+"/client/quiet.toml.later", quietConfig())
 	// The client is paired with the server of its own repository.
 	box.run("git", "init", game)
 	box.run("go", "build", "-C", sourceDir(t), "-o", filepath.Join(box.dir, "bin", "gdnetlint"), "./cmd/gdnetlint")
+	// Like Godot's asset installer, this drops the executable bit.
+	box.write(game+"/client/"+bundledProgram, read(t, box.dir, "bin", "gdnetlint"))
 
 	output := runEditor(box, editor, client)
 	for _, want := range []string{
 		"enabled: true",
 		"rows: lobby.gd:15 lobby.gd:30 main.tscn:17 player.gd:8",
+		"gaps in a whole game: false",
+		"program's folder scanned: false",
 		"selected: CoinSpawner",
 		"caret: res://lobby.gd:15:9",
 		"explained: true",
+		"buttons for an unsafe fix: UnsafeFix",
+		"plain button applied it: false",
+		"own button applied it: true",
+		"buttons for a safe fix: Fix",
 		"stale fix: res://player.gd changed since the check, so nothing was fixed. Save it and try again.",
 		"undone: true",
 		"cleared by saving: 1",
 		"markup kept: true",
+		"clean: No findings",
+		"clean with a gap: No findings to show, but something was left out",
+		"gap named: true",
 		"bad configuration: true",
 		"wrong setting: gdnetlint was not found at /missing/gdnetlint",
-		"not installed: gdnetlint was not found on PATH",
+		"gaps after a failure: false",
+		"not installed: gdnetlint was not found on PATH or at res://" + bundledProgram,
+		"run from PATH: true",
 		"panel after disabling: false",
 	} {
 		if !strings.Contains(output, "saw "+want+"\n") {
 			t.Errorf("the editor did not report %q", want)
 		}
 	}
-	if strings.Contains(output, "res://addons/") {
+	if strings.Contains(strings.ReplaceAll(output, "res://"+bundledProgram, ""), "res://addons/") {
 		t.Error("the editor reported an error in a plugin")
 	}
 	if saved := read(t, client, "player.gd"); !strings.Contains(saved, "multiplayer.get_unique_id()") {
@@ -74,6 +90,17 @@ func TestGodotEditorPlugin(t *testing.T) {
 	t.Logf("the editor printed:\n%s", output)
 }
 
+// quietConfig leaves on only a rule that finds nothing in the demo.
+func quietConfig() string {
+	lines := []string{"[rules]"}
+	for _, rule := range rules.All() {
+		if rule.Name != "object-decoding" {
+			lines = append(lines, rule.Name+` = "off"`)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // runEditor opens the project with settings of its own, and waits for the test driver to quit.
 func runEditor(box *sandbox, editor, projectDir string) string {
 	limited, cancel := context.WithTimeout(box.t.Context(), editorTimeLimit)
@@ -84,7 +111,8 @@ func runEditor(box *sandbox, editor, projectDir string) string {
 	}
 	command := exec.CommandContext(limited, editor, append(display, "--editor", "--path", projectDir, "res://main.tscn")...)
 	command.WaitDelay = time.Second
-	command.Env = append(command.Environ(), "PATH="+filepath.Join(box.dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	// Until the driver puts GDNETLINT_FOLDER on PATH, the only program is the plugin's own.
+	command.Env = append(command.Environ(), "PATH="+box.t.TempDir(), "GDNETLINT_FOLDER="+filepath.Join(box.dir, "bin"))
 	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"} {
 		command.Env = append(command.Env, variable+"="+box.t.TempDir())
 	}

@@ -3,11 +3,13 @@ extends EditorPlugin
 ## Works the panel through its controls. integration/godot_editor_test.go reads the "saw" lines.
 
 const SETTING: String = "gdnetlint/binary/path"
+const BUNDLED: String = "res://addons/gdnetlint/bin"
 const PATIENCE_MSEC: int = 40000
 
 var _panel: Control
 var _list: Tree
 var _status: Label
+var _gaps: Label
 var _details: RichTextLabel
 
 
@@ -19,11 +21,14 @@ func _ready() -> void:
 		_panel = list.get_parent().get_parent() as Control
 	if _panel:
 		_status = _panel.find_child("Status", true, false) as Label
+		_gaps = _panel.find_child("Gaps", true, false) as Label
 		_details = _panel.find_child("Details", true, false) as RichTextLabel
 		make_bottom_panel_item_visible(_panel)
 		await _browse()
+		await _offer_unsafe_fix()
 		await _fix()
 		await _add_awkward_files()
+		await _leave_out_a_file()
 		await _break_setup()
 		EditorInterface.set_plugin_enabled("gdnetlint", false)
 		await _frames()
@@ -34,6 +39,8 @@ func _ready() -> void:
 func _browse() -> void:
 	await _until(func() -> bool: return not _rows().is_empty())
 	_saw("rows", " ".join(_rows().map(func(row: TreeItem) -> String: return row.get_text(0))))
+	_saw("gaps in a whole game", _gaps.visible)
+	_saw("program's folder scanned", EditorInterface.get_resource_filesystem().get_filesystem_path(BUNDLED) != null)
 	await _choose("main.tscn")
 	_saw("selected", " ".join(EditorInterface.get_selection().get_selected_nodes().map(func(node: Node) -> String: return node.name)))
 	await _choose("lobby.gd")
@@ -45,8 +52,20 @@ func _browse() -> void:
 	_saw("explained", "WHAT GOES WRONG" in _details.get_parsed_text())
 
 
+func _offer_unsafe_fix() -> void:
+	await _choose("lobby.gd:30")
+	_saw("buttons for an unsafe fix", _fix_buttons())
+	var before: String = _code().text
+	_press("Fix")
+	_saw("plain button applied it", _code().text != before)
+	_press("UnsafeFix")
+	_saw("own button applied it", _code().text != before)
+	_code().undo()
+
+
 func _fix() -> void:
 	await _choose("player.gd")
+	_saw("buttons for a safe fix", _fix_buttons())
 	var original: String = _code().text
 	_code().insert_text("# typed\n", 0, 0)
 	_press("Fix")
@@ -79,18 +98,35 @@ func _add_awkward_files() -> void:
 	EditorInterface.get_editor_settings().set_setting("text_editor/external/use_external_editor", false)
 
 
+func _leave_out_a_file() -> void:
+	_write("res://gdnetlint.toml", FileAccess.get_file_as_string("res://quiet.toml.later"))
+	_press("Check")
+	await _until(func() -> bool: return _rows().is_empty())
+	_saw("clean", _status.text)
+	_write("res://Lobby.cs", "public partial class Lobby : Godot.Node { }\n")
+	_press("Check")
+	await _until(func() -> bool: return _gaps.visible)
+	_saw("clean with a gap", _status.text)
+	_saw("gap named", "C#" in _gaps.text)
+
+
 func _break_setup() -> void:
-	FileAccess.open("res://gdnetlint.toml", FileAccess.WRITE).store_string("colour = 1\n")
+	_write("res://gdnetlint.toml", "colour = 1\n")
 	_press("Check")
 	await _until(func() -> bool: return "could not" in _status.text)
 	_saw("bad configuration", "colour" in _status.text)
 	EditorInterface.get_editor_settings().set_setting(SETTING, "/missing/gdnetlint")
 	await _until(func() -> bool: return "not found" in _status.text)
 	_saw("wrong setting", _status.text.get_slice(". ", 0))
-	OS.set_environment("PATH", "")
+	_saw("gaps after a failure", _gaps.visible)
+	DirAccess.rename_absolute(BUNDLED, BUNDLED + "_gone")
 	EditorInterface.get_editor_settings().set_setting(SETTING, "")
 	await _until(func() -> bool: return "on PATH" in _status.text)
 	_saw("not installed", _status.text.get_slice(". ", 0))
+	OS.set_environment("PATH", OS.get_environment("GDNETLINT_FOLDER"))
+	_press("Check")
+	await _until(func() -> bool: return "colour" in _status.text)
+	_saw("run from PATH", "colour" in _status.text)
 
 
 func _photograph() -> void:
@@ -118,8 +154,20 @@ func _choose(file: String) -> void:
 	await _frames()
 
 
-func _press(button: String) -> void:
-	(_panel.find_child(button, true, false) as Button).pressed.emit()
+func _button(title: String) -> Button:
+	return _panel.find_child(title, true, false) as Button
+
+
+func _press(title: String) -> void:
+	_button(title).pressed.emit()
+
+
+func _fix_buttons() -> String:
+	return " ".join(["Fix", "UnsafeFix"].filter(func(title: String) -> bool: return _button(title).visible and not _button(title).disabled))
+
+
+func _write(path: String, text: String) -> void:
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
 
 
 func _code() -> CodeEdit:

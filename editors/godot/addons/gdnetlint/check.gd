@@ -1,14 +1,16 @@
 @tool
 extends RefCounted
-## One check of the project: its findings, and the texts that their fixes were made for.
+## One check of the project: its findings, what it left out, and the texts that their fixes were made for.
 
 const Command := preload("command.gd")
 const Finding := preload("finding.gd")
 
 const REPORT_VERSION: int = 1
 const ATTEMPTS: int = 4
+const GAPS_UNKNOWN: Dictionary = {"message": "this gdnetlint is too old to say what it did not read (update it)"}
 
 var findings: Array[Finding] = []
+var gaps: PackedStringArray = []
 var texts: Dictionary = {}
 var problem: String
 
@@ -34,11 +36,13 @@ func run(command: Command, program: String, likely_paths: Array) -> void:
 			return
 		before = after
 	findings.clear()
+	gaps.clear()
 	problem = "Files changed during the check. Check again."
 
 
 func _parse(process: Command.Process) -> void:
 	findings.clear()
+	gaps.clear()
 	var json: JSON = JSON.new()
 	if json.parse(process.output) != OK or not json.data is Dictionary:
 		var reason: String = process.errors.strip_edges()
@@ -50,6 +54,9 @@ func _parse(process: Command.Process) -> void:
 		return
 	for entry: Dictionary in report.get("findings", []):
 		findings.append(Finding.new(entry))
+	var summary: Dictionary = report.get("summary", {})
+	for gap: Dictionary in summary.get("gaps", [GAPS_UNKNOWN]):
+		gaps.append(str(gap["message"]))
 
 
 func _read(paths: Array) -> Dictionary:

@@ -12,9 +12,11 @@ const Finding := preload("finding.gd")
 const ICONS: Dictionary = {"error": &"StatusError", "warning": &"StatusWarning"}
 
 var _status: Label = Label.new()
+var _gaps: Label = Label.new()
 var _list: Tree = Tree.new()
 var _details: RichTextLabel = RichTextLabel.new()
 var _fix: Button = Button.new()
+var _unsafe_fix: Button = Button.new()
 var _explain: Button = Button.new()
 var _selected: Finding
 
@@ -24,6 +26,7 @@ func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
 	add_child(_build_toolbar())
+	add_child(_build_gaps())
 	var split: HSplitContainer = HSplitContainer.new()
 	split.size_flags_vertical = SIZE_EXPAND_FILL
 	split.add_child(_build_list())
@@ -34,6 +37,12 @@ func _init() -> void:
 
 func say(message: String) -> void:
 	_status.text = message
+
+
+func show_gaps(gaps: PackedStringArray) -> void:
+	_gaps.visible = not gaps.is_empty()
+	_gaps.text = "Left out: %s." % "; ".join(gaps) if _gaps.visible else ""
+	_gaps.tooltip_text = "\n".join(gaps)
 
 
 func show_findings(findings: Array[Finding]) -> void:
@@ -67,11 +76,14 @@ func show_explanation(finding: Finding, explanation: String) -> void:
 func _build_toolbar() -> Control:
 	_status.name = "Status"
 	_status.size_flags_horizontal = SIZE_EXPAND_FILL
-	_status.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	_status.custom_minimum_size.x = 200 * EditorInterface.get_editor_scale()
-	_status.max_lines_visible = 4
+	_wrap(_status)
 	_fix.name = "Fix"
-	_fix.pressed.connect(func() -> void: fix_requested.emit(_selected))
+	_fix.text = "Apply fix"
+	_fix.pressed.connect(_request_fix.bind(true))
+	_unsafe_fix.name = "UnsafeFix"
+	_unsafe_fix.text = "Apply unsafe fix"
+	_unsafe_fix.tooltip_text = "This fix can change how the game behaves."
+	_unsafe_fix.pressed.connect(_request_fix.bind(false))
 	_explain.name = "Explain"
 	_explain.text = "Explain rule"
 	_explain.pressed.connect(func() -> void: explanation_requested.emit(_selected))
@@ -81,10 +93,25 @@ func _build_toolbar() -> Control:
 	check.pressed.connect(func() -> void: check_requested.emit())
 	var toolbar: HBoxContainer = HBoxContainer.new()
 	toolbar.add_child(_status)
-	for button: Button in [_fix, _explain, check]:
+	for button: Button in [_unsafe_fix, _fix, _explain, check]:
 		button.size_flags_vertical = SIZE_SHRINK_BEGIN
 		toolbar.add_child(button)
 	return toolbar
+
+
+func _build_gaps() -> Control:
+	_gaps.name = "Gaps"
+	_gaps.visible = false
+	# A label shows its tooltip only if it takes the mouse.
+	_gaps.mouse_filter = MOUSE_FILTER_PASS
+	_wrap(_gaps)
+	return _gaps
+
+
+func _wrap(label: Label) -> void:
+	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	label.custom_minimum_size.x = 200 * EditorInterface.get_editor_scale()
+	label.max_lines_visible = 4
 
 
 func _build_list() -> Control:
@@ -112,6 +139,16 @@ func _build_details() -> Control:
 	return _details
 
 
+# Each kind of fix has its own button, so that habit never applies an unsafe one.
+func _offers_fix(safe: bool) -> bool:
+	return _selected != null and not _selected.edits.is_empty() and _selected.fix_is_safe == safe
+
+
+func _request_fix(safe: bool) -> void:
+	if _offers_fix(safe):
+		fix_requested.emit(_selected)
+
+
 func _on_row_selected() -> void:
 	if _list.get_selected():
 		_show_details(_list.get_selected().get_metadata(0))
@@ -123,8 +160,8 @@ func _show_details(finding: Finding) -> void:
 	_selected = finding
 	_details.clear()
 	_explain.disabled = finding == null
-	_fix.disabled = finding == null or finding.edits.is_empty()
-	_fix.text = "Apply fix" if _fix.disabled or finding.fix_is_safe else "Apply unsafe fix"
+	_fix.disabled = not _offers_fix(true)
+	_unsafe_fix.visible = _offers_fix(false)
 	if finding == null:
 		return
 	_details.push_bold()

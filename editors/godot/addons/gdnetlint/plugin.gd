@@ -16,6 +16,7 @@ const PAUSE_SECONDS: float = 0.2
 var _panel: FindingsPanel
 var _command: Command
 var _pause: Timer
+var _binary: Binary = Binary.new()
 var _latest: Check = Check.new()
 var _checking: bool = false
 var _configured_binary: String
@@ -70,9 +71,9 @@ func _check() -> void:
 		_request_check()
 		return
 	var check: Check = Check.new()
-	var program: String = Binary.locate()
+	var program: String = _binary.locate()
 	if program.is_empty():
-		check.problem = Binary.why_missing()
+		check.problem = _binary.problem
 	else:
 		_checking = true
 		await check.run(_command, program, _latest.texts.keys())
@@ -80,6 +81,7 @@ func _check() -> void:
 	if is_inside_tree():
 		_latest = check
 		_panel.show_findings(check.findings)
+		_panel.show_gaps(check.gaps)
 		_panel.say(_summary())
 
 
@@ -87,7 +89,9 @@ func _summary() -> String:
 	if not _latest.problem.is_empty():
 		return _latest.problem
 	var count: int = _latest.findings.size()
-	return "No findings" if count == 0 else "%d finding%s" % [count, "" if count == 1 else "s"]
+	if count > 0:
+		return "%d finding%s" % [count, "" if count == 1 else "s"]
+	return "No findings" if _latest.gaps.is_empty() else "No findings to show, but something was left out"
 
 
 func _open(place: Finding.Place) -> void:
@@ -110,9 +114,9 @@ func _fix(finding: Finding) -> void:
 
 
 func _explain(finding: Finding) -> void:
-	var program: String = Binary.locate()
+	var program: String = _binary.locate()
 	if program.is_empty():
-		_panel.say(Binary.why_missing())
+		_panel.say(_binary.problem)
 		return
 	var process: Command.Process = await _command.run(program, ["explain", finding.rule])
 	if is_inside_tree():
