@@ -13,9 +13,9 @@ import (
 
 // reportRemoved reports an old node, and returns true, if the new version certainly lacks it.
 func (c *comparison) reportRemoved(old *site) bool {
-	at, gone := absent(old, c.old, c.now)
+	was, at, gone := absent(old, c.old, c.now)
 	if gone {
-		c.reportPath(finding.Warning, at, old.at, "-"+old.label, fmt.Sprintf("`%s` is removed, so a new build drops what an old one sends to it", old.label))
+		c.reportPath(finding.Warning, at, was, "-"+old.label, fmt.Sprintf("`%s` is removed, so a new build drops what an old one sends to it", old.label))
 		c.count(old, old)
 	}
 	return gone
@@ -23,31 +23,34 @@ func (c *comparison) reportRemoved(old *site) bool {
 
 // reportAdded reports a new node, and returns true, if the old version certainly lacks it.
 func (c *comparison) reportAdded(now *site) bool {
-	at, fresh := absent(now, c.now, c.old)
+	at, was, fresh := absent(now, c.now, c.old)
 	if fresh {
-		c.reportPath(finding.Warning, now.at, at, "+"+now.label, fmt.Sprintf("`%s` is new, so an old build drops what a new one sends to it", now.label))
+		c.reportPath(finding.Warning, at, was, "+"+now.label, fmt.Sprintf("`%s` is new, so an old build drops what a new one sends to it", now.label))
 		c.count(now, now)
 	}
 	return fresh
 }
 
 // absent reports whether a networked node is certainly missing from the other version, since the autoload that holds it is,
-// or it is missing from its scene, or so is the node that code adds it to. It returns where the node would be.
-func absent(s *site, own, other *netmodel.Game) (project.Location, bool) {
+// or it is missing from its scene, or so is the node that code adds it to. It returns what makes the node, and where that would be.
+func absent(s *site, own, other *netmodel.Game) (here, there project.Location, missing bool) {
 	if !s.addressed || s.path == "" {
-		return project.Location{}, false
+		return here, there, false
 	}
 	for _, autoload := range own.Autoloads {
 		if project.Within(s.label, autoload.Node.Path()) && other.TreeRoot().Child(autoload.Name) == nil {
 			if other.Loose || holds(problems(other), other.Settings.File) || addedByCode(autoload, other) {
-				return project.Location{}, false
+				return here, there, false
 			}
-			return other.Settings.File.Line(1), true
+			if here = s.at; s.node == nil {
+				here = autoload.At
+			}
+			return here, other.Settings.File.Line(1), true
 		}
 	}
 	if s.node != nil {
 		if at, missing := absentFromScene(s.node, s.label, other); missing {
-			return at, true
+			return s.at, at, true
 		}
 	}
 	for _, add := range own.Adds() {
@@ -57,12 +60,12 @@ func absent(s *site, own, other *netmodel.Game) (project.Location, bool) {
 		for _, parent := range add.Parent().Nodes {
 			for _, place := range own.Places(parent) {
 				if at, missing := absentFromScene(parent, place.Path, other); missing && strings.HasPrefix(s.label, place.Path+"/") {
-					return at, true
+					return parent.At(), at, true
 				}
 			}
 		}
 	}
-	return project.Location{}, false
+	return here, there, false
 }
 
 // isAddedBy reports whether a call adds the site's node, or the scene that holds it.
