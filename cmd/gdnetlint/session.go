@@ -98,9 +98,18 @@ func (s *session) root() string {
 
 // inRepository returns a function that gives a file's path as CI services want it.
 func (s *session) inRepository() func(string) string {
-	repository := project.NewFinder(s.volume.FS).Repository(s.folder())
+	finder := project.NewFinder(s.volume.FS)
+	repository := finder.Repository(s.folder())
 	if repository == "" {
 		return s.volume.Display
+	}
+	// Run from outside a submodule, the job is its superproject's.
+	for !project.Within(s.options.WorkDir, repository) {
+		outer := finder.Superproject(repository)
+		if outer == "" {
+			break
+		}
+		repository = outer
 	}
 	return func(name string) string {
 		relative, _ := filepath.Rel(s.volume.Path(repository), s.volume.Path(name)) // Both are on one volume.

@@ -45,6 +45,7 @@ func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
 		w.gap(finding.GapSyntax, slices.Compact(broken), "file could not be read in full", "files could not be read in full", " (%s)"),
 		w.danglingGap(dangling),
 		w.pairingGaps(games),
+		w.boundGap(games),
 	)
 }
 
@@ -62,8 +63,31 @@ func (w *Workspace) danglingGap(references []project.Reference) []finding.Gap {
 	}
 	first := references[0]
 	example := fmt.Sprintf("`%s` at %s:%d", first.Target, w.display(first.At.File.Path), first.At.Line())
+	if strings.HasPrefix(first.Target, "res://../") {
+		example = "outside the project: " + example
+	}
 	message := counted(len(files), "reference leads", "references lead") + " nowhere (" + andMore(example, len(files)-1) + ")"
 	return []finding.Gap{{Kind: finding.GapDangling, Count: len(files), Message: message, Files: distinct(files)}}
+}
+
+// boundGap names the searches that have stopped short in games with netcode. Most are made by rules.
+func (w *Workspace) boundGap(games []*netmodel.Game) []finding.Gap {
+	var bounds []project.Bound
+	var files []string
+	for _, game := range games {
+		if len(game.Bounds()) == 0 || len(game.RPCs()) == 0 && !game.Multiplayer() {
+			continue
+		}
+		for _, bound := range game.Bounds() {
+			bounds, files = append(bounds, bound), append(files, bound.File)
+		}
+	}
+	if len(bounds) == 0 {
+		return nil
+	}
+	example := fmt.Sprintf("too many %s in `%s`", bounds[0].What, w.display(bounds[0].File))
+	message := counted(len(bounds), "search", "searches") + " stopped at a limit (" + andMore(example, len(bounds)-1) + ")"
+	return []finding.Gap{{Kind: finding.GapBound, Count: len(bounds), Message: message, Files: distinct(files)}}
 }
 
 // gap returns a gap that counts files, or none if there are none. The names take the place of %s in rest.
@@ -76,6 +100,9 @@ func (w *Workspace) gap(kind string, files []string, one, many, rest string) []f
 }
 
 func (w *Workspace) names(files []string) string {
+	// The game's own files say more than an addon's.
+	inAddon := func(name string) bool { return strings.Contains("/"+name, "/addons/") }
+	files = slices.Concat(slices.DeleteFunc(slices.Clone(files), inAddon), slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !inAddon(name) }))
 	var names []string
 	for _, name := range files[:min(len(files), namesShown)] {
 		names = append(names, "`"+w.display(name)+"`")

@@ -21,6 +21,8 @@ type Options struct {
 	WorkDir string
 	// Paths holds the files and folders to report on. They exist.
 	Paths []string
+	// Open holds the other folders that the user works on. Their projects may be partners, and are not reported on.
+	Open  []string
 	Rules []*rules.Rule
 	// Addons reports findings under addons/ too.
 	Addons bool
@@ -51,7 +53,7 @@ type Result struct {
 	Withheld []finding.Finding
 	// Games holds the models of the checked projects. They are not safe for concurrent use.
 	Games []*netmodel.Game
-	// Skips, if not nil, reports whether this run left a rule out of a file that a run with other flags would check.
+	// Skips, if not nil, reports whether this run left a rule out of a file that a run with other flags, or after a repair, would check.
 	Skips func(file, rule string) bool
 	// Godot3 holds the roots of the projects that were skipped as Godot 3.
 	Godot3 []string
@@ -93,7 +95,8 @@ func Run(options Options) (result Result) {
 			found.Severity = w.severity(found, group)
 			withheld := found.Competitive && !rules.Competitive.Runs(owner.Profile)
 			if w.hides(fileIn(found.At.File.Path, group)) {
-				if !withheld && found.Severity >= cmp.Or(options.MinSeverity, finding.Warning) {
+				// A file that could not be read is a gap already.
+				if !withheld && found.Rule != syntaxRule && found.Severity >= cmp.Or(options.MinSeverity, finding.Warning) {
 					hidden = append(hidden, found)
 				}
 				continue

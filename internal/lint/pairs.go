@@ -41,7 +41,7 @@ func connect(server, client *netmodel.Game) {
 	clients := networksThat(client, func(network *netmodel.Network) bool { return len(network.Connects) > 0 })
 	if len(servers) > 1 || len(clients) > 1 {
 		// The file names projects, so ports and RPC names must tell which of their branches meet.
-		netmodel.Pair([]*netmodel.Game{server, client}, func(*netmodel.Game) string { return "." })
+		netmodel.Pair([]*netmodel.Game{server, client}, func(_, _ *netmodel.Game) (netmodel.Distance, bool) { return netmodel.Distance{}, true })
 	} else if servers[0].Root != "" && clients[0].Root != "" {
 		netmodel.Connect(servers[0], clients[0])
 	}

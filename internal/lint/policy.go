@@ -56,13 +56,35 @@ func (w *Workspace) asksFor(found finding.Finding, group []*netmodel.Game) bool 
 	})
 }
 
-// skips says whether only the flags keep a rule from reporting in a file: it is an addon's, or the profile lacks the rule.
+// syntaxRule reports the files that could not be read in full.
+const syntaxRule = "syntax-error"
+
+// comparesPartners reports whether a rule needs both the server's project and the client's.
+func comparesPartners(rule string) bool {
+	return rule == "rpc-set-mismatch" || rule == "rpc-node-missing" || rule == "engine-version-mismatch"
+}
+
+// skips says whether a rule's silence in a file shows nothing: the file is an addon's or was not read, or the profile lacks the rule.
 func (w *Workspace) skips(name, rule string) bool {
 	if _, err := fs.Stat(w.options.FS, name); err != nil {
 		return false
 	}
 	file := fileIn(name, w.Checked)
-	return w.hidesAddon(file) || w.options.Config.Level(rule, file) == "" && w.isOff(rule, name, w.Checked)
+	return w.hidesAddon(file) || !w.options.Config.Excludes(file) && w.unread(name, rule) || w.options.Config.Level(rule, file) == "" && w.isOff(rule, name, w.Checked)
+}
+
+// unread says whether a rule lacked what it needs to judge a file.
+func (w *Workspace) unread(name, rule string) bool {
+	owner := ownerOf(name, w.Checked)
+	if slices.ContainsFunc(w.godot3, func(root string) bool {
+		return project.Within(name, root) && (owner == nil || project.Within(root, owner.Root))
+	}) {
+		return true
+	}
+	if owner == nil || rule == syntaxRule {
+		return false
+	}
+	return !readInFull(name, w.Checked) || comparesPartners(rule) && owner.LacksPartner()
 }
 
 func (w *Workspace) hidesAddon(file config.File) bool {

@@ -17,13 +17,13 @@ type Workspace struct {
 	// Checked holds the projects that the paths lie in, in order of their roots.
 	Checked []*netmodel.Game
 
-	options    Options
-	finder     *project.Finder
-	games      map[*project.Project]*netmodel.Game
-	boundaries map[*netmodel.Game]string
-	godot3     []string
-	ties       []netmodel.Tie
-	groups     [][]*netmodel.Game
+	options Options
+	finder  *project.Finder
+	games   map[*project.Project]*netmodel.Game
+	origins map[*netmodel.Game]origin
+	godot3  []string
+	ties    []netmodel.Tie
+	groups  [][]*netmodel.Game
 }
 
 // Load builds the models for a run. It leaves nothing running, even if it panics.
@@ -37,10 +37,10 @@ func Load(options Options) *Workspace {
 func newWorkspace(options Options) *Workspace {
 	options.Config = cmp.Or(options.Config, &config.Config{})
 	return &Workspace{
-		options:    options,
-		finder:     project.NewFinder(options.FS).Use(options.Cache),
-		games:      map[*project.Project]*netmodel.Game{},
-		boundaries: map[*netmodel.Game]string{},
+		options: options,
+		finder:  project.NewFinder(options.FS).Use(options.Cache),
+		games:   map[*project.Project]*netmodel.Game{},
+		origins: map[*netmodel.Game]origin{},
 	}
 }
 
@@ -52,7 +52,7 @@ func (w *Workspace) awaitReads() {
 }
 
 func (w *Workspace) load() {
-	targets := w.findTargets()
+	targets := w.findTargets(w.options.Paths)
 	if w.options.Found != nil {
 		files := 0
 		for _, target := range targets {
@@ -64,16 +64,7 @@ func (w *Workspace) load() {
 		w.check(target.project, target.dir)
 	}
 	slices.SortFunc(w.Checked, byRoot)
-	all := slices.Clone(w.Checked)
-	for _, game := range w.Checked {
-		if len(game.Endpoints()) > 0 {
-			all = w.addNeighbours(game, all)
-		}
-	}
-	all = slices.DeleteFunc(all, w.pairedByHand)
-	slices.SortFunc(all, byRoot)
-	w.ties = netmodel.Pair(all, func(game *netmodel.Game) string { return w.boundaries[game] })
-	w.connectConfigured()
+	w.pair()
 }
 
 // target is a project to check, and the first of the folders asked for that leads to it.
@@ -82,9 +73,9 @@ type target struct {
 	dir     string
 }
 
-func (w *Workspace) findTargets() []target {
+func (w *Workspace) findTargets(paths []string) []target {
 	var targets []target
-	for _, dir := range w.options.Paths {
+	for _, dir := range paths {
 		info, err := fs.Stat(w.options.FS, dir)
 		isFile := err == nil && !info.IsDir()
 		if isFile {
@@ -125,7 +116,7 @@ func (w *Workspace) check(found *project.Project, dir string) {
 	if game := w.model(found); game != nil {
 		w.Checked = append(w.Checked, game)
 		game.ReadAhead()
-		w.boundaries[game] = w.boundary(found, dir)
+		w.origins[game] = w.originOf(found, dir)
 	} else {
 		w.godot3 = append(w.godot3, found.Root)
 	}
@@ -151,30 +142,4 @@ func (w *Workspace) model(found *project.Project) *netmodel.Game {
 		w.games[found] = game
 	}
 	return w.games[found]
-}
-
-// boundary returns the folder at which the search for a project's partner stops.
-func (w *Workspace) boundary(found *project.Project, checked string) string {
-	if repository := w.finder.Repository(found.Root); repository != "" {
-		return repository
-	}
-	boundary := found.Root
-	for _, dir := range []string{checked, w.options.WorkDir} {
-		if dir != "" && project.Within(boundary, dir) {
-			boundary = dir
-		}
-	}
-	return boundary
-}
-
-func (w *Workspace) addNeighbours(game *netmodel.Game, all []*netmodel.Game) []*netmodel.Game {
-	neighbours, launchers := w.finder.Nearby(game.Project, w.boundaries[game])
-	game.AddLaunchers(launchers)
-	for _, neighbour := range neighbours {
-		if other := w.model(neighbour); other != nil && !slices.Contains(all, other) {
-			all = append(all, other)
-			w.boundaries[other] = w.boundaries[game]
-		}
-	}
-	return all
 }

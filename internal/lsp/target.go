@@ -55,6 +55,15 @@ func newTarget(path, workDir string) (*target, error) {
 	return t, nil
 }
 
+// openBeside lets the target's projects find their partners in the workspace folders.
+func (t *target) openBeside(folders []folder) {
+	for _, f := range folders {
+		if name := t.name(f.path); name != "" && name != t.options.Paths[0] {
+			t.options.Open = append(t.options.Open, name)
+		}
+	}
+}
+
 // name returns a path's name in the target's file system, or "" if it lies on another volume.
 func (t *target) name(path string) string {
 	if rest, ok := below(path, t.volume.Path(".")); ok {

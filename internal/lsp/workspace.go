@@ -149,6 +149,7 @@ func (s *server) analyse() {
 				s.showError(err.Error())
 				continue
 			}
+			t.openBeside(s.folders)
 			s.targets[path] = t
 		}
 		for _, trouble := range t.update(s.documents) {

@@ -57,6 +57,7 @@ func (g *Game) findStartup() *startup {
 		}
 	}
 	if turn > maxStartupNodes {
+		g.NoteBound(g.Settings.File, "nodes at the start")
 		return &startup{}
 	}
 	return s

@@ -58,6 +58,9 @@ func (g *Game) Places(node *project.Node) []Place {
 			}
 		}
 	}
+	if len(places) > maxPlaces && node.Scene != nil {
+		g.NoteBound(node.Scene.File, "run-time paths")
+	}
 	return places[:min(len(places), maxPlaces)]
 }
 
@@ -148,6 +151,9 @@ func (g *Game) rootPlaces(scene *project.Scene) []Place {
 	}
 	if len(places)+len(scene.Instances) == 0 && len(scene.Root().Lifted()) == 0 && g.launchedByHand(scene) {
 		places = append(places, top.child(name, everyone))
+	}
+	if len(places) > maxPlaces {
+		g.NoteBound(scene.File, "run-time paths")
 	}
 	places = places[:min(len(places), maxPlaces)]
 	g.placements.roots[scene] = places

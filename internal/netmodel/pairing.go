@@ -18,20 +18,35 @@ type Tie struct {
 	Servers []*Network
 }
 
+// Distance is what lies between a client's project and a server's.
+type Distance struct {
+	// Apart is set when only the user's choice of paths brings the two together.
+	Apart bool
+	// Repositories counts the repositories, submodules and worktrees that hold just one of them.
+	Repositories int
+}
+
+// Sight says how far a server's project is from a client's, and whether it can be its partner at all.
+type Sight func(client, server *Game) (distance Distance, inSight bool)
+
 // match is the evidence that two networks belong together, in order of weight.
 type match struct {
-	depth       int // of the nearest folder that holds both projects
-	samePort    int
-	sharedNames int
+	nearby       int
+	repositories int // between the projects; fewer is better
+	depth        int // of the nearest folder that holds both projects
+	samePort     int
+	sharedNames  int
 }
 
 func (m match) compare(other match) int {
-	return cmp.Or(cmp.Compare(m.depth, other.depth), cmp.Compare(m.samePort, other.samePort), cmp.Compare(m.sharedNames, other.sharedNames))
+	return cmp.Or(
+		cmp.Compare(m.nearby, other.nearby), cmp.Compare(other.repositories, m.repositories), cmp.Compare(m.depth, other.depth),
+		cmp.Compare(m.samePort, other.samePort), cmp.Compare(m.sharedNames, other.sharedNames),
+	)
 }
 
 // Pair links each network that connects to the one that it most plausibly connects to.
-// boundary returns the folder outside of which a game has no partner.
-func Pair(games []*Game, boundary func(*Game) string) (ties []Tie) {
+func Pair(games []*Game, sight Sight) (ties []Tie) {
 	var servers []*Network
 	for _, game := range games {
 		if len(game.Endpoints()) > 0 && (len(games) > 1 || len(game.Calls("set_multiplayer")) > 0) {
@@ -42,10 +57,9 @@ func Pair(games []*Game, boundary func(*Game) string) (ties []Tie) {
 		if len(servers) == 0 || len(game.Endpoints()) == 0 {
 			continue
 		}
-		nearby := filter(servers, func(server *Network) bool { return project.Within(server.Game.Root, boundary(game)) })
 		for _, client := range game.Networks() {
 			if len(client.Connects) > 0 && client.Root != "" {
-				if best := bestServers(client, nearby); len(best) == 1 {
+				if best := bestServers(client, servers, sight); len(best) == 1 {
 					Connect(best[0], client)
 				} else if len(best) > 1 {
 					ties = append(ties, Tie{client, best})
@@ -56,9 +70,12 @@ func Pair(games []*Game, boundary func(*Game) string) (ties []Tie) {
 	return ties
 }
 
+// LacksPartner reports whether a game cannot be played alone, and is linked to nothing.
+func (g *Game) LacksPartner() bool { return len(g.Links) == 0 && len(g.Endpoints()) > 0 && !g.Whole() }
+
 // LacksServer reports whether a game only ever connects, and is linked to no server.
 func (g *Game) LacksServer() bool {
-	return len(g.Links) == 0 && len(g.Endpoints()) > 0 && !slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves })
+	return g.LacksPartner() && !slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Serves })
 }
 
 // Connect links two networks.
@@ -70,10 +87,10 @@ func Connect(server, client *Network) {
 	}
 }
 
-func bestServers(client *Network, servers []*Network) (best []*Network) {
+func bestServers(client *Network, servers []*Network, sight Sight) (best []*Network) {
 	var bestMatch match
 	for _, server := range servers {
-		found, ok := matchNetworks(server, client)
+		found, ok := matchNetworks(server, client, sight)
 		if !ok {
 			continue
 		}
@@ -87,10 +104,17 @@ func bestServers(client *Network, servers []*Network) (best []*Network) {
 	return best
 }
 
-func matchNetworks(server, client *Network) (found match, ok bool) {
+func matchNetworks(server, client *Network, sight Sight) (found match, ok bool) {
 	sameGame := server.Game == client.Game
 	if server == client || !sameGame && server.Game.Whole() && client.Game.Whole() {
 		return match{}, false
+	}
+	distance, inSight := sight(client.Game, server.Game)
+	if !inSight || distance.Apart && (server.Game.Whole() || client.Game.Whole()) {
+		return match{}, false
+	}
+	if found.repositories = distance.Repositories; !distance.Apart {
+		found.nearby = 1
 	}
 	folder := client.Game.Root
 	for !project.Within(server.Game.Root, folder) {
@@ -120,6 +144,8 @@ func matchNetworks(server, client *Network) (found match, ok bool) {
 		}
 	}
 	switch {
+	case distance.Apart && !sharedPath:
+		return found, false // Unrelated games share ports.
 	case sameGame:
 		return found, found.samePort > 0 && found.sharedNames > 0
 	case server.Game.Whole() || client.Game.Whole():

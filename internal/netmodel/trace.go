@@ -116,6 +116,8 @@ func (t *tracer) hold(c *carrier) {
 func (t *tracer) handOn(use Use, holder *resolve.Var, write *resolve.Write) {
 	if holder != nil && use.via.depth < maxTraceDepth && len(t.seen) < maxTraceReads {
 		t.hold(&carrier{holder, write, use.via, use.Expr, use.shape, use.via.depth + 1})
+	} else if holder != nil {
+		use.Func.Class.NoteBound("uses of one value")
 	}
 }
 

@@ -90,6 +90,9 @@ func (g *Game) Changes(fn *resolve.Func) []*Change {
 		}
 		level = next
 	}
+	if len(seen) == maxChangeFuncs {
+		fn.Class.NoteBound("functions run by one")
+	}
 	g.states.all[fn] = changes
 	return changes
 }

@@ -85,6 +85,19 @@ func (f *Finder) Repository(dir string) string {
 	}
 }
 
+// Superproject returns the root of the repository that has another as a submodule, or "".
+func (f *Finder) Superproject(repository string) string {
+	outer := f.Repository(path.Dir(repository))
+	modules, _ := fs.ReadFile(f.fsys, path.Join(outer, ".gitmodules")) // Without the file there are none.
+	for line := range strings.Lines(string(modules)) {
+		key, value, _ := strings.Cut(line, "=")
+		if strings.TrimSpace(key) == "path" && outer != repository && path.Join(outer, strings.Trim(value, " \t\r\n\"")) == repository {
+			return outer
+		}
+	}
+	return ""
+}
+
 // Nearby returns what lies around a project, in the folders that enclose it up to
 // boundary: the other projects, and the launch scripts that belong to none.
 func (f *Finder) Nearby(project *Project, boundary string) (projects []*Project, launchers []string) {

@@ -44,9 +44,12 @@ func (s Setting) At() Location { return s.Scene.Locate(s.Span) }
 // maxLayers bounds a node's declarations, which a scene that both inherits and instances another can make exponential.
 const maxLayers = 512
 
+const tooManyLayers = "declarations of one node"
+
 func (n *Node) addLayer(decl *Decl) {
 	for decl != nil {
 		if len(n.Layers) == maxLayers {
+			n.project.NoteBound(decl.Scene.File, tooManyLayers)
 			n.opaque = true
 			return
 		}
@@ -342,6 +345,9 @@ func (n *Node) Appearances() (nodes []*Node, complete bool) {
 			nodes = append(nodes, nodes[i].Lifted()...)
 		}
 		n.appearances = nodes
+	}
+	if len(n.appearances) > maxAppearances && n.Scene != nil {
+		n.project.NoteBound(n.Scene.File, "instances")
 	}
 	count := min(len(n.appearances), maxAppearances)
 	return n.appearances[:count:count], count == len(n.appearances)

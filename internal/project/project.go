@@ -31,6 +31,7 @@ type Project struct {
 	nested    []string
 	launchers []string
 	problems  []Problem
+	bounds    bounds
 	// batches holds a parser for each core. An edited script gets a new one, or it would keep other scripts' old trees alive.
 	batches *sync.Pool
 	// edited holds the scripts that have changed since a cached project was loaded.

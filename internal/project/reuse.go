@@ -13,6 +13,7 @@ func (c *Cache) takeProject(root string, fsys fs.FS) *Project {
 	}
 	p := c.projects[root]
 	p.fsys, p.launchers, p.uids = fsys, nil, uidTable{}
+	p.bounds.forgetSearches()
 	for script := range p.edited {
 		if !p.reread(script) {
 			return nil

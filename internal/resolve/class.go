@@ -197,8 +197,13 @@ func (c *Class) link() {
 		c.Base, c.Native = base.Class, base.Class.Native
 		c.Base.Subclasses = append(c.Base.Subclasses, c)
 		c.depth = c.Base.depth + 1
+	} else if base.Class.depth >= maxBases {
+		c.NoteBound("base scripts")
 	}
 }
+
+// NoteBound records that a search stopped short in the class, at too many of something.
+func (c *Class) NoteBound(what string) { c.Program.NoteBound(c.Script.File, what) }
 
 // Lineage yields the class, then its base, and so on.
 func (c *Class) Lineage() iter.Seq[*Class] {
