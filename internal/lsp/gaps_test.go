@@ -98,3 +98,32 @@ func TestHiddenFindingsAreToldOf(t *testing.T) {
 	e.report("client/addons", fileCreated)
 	e.expectShown("Hidden: 1 finding under addons/")
 }
+
+func TestFoldersInTwoRepositoriesPair(t *testing.T) {
+	for _, server := range []string{"server", "elsewhere/deep/server"} {
+		e := &editor{TB: t, root: copyOf(t, demo)}
+		e.write("client/.git/HEAD", "")
+		e.write("server/.git/HEAD", "")
+		e.write("elsewhere/deep/notes.txt", "")
+		if server != "server" {
+			if err := os.Rename(e.path("server"), e.path(server)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		e = start(t, e.root, utf16Units, "client")
+		e.expect(clientLobby, mismatch, false)
+		e.expectShown("no server in sight")
+
+		folder := []identifier{{e.uri(server)}}
+		e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": folder}})
+		e.expect(clientLobby, mismatch, true)
+		e.expectShown("Nothing is left out any more")
+		e.replace(server+"/lobby.gd", "@rpc(\"any_peer\", \"reliable\")\nfunc give_up", "func give_up")
+		e.expect(clientLobby, mismatch, false)
+		e.close(server + "/lobby.gd")
+		e.expect(clientLobby, mismatch, true)
+
+		e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"removed": folder}})
+		e.expect(clientLobby, mismatch, false)
+	}
+}
