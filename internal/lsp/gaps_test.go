@@ -49,7 +49,7 @@ func TestGapsAreToldOnceAndWhenTheyChange(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		e.save(serverLobby)
+		e.save(clientLobby)
 		e.expectShown("Nothing is left out any more")
 	}
 }
