@@ -84,7 +84,8 @@ func (w *Workspace) unread(name, rule string) bool {
 	if owner == nil || rule == syntaxRule {
 		return false
 	}
-	return !readInFull(name, w.Checked) || comparesPartners(rule) && owner.LacksPartner()
+	broken := func(group []*netmodel.Game) bool { return slices.Contains(group, owner) && !readInFull(group) }
+	return slices.ContainsFunc(w.groups, broken) || comparesPartners(rule) && owner.LacksPartner()
 }
 
 func (w *Workspace) hidesAddon(file config.File) bool {

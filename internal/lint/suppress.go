@@ -150,7 +150,7 @@ func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finish
 			if nearest := suggest.Nearest(s.rule, known); nearest != "" {
 				found.Help = fmt.Sprintf("did you mean `%s`?", nearest)
 			}
-		case slices.Contains(finished, s.rule) && w.judges(s.rule, name, group) && readInFull(name, group):
+		case slices.Contains(finished, s.rule) && w.judges(s.rule, name, group) && readInFull(group):
 			found.Message = fmt.Sprintf("`%s` finds nothing here, so this suppression can only hide a later mistake", s.rule)
 			found.Help = fmt.Sprintf("remove the suppression of `%s`, or move it to the finding that it is meant for", s.rule)
 		default:
@@ -167,7 +167,7 @@ func (w *Workspace) judges(rule, name string, group []*netmodel.Game) bool {
 	return owner != nil && !w.isOff(rule, name, group) && w.profilesOf(rule).InFull(owner.Profile)
 }
 
-func readInFull(name string, group []*netmodel.Game) bool {
-	owner := ownerOf(name, group)
-	return owner != nil && !slices.ContainsFunc(owner.Problems(), func(problem project.Problem) bool { return problem.At.File.Path == name })
+// readInFull reports whether no file of a group is broken. A typo in one can silence a finding in any other.
+func readInFull(group []*netmodel.Game) bool {
+	return !slices.ContainsFunc(group, func(game *netmodel.Game) bool { return len(game.Problems()) > 0 })
 }
