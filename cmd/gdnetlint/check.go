@@ -120,7 +120,7 @@ func (c *checker) run(command *cobra.Command, paths []string) error {
 // tellNothingChecked stands in for the summary of a run that found no project to check.
 func (s *session) tellNothingChecked(result lint.Result, paths []string, stderr io.Writer) {
 	for _, root := range result.Godot3 {
-		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; --godot 4 lists what to port", quoted(s.volume.Display(root))))
+		tell(stderr, fmt.Sprintf("skipped the Godot 3 project in %s; gdnetlint --godot 4 lists what to port", quoted(s.volume.Display(root))))
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}

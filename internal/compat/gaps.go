@@ -33,6 +33,7 @@ func wordings(revision string) []wording {
 		{finding.GapCSharp, "C# script", "C# scripts", true, ""},
 		{finding.GapBinaryScene, "binary scene", "binary scenes", true, "; save as .tscn"},
 		{finding.GapSyntax, "file could not be read in full", "files could not be read in full", true, ""},
+		{finding.GapIgnored, "file is used from an ignored folder", "files are used from ignored folders", true, ""},
 		{finding.GapDangling, "reference leads nowhere", "references lead nowhere", true, ""},
 		{gapUnreadNode, "added, moved or removed node whose script or scene was not read", "added, moved or removed nodes whose scripts or scenes were not read", false, ""},
 		{gapUnknownNode, "changed node whose path or list is unknown", "changed nodes whose paths or lists are unknown", false, ""},

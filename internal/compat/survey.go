@@ -52,6 +52,9 @@ func (s *survey) addComparison(c *comparison) {
 	for _, res := range slices.Concat(now.BinaryScenes, old.BinaryScenes) {
 		s.addPath(finding.GapBinaryScene, fileOf(c.now, res), differs(res))
 	}
+	for _, res := range slices.Concat(now.Ignored, old.Ignored) {
+		s.addPath(finding.GapIgnored, fileOf(c.now, res), differs(res))
+	}
 	for _, problem := range now.Broken {
 		s.addProblem(problem, "", differs(c.now.Res(problem.At.File.Path)))
 	}

@@ -8,6 +8,7 @@ const (
 	GapGodot3      = "godot3"
 	GapBinaryScene = "binary-scene"
 	GapDangling    = "dangling-reference"
+	GapIgnored     = "ignored-file"
 	GapSyntax      = "syntax-error"
 	GapNoServer    = "no-server"
 	GapTie         = "server-tie"

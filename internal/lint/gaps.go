@@ -23,7 +23,7 @@ func (w *Workspace) Gaps() []finding.Gap {
 
 // GapsOf says what was not read of some of the workspace's games.
 func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
-	var old, csharp, binary, broken []string
+	var old, csharp, binary, ignored, broken []string
 	var dangling []project.Reference
 	for _, game := range games {
 		if unported(game) {
@@ -32,7 +32,7 @@ func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
 		}
 		unread := game.Unread()
 		csharp, binary = append(csharp, filesAt(game, unread.CSharp)...), append(binary, filesAt(game, unread.BinaryScenes)...)
-		dangling = append(dangling, unread.Dangling...)
+		ignored, dangling = append(ignored, filesAt(game, unread.Ignored)...), append(dangling, unread.Dangling...)
 		for _, problem := range unread.Broken {
 			broken = append(broken, problem.At.File.Path)
 		}
@@ -43,6 +43,7 @@ func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
 		w.gap(finding.GapCSharp, csharp, "C# script", "C# scripts", " (%s)"),
 		w.gap(finding.GapBinaryScene, binary, "binary scene", "binary scenes", " (%s; save as .tscn)"),
 		w.gap(finding.GapSyntax, slices.Compact(broken), "file could not be read in full", "files could not be read in full", " (%s)"),
+		w.gap(finding.GapIgnored, ignored, "file is used from an ignored folder", "files are used from ignored folders", " (%s)"),
 		w.danglingGap(dangling),
 		w.pairingGaps(games),
 		w.boundGap(games),
@@ -50,7 +51,7 @@ func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
 }
 
 func (w *Workspace) skippedProjects() []finding.Gap {
-	return w.gap(finding.GapGodot3, w.godot3, "Godot 3 project", "Godot 3 projects", " (%s; --godot 4 lists what to port)")
+	return w.gap(finding.GapGodot3, w.godot3, "Godot 3 project", "Godot 3 projects", " (%s; gdnetlint --godot 4 lists what to port)")
 }
 
 func (w *Workspace) danglingGap(references []project.Reference) []finding.Gap {

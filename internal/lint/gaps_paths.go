@@ -48,7 +48,7 @@ func (w *Workspace) hiddenGaps(hidden []finding.Finding) []finding.Gap {
 			gaps = append(gaps, finding.Gap{Kind: kind, Count: len(files), Message: message, Files: distinct(files), Hidden: true})
 		}
 	}
-	add(finding.GapAddons, inAddons, " under addons/ (in %s; show with --addons)")
+	add(finding.GapAddons, inAddons, " under addons/ (in %s; show with gdnetlint --addons)")
 	add(finding.GapExcluded, excluded, " by exclude (in %s)")
 	return gaps
 }

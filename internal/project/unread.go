@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 type Unread struct {
 	// CSharp and BinaryScenes hold res:// paths.
 	CSharp, BinaryScenes []string
+	// Ignored holds the res:// paths that are named and exist, but in a folder that Godot does not scan.
+	Ignored []string
 	// Dangling holds the first reference to each script, scene or replication config that is not there.
 	Dangling []Reference
 	// Broken holds the files that could not be read in full.
@@ -38,9 +41,12 @@ func (p *Project) Unread(inCode ...Reference) Unread {
 			continue
 		}
 		seen[target] = true
-		if p.leadsNowhere(target) {
+		switch unlisted := p.unlisted(target); {
+		case unlisted && p.onDisk(target):
+			unread.Ignored = append(unread.Ignored, target)
+		case unlisted:
 			unread.Dangling = append(unread.Dangling, reference)
-		} else if Ext(target) == ".res" {
+		case Ext(target) == ".res":
 			unread.BinaryScenes = append(unread.BinaryScenes, target)
 		}
 	}
@@ -62,7 +68,17 @@ func (p *Project) Refer(at Location, written, from string) Reference {
 	return Reference{at, written}
 }
 
-func (p *Project) leadsNowhere(target string) bool {
+func (p *Project) onDisk(target string) bool {
+	inProject, isPath := strings.CutPrefix(target, "res://")
+	if !isPath || !fs.ValidPath(inProject) {
+		return false
+	}
+	_, err := fs.Stat(p.fsys, child(p.Root, inProject))
+	return err == nil
+}
+
+// unlisted reports whether a target may hold netcode, and is none of the project's files.
+func (p *Project) unlisted(target string) bool {
 	if strings.HasPrefix(target, "uid://") {
 		_, shared := p.uids.paths[target]
 		// A binary scene keeps its uid inside, and is counted already.
