@@ -45,7 +45,9 @@ func TestTrafficEstimate(t *testing.T) {
 				"crate.tscn":    fmt.Sprintf(crateScene, setup.mode, setup.interval),
 				"crate.gd":      "extends Node3D\nfunc _process(_delta):\n\tif is_multiplayer_authority():\n\t\tposition.x += 1\n",
 			}
-			built, err := netmap.Build(check(t, project.fs()).Games, nil, netmap.Options{
+			checked := check(t, project.fs())
+			built, err := netmap.Build(checked.Games, nil, netmap.Options{
+				GapsOf:  checked.GapsOf,
 				Players: 1, Instances: map[string]int{"crate": crates}, Display: func(name string) string { return name },
 			})
 			if err != nil {
