@@ -30,7 +30,7 @@ type Reference struct {
 // Unread lists what the model does not see of a loaded project. inCode holds the scripts' references to scripts and scenes.
 func (p *Project) Unread(inCode ...Reference) Unread {
 	unread := Unread{
-		CSharp:       slices.DeleteFunc(slices.Clone(p.FilesEnding(".cs")), isBuildOutput),
+		CSharp:       slices.DeleteFunc(slices.Clone(p.FilesEnding(".cs")), p.isBuildOutput),
 		BinaryScenes: p.FilesEnding(".scn"),
 		Broken:       p.Problems(),
 	}
@@ -53,8 +53,9 @@ func (p *Project) Unread(inCode ...Reference) Unread {
 	return unread
 }
 
-func isBuildOutput(res string) bool {
-	return strings.Contains(res, "/bin/") || strings.Contains(res, "/obj/")
+// isBuildOutput reads the file, since a game may keep its own objects in obj/. Godot's scripts are all partial classes.
+func (p *Project) isBuildOutput(res string) bool {
+	return (strings.Contains(res, "/bin/") || strings.Contains(res, "/obj/")) && !strings.Contains(p.ReadText(res), "partial class")
 }
 
 // Refer returns a reference that is written in the file at from.
