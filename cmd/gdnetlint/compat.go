@@ -98,7 +98,7 @@ func (s *session) compare(revision string) (result lint.Result, incomplete bool,
 	games := s.load(s.options)
 	findings, coverage := compat.Compare(compat.Revision{Games: s.load(past), Name: revision, ID: tree.Commit[:shortHash]}, games)
 	result.Findings = slices.DeleteFunc(findings, func(found finding.Finding) bool { return !project.Within(found.At.File.Path, target) })
-	result.Gaps, incomplete = coverage.Gaps(compat.Sources{Old: tree, Now: s.volume.FS, Submodules: tree.Submodules, Folder: s.folder(), Display: s.volume.Display})
+	result.Gaps, incomplete = coverage.Gaps(compat.Sources{Old: tree, Now: s.volume.FS, Submodules: tree.Submodules, Path: target, Folder: s.folder(), Display: s.volume.Display})
 	if err := tree.Close(); err != nil {
 		result.Failures = []error{err}
 	}

@@ -97,6 +97,8 @@ func (c *comparison) run() {
 	c.compareCalls(c.old, oldToNew())
 	c.compareCalls(c.now, newToOld())
 	c.doubtConfiguredRPCs()
+	c.doubtAutoloads(c.old, c.now)
+	c.doubtAutoloads(c.now, c.old)
 }
 
 // distinct keeps one change, the worst, of those that share a declaration or a path.

@@ -114,6 +114,24 @@ func (c *comparison) doubtConfiguredRPCs() {
 	}
 }
 
+// doubtAutoloads doubts the autoloads that only one version has, if their code adds a child that may be one of the networked nodes with no known path.
+func (c *comparison) doubtAutoloads(own, other *netmodel.Game) {
+	for _, autoload := range own.Autoloads {
+		if other.TreeRoot().Child(autoload.Name) != nil {
+			continue
+		}
+		class := own.ClassAt(autoload.Node)
+		addsUnknown := func(add *netmodel.Add) bool {
+			return class.Derives(add.Func.Class) && len(add.Scenes)+len(add.Child.Classes) == 0
+		}
+		inClass := func(call *resolve.Call) bool { return class.Derives(call.Func.Class) }
+		makesUnknown := slices.ContainsFunc(own.Adds(), addsUnknown) || slices.ContainsFunc(own.Calls("set_script"), inClass)
+		if makesUnknown && slices.ContainsFunc(scripted(own), func(s *site) bool { return s.path == "" && s.networked() }) {
+			c.doubts = append(c.doubts, autoload.Node.Path())
+		}
+	}
+}
+
 // eitherAlone returns what only one of two lists holds.
 func eitherAlone[T comparable](a, b []T) []T {
 	const inA, inB = 1, 2

@@ -57,6 +57,11 @@ func (v *Coverage) Gaps(sources Sources) (gaps []finding.Gap, hides bool) {
 		message := quoted(s.Display(s.Folder)) + " holds no Godot project in either revision"
 		return []finding.Gap{{Kind: finding.GapEmptyPath, Count: 1, Message: message, Files: []string{s.Folder}}}, true
 	}
+	reads := func(c *comparison) bool { return c.now.Reads(s.Path) || c.old.Reads(s.Path) }
+	if len(v.Games) > 0 && !hides && !slices.ContainsFunc(v.comparisons, reads) {
+		message := quoted(s.Display(s.Path)) + " holds nothing that was compared"
+		return append(gaps, finding.Gap{Kind: finding.GapEmptyPath, Count: 1, Message: message, Files: []string{s.Path}}), true
+	}
 	return gaps, hides
 }
 

@@ -15,8 +15,8 @@ import (
 type Sources struct {
 	Old, Now   fs.FS
 	Submodules []gitfs.Submodule
-	// Folder is the one that the user asked about.
-	Folder string
+	// Path is what the user asked about, and Folder is that or the one around it.
+	Path, Folder string
 	// Display turns a path into the one that users see.
 	Display func(string) string
 }
@@ -58,11 +58,21 @@ func (s Sources) sameProject(root string) bool {
 	return same
 }
 
+// inOtherWorktree reports whether a folder lies in a linked worktree below the one that is compared. No revision holds that.
+func (s Sources) inOtherWorktree(dir string) bool {
+	repository := project.NewFinder(s.Now).Repository(dir)
+	if project.Within(s.Folder, repository) {
+		return false
+	}
+	link, _ := fs.ReadFile(s.Now, path.Join(repository, ".git")) // A clone has a folder there.
+	return path.Base(path.Dir(string(bytes.TrimSpace(link)))) == "worktrees"
+}
+
 // godot3 returns the roots of the projects that either version has for Godot 3.
 func (s Sources) godot3() (roots []string) {
 	for _, fsys := range []fs.FS{s.Old, s.Now} {
 		for _, found := range project.NewFinder(fsys).Find(s.Folder) {
-			if found.ReadSettings(); found.Settings.Version().Major == 3 {
+			if found.ReadSettings(); found.Settings.Version().Major == 3 && !s.inOtherWorktree(found.Root) {
 				roots = append(roots, found.Root)
 			}
 		}

@@ -112,7 +112,7 @@ func (s *survey) addProjects(v *Coverage) {
 		s.addPath(finding.GapGodot3, root, !s.sameProject(root))
 	}
 	for _, game := range v.unmatched {
-		if !slices.Contains(godot3, game.Root) {
+		if !slices.Contains(godot3, game.Root) && !s.inOtherWorktree(game.Root) {
 			s.addPath(gapNewProject, game.Root, matters(game))
 		}
 	}
