@@ -14,12 +14,16 @@ import (
 
 // runs says whether a rule can report anything in a group.
 func (w *Workspace) runs(rule string, group []*netmodel.Game) bool {
-	// Little else can be judged in a project that is still to be ported.
-	if rule != "godot3-name" && slices.ContainsFunc(group, unported) {
+	if awaitsPort(rule, group) {
 		return false
 	}
 	return slices.Contains(w.options.Only, rule) ||
 		slices.ContainsFunc(group, func(game *netmodel.Game) bool { return !w.options.Config.OffThroughout(rule, game.Root) })
+}
+
+// awaitsPort says whether a rule cannot judge a group, since a project in it is still to be ported.
+func awaitsPort(rule string, group []*netmodel.Game) bool {
+	return rule != "godot3-name" && slices.ContainsFunc(group, unported)
 }
 
 func unported(game *netmodel.Game) bool { return game.Settings.Version().Major == 3 }
@@ -81,11 +85,12 @@ func (w *Workspace) unread(name, rule string) bool {
 	}) {
 		return true
 	}
-	if owner == nil || rule == syntaxRule {
+	index := slices.IndexFunc(w.groups, func(group []*netmodel.Game) bool { return slices.Contains(group, owner) })
+	if index < 0 {
 		return false
 	}
-	broken := func(group []*netmodel.Game) bool { return slices.Contains(group, owner) && !readInFull(group) }
-	return slices.ContainsFunc(w.groups, broken) || comparesPartners(rule) && owner.LacksPartner()
+	group := w.groups[index]
+	return awaitsPort(rule, group) || rule != syntaxRule && !readInFull(group) || comparesPartners(rule) && owner.LacksPartner()
 }
 
 func (w *Workspace) hidesAddon(file config.File) bool {
