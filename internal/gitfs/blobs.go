@@ -16,8 +16,9 @@ type blobs struct {
 	process *exec.Cmd
 	ask     io.WriteCloser
 	answers *bufio.Reader
-	// failure is the first file that could not be read.
+	// failure is of the file called failed: the first by name that could not be read, since reads come in any order.
 	failure error
+	failed  string
 }
 
 func (b *blobs) start(process *exec.Cmd) (err error) {
@@ -37,8 +38,8 @@ func (b *blobs) read(file *entry) ([]byte, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	data, err := b.request(file.object)
-	if err != nil && b.failure == nil {
-		b.failure = fmt.Errorf("git cannot read `%s`: %w", file.name, err)
+	if err != nil && (b.failure == nil || file.name < b.failed) {
+		b.failed, b.failure = file.name, fmt.Errorf("git cannot read `%s`: %w", file.name, err)
 	}
 	return data, err
 }
