@@ -65,11 +65,7 @@ type Test struct {
 
 // Graph returns a function's control flow.
 func (f *Flow) Graph(fn *resolve.Func) *Graph {
-	fn.Program().Focus = fn.Class.Script.File
-	if fn.Derived == nil {
-		fn.Derived = build(fn)
-	}
-	return fn.Derived.(*Graph)
+	return fn.Derived.Get(func() any { return build(fn) }).(*Graph)
 }
 
 // At returns the step at which a node of the function is evaluated.

@@ -2,7 +2,7 @@ package lint
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -13,12 +13,9 @@ import (
 
 // runRule is the whole driver: every analyzer requires the model, and its result is its findings.
 func runRule(rule *rules.Rule, group []*netmodel.Game) (findings []finding.Finding, err error) {
-	for _, game := range group {
-		game.Focus = nil
-	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the rule %s failed on %s: %v", rule.Name, focusOf(group), cause)
+			err = fmt.Errorf("the rule %s failed on %s: %v", rule.Name, projectsOf(group), cause)
 		}
 	}()
 	pass := &analysis.Pass{Analyzer: rule.Analyzer, ResultOf: map[*analysis.Analyzer]any{}}
@@ -32,12 +29,10 @@ func runRule(rule *rules.Rule, group []*netmodel.Game) (findings []finding.Findi
 	return result.([]finding.Finding), nil
 }
 
-// focusOf names the file that a rule asked about last. Rules take a group's projects in order.
-func focusOf(group []*netmodel.Game) string {
-	for _, game := range slices.Backward(group) {
-		if game.Focus != nil {
-			return game.Res(game.Focus.Path) + " in the project " + game.Name()
-		}
+func projectsOf(group []*netmodel.Game) string {
+	names := make([]string, len(group))
+	for i, game := range group {
+		names[i] = game.Name()
 	}
-	return "the project " + group[0].Name()
+	return "the project " + strings.Join(names, " or ")
 }

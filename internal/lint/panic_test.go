@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/netmodel"
 	"gdnetlint/internal/project"
 	"gdnetlint/rules"
@@ -26,16 +27,14 @@ func summaries(result Result) (lines []string) {
 	return lines
 }
 
-// wrecker is a rule that spoils the model, and then panics while it looks at a script, whose name it stores.
-func wrecker(res *string) *rules.Rule {
+// wrecker is a rule that spoils the model, and then panics.
+func wrecker() *rules.Rule {
 	run := func(pass *analysis.Pass) (any, error) {
 		group := pass.ResultOf[pass.Analyzer.Requires[0]].([]*netmodel.Game)
-		fn := group[0].Funcs[0]
-		*res = fn.Class.Script.Res
-		group[0].Flow.Graph(fn)
 		for _, game := range group {
 			for _, fn := range game.Funcs {
-				fn.Calls, fn.Writes, fn.Derived = nil, nil, "half built"
+				fn.Calls, fn.Writes, fn.Derived = nil, nil, lazy.Value[any]{}
+				fn.Derived.Get(func() any { return "half built" })
 			}
 		}
 		panic("out of order")
@@ -47,14 +46,13 @@ func TestAPanicCostsOnlyThatRule(t *testing.T) {
 	want := summaries(Run(demoOptions()))
 	for _, cache := range []*project.Cache{nil, project.NewCache()} {
 		for _, position := range []int{0, len(rules.All()) / 2, len(rules.All())} {
-			var res string
 			options := demoOptions()
-			options.Cache, options.Rules = cache, slices.Insert(slices.Clone(options.Rules), position, wrecker(&res))
+			options.Cache, options.Rules = cache, slices.Insert(slices.Clone(options.Rules), position, wrecker())
 			result := Run(options)
 			if got := summaries(result); len(want) == 0 || !slices.Equal(got, want) {
 				t.Errorf("a panic in rule %d leaves\n%q, want\n%q", position, got, want)
 			}
-			if got := fmt.Sprint(result.Failures); !strings.Contains(got, "the rule wrecker failed on "+res) || strings.Count(got, "failed") != strings.Count(got, "wrecker") {
+			if got := fmt.Sprint(result.Failures); !strings.Contains(got, "the rule wrecker failed on the project client") || strings.Count(got, "failed") != strings.Count(got, "wrecker") {
 				t.Errorf("the failures are %s", got)
 			}
 		}

@@ -2,7 +2,9 @@ package project
 
 import (
 	"path"
+	"sync"
 
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/parallel"
 )
 
@@ -29,8 +31,7 @@ func (p *Project) Load(parsed func(*Script)) {
 		return
 	}
 	p.ReadSettings()
-	p.scripts, p.resources, p.byExtension = map[string]*Script{}, map[string]*Scene{}, map[string][]string{}
-	p.unopened = map[string]*document{}
+	p.scripts, p.resources = map[string]*Script{}, map[string]*Scene{}
 	presets := path.Join(p.Root, presetsName)
 	var names, resources []string
 	for _, name := range p.paths {
@@ -49,7 +50,7 @@ func (p *Project) Load(parsed func(*Script)) {
 	}) {
 		p.add(file)
 	}
-	p.resourceNames = resources
+	p.tres.names = resources
 	if p.cache != nil {
 		p.AwaitResources() // Its owner may change the cache as soon as the run ends.
 	}
@@ -71,14 +72,33 @@ func (p *Project) Link() {
 			}
 		}
 	}
+	for _, scene := range p.Scenes {
+		scene.leadsToCycle() // So that the trees need only read it.
+	}
 	p.addAutoloads()
+}
+
+// tresFiles is a project's .tres files, on their way from names to byRes.
+type tresFiles struct {
+	// lock is held until they have arrived. It also guards the problems that they add to the project's.
+	lock    sync.Mutex
+	names   []string
+	pending func() []*document
+	byRes   map[string]*tresFile
+}
+
+type tresFile struct {
+	*document
+	opened lazy.Value[*Scene]
 }
 
 // ReadAhead starts on the .tres files. Few questions need one, so they are read on the cores that the rules leave idle.
 // The caller must call [Project.AwaitResources] before it returns, even in a panic.
 func (p *Project) ReadAhead() {
-	if p.resourceNames != nil {
-		p.pendingResources, p.resourceNames = parallel.Start(p.resourceNames, p.document), nil
+	p.tres.lock.Lock()
+	defer p.tres.lock.Unlock()
+	if p.tres.names != nil {
+		p.tres.pending, p.tres.names = parallel.Start(p.tres.names, p.document), nil
 	}
 }
 
@@ -126,13 +146,16 @@ func (p *Project) add(file contents) {
 // AwaitResources reads the .tres files that are still unread, and leaves nothing running.
 func (p *Project) AwaitResources() {
 	p.ReadAhead()
-	wait := p.pendingResources
-	if p.pendingResources = nil; wait == nil {
+	p.tres.lock.Lock()
+	defer p.tres.lock.Unlock()
+	wait := p.tres.pending
+	if p.tres.pending = nil; wait == nil {
 		return
 	}
+	p.tres.byRes = map[string]*tresFile{}
 	for _, doc := range wait() {
 		if p.noteProblem(doc); doc.sections != nil || doc.problem == nil {
-			p.unopened[p.Res(doc.file.Path)] = doc
+			p.tres.byRes[p.Res(doc.file.Path)] = &tresFile{document: doc}
 		}
 	}
 }

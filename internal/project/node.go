@@ -3,7 +3,9 @@ package project
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"gdnetlint/internal/lazy"
 	"gdnetlint/tscn"
 )
 
@@ -17,19 +19,19 @@ type Node struct {
 	// Layers is every declaration of the node. The first overrides the rest, and the last makes it.
 	Layers []*Decl
 
-	project     *Project
-	class       string
-	script      *Script
-	opaque      bool
-	expanded    bool
-	lifted      []*Node
-	liftedKnown bool
-	children    []*Node
-	byName      map[string]*Node
+	project *Project
+	class   string
+	script  *Script
+	opaque  bool
+	// expansion fills children and byName. /root has no layers, so its autoloads stay.
+	expansion sync.Once
+	children  []*Node
+	byName    map[string]*Node
 	// firstLayers spares most nodes an allocation for Layers.
 	firstLayers [2]*Decl
 	// appearances is longer than maxAppearances if there are too many.
-	appearances []*Node
+	appearances lazy.Value[[]*Node]
+	lifted      lazy.Value[[]*Node]
 }
 
 // Setting is a property as a scene file stores it.
@@ -55,7 +57,7 @@ func (n *Node) addLayer(decl *Decl) {
 		}
 		n.Layers = append(n.Layers, decl)
 		next := decl.Instance
-		if decl.unreadable || next != nil && (next.root == nil || next.leadsToCycle() && n.expands(next)) {
+		if decl.unreadable || next != nil && (next.root == nil || next.cyclic && n.expands(next)) {
 			n.opaque = true
 			return
 		}
@@ -85,14 +87,15 @@ func (n *Node) Opaque() bool {
 
 // Children returns the child nodes in tree order.
 func (n *Node) Children() []*Node {
-	if n.expanded {
-		return n.children
-	}
-	n.expanded = true
+	n.expansion.Do(n.expand)
+	return n.children
+}
+
+func (n *Node) expand() {
 	for _, layer := range slices.Backward(n.Layers) {
 		for _, decl := range layer.children {
 			if n.child(decl.Name) == nil {
-				child := n.project.nodes.New(Node{Name: decl.Name, Parent: n, Scene: n.Scene, project: n.project})
+				child := &Node{Name: decl.Name, Parent: n, Scene: n.Scene, project: n.project}
 				child.Layers = child.firstLayers[:0]
 				n.addChild(child)
 			}
@@ -103,7 +106,6 @@ func (n *Node) Children() []*Node {
 			n.child(decl.Name).addLayer(decl)
 		}
 	}
-	return n.children
 }
 
 // fewChildren is how many children are quicker to search than to index.
@@ -229,9 +231,6 @@ func (n *Node) Class() string {
 
 // Property returns the value that the scenes give a property.
 func (n *Node) Property(key string) (Setting, bool) {
-	if n.Scene != nil {
-		n.Scene.project.Focus = n.Scene.File
-	}
 	for _, layer := range n.Layers {
 		if property := layer.Section.Property(key); property != nil {
 			return Setting{layer.Scene, property}, true
@@ -306,10 +305,10 @@ func (n *Node) Owner() *Node {
 // Lifted returns the node as it appears one step further out: in each scene
 // that instances or inherits its scene, and in each autoload of it.
 func (n *Node) Lifted() []*Node {
-	if n.Scene != nil && !n.liftedKnown {
-		n.lifted, n.liftedKnown = slices.Clip(n.lift()), true
+	if n.Scene == nil {
+		return nil
 	}
-	return n.lifted
+	return n.lifted.Get(n.lift)
 }
 
 func (n *Node) lift() []*Node {
@@ -331,7 +330,7 @@ func (n *Node) lift() []*Node {
 			lifted = append(lifted, node)
 		}
 	}
-	return lifted
+	return slices.Clip(lifted)
 }
 
 // maxAppearances bounds Appearances, which nested instancing can make exponential.
@@ -339,16 +338,16 @@ const maxAppearances = 256
 
 // Appearances returns the node and all its lifted forms. It is not complete if there are too many.
 func (n *Node) Appearances() (nodes []*Node, complete bool) {
-	if n.appearances == nil {
-		nodes = []*Node{n}
-		for i := 0; i < len(nodes) && len(nodes) <= maxAppearances; i++ {
-			nodes = append(nodes, nodes[i].Lifted()...)
+	all := n.appearances.Get(func() []*Node {
+		all := []*Node{n}
+		for i := 0; i < len(all) && len(all) <= maxAppearances; i++ {
+			all = append(all, all[i].Lifted()...)
 		}
-		n.appearances = nodes
-	}
-	if len(n.appearances) > maxAppearances && n.Scene != nil {
+		return all
+	})
+	if len(all) > maxAppearances && n.Scene != nil {
 		n.project.NoteBound(n.Scene.File, "instances")
 	}
-	count := min(len(n.appearances), maxAppearances)
-	return n.appearances[:count:count], count == len(n.appearances)
+	count := min(len(all), maxAppearances)
+	return all[:count:count], count == len(all)
 }

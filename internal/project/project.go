@@ -7,10 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"gdnetlint/internal/slab"
+	"gdnetlint/internal/lazy"
 )
 
 // Project is a folder with a project.godot. It has its own res://, class names and uids.
+// Once it is loaded and linked, it is safe for concurrent use.
 type Project struct {
 	Root string
 	// Loose is set for files that lie in no project, and are checked as if they were one.
@@ -22,8 +23,6 @@ type Project struct {
 	// Scenes holds the .tscn files, in order of their paths.
 	Scenes    []*Scene
 	Autoloads []*Autoload
-	// Focus is the file that the model was last asked about, for naming it after a panic.
-	Focus *File
 
 	fsys      fs.FS
 	cache     *Cache
@@ -36,23 +35,18 @@ type Project struct {
 	batches *sync.Pool
 	// edited holds the scripts that have changed since a cached project was loaded.
 	edited map[*Script]bool
-	// resourceNames holds the .tres files until they are being read, and pendingResources gives them until they are among the resources.
-	resourceNames    []string
-	pendingResources func() []*document
 
-	scripts     map[string]*Script
+	scripts map[string]*Script
+	// resources holds the .tscn files.
 	resources   map[string]*Scene
-	byExtension map[string][]string
-	// unopened holds the .tres files that nothing has asked for yet.
-	unopened map[string]*document
-	uids     uidTable
+	tres        tresFiles
+	byExtension lazy.Map[string, []string]
+	uids        uidTables
 	// folded holds the files by their names in lower case, once a path has named none.
 	folded    map[string]string
 	foldPaths sync.Once
 	// root stands for /root. Its children are the autoloads.
 	root *Node
-	// nodes holds those of the scenes' trees.
-	nodes slab.Slab[Node]
 }
 
 // Name is what messages call the project.
@@ -112,31 +106,34 @@ func (p *Project) Scene(res string) *Scene {
 
 // Resource returns the .tres or .tscn file at a resolved path, or nil.
 func (p *Project) Resource(res string) *Scene {
-	if endsWith(res, ".tres") {
-		p.AwaitResources()
+	if !endsWith(res, ".tres") {
+		return p.resources[res]
 	}
-	if doc := p.unopened[res]; doc != nil {
-		if doc.sections == nil {
-			doc.parseSections()
+	p.AwaitResources()
+	file := p.tres.byRes[res]
+	if file == nil {
+		return nil
+	}
+	return file.opened.Get(func() *Scene {
+		if file.sections == nil {
+			file.parseSections()
 		}
-		p.resources[res] = &Scene{Res: res, File: doc.file, Sections: doc.sections, project: p}
-		delete(p.unopened, res)
-	}
-	return p.resources[res]
+		scene := &Scene{Res: res, File: file.file, Sections: file.sections, project: p}
+		scene.indexDefinitions()
+		return scene
+	})
 }
 
 // FilesEnding returns the res:// paths of the project's files with an extension.
 func (p *Project) FilesEnding(extension string) []string {
-	found, known := p.byExtension[extension]
-	if !known {
+	return p.byExtension.Get(extension, func() (found []string) {
 		for _, name := range p.paths {
 			if endsWith(name, extension) {
 				found = append(found, p.Res(name))
 			}
 		}
-		p.byExtension[extension] = found
-	}
-	return slices.Clip(found)
+		return slices.Clip(found)
+	})
 }
 
 // HasCSharp reports whether the project has C# scripts, which may do anything unseen.

@@ -12,7 +12,7 @@ func (c *Cache) takeProject(root string, fsys fs.FS) *Project {
 		return nil
 	}
 	p := c.projects[root]
-	p.fsys, p.launchers, p.uids = fsys, nil, uidTable{}
+	p.fsys, p.launchers, p.uids = fsys, nil, uidTables{}
 	p.bounds.forgetSearches()
 	for script := range p.edited {
 		if !p.reread(script) {

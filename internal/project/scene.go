@@ -3,7 +3,9 @@ package project
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"gdnetlint/internal/lazy"
 	"gdnetlint/tscn"
 )
 
@@ -21,9 +23,9 @@ type Scene struct {
 
 	project *Project
 	root    *Decl
-	tree    *Node
+	tree    lazy.Value[*Node]
 	byID    map[resourceID]*tscn.Section
-	unique  map[string]*Decl
+	unique  lazy.Value[map[string]*Decl]
 	// cyclic is set while it is being worked out, so that a way back to the scene finds it so.
 	cyclic, cycleSought bool
 	// makers holds the declarations that make nodes, by their unique_id.
@@ -53,7 +55,7 @@ type Decl struct {
 	unreadable bool
 	// scriptSetting is nil unless the section sets or clears the script.
 	scriptSetting *tscn.Property
-	attached      *Script
+	attached      atomic.Pointer[Script]
 }
 
 // Locate returns where a span lies in the scene's file.
@@ -61,11 +63,14 @@ func (s *Scene) Locate(span tscn.Span) Location { return Location{s.File, span.S
 
 // Root returns the root of the scene's own tree, or nil if the file has no nodes.
 func (s *Scene) Root() *Node {
-	if s.tree == nil && s.root != nil {
-		s.tree = &Node{Name: s.root.Name, Scene: s, project: s.project}
-		s.tree.addLayer(s.root)
-	}
-	return s.tree
+	return s.tree.Get(func() *Node {
+		if s.root == nil {
+			return nil
+		}
+		tree := &Node{Name: s.root.Name, Scene: s, project: s.project}
+		tree.addLayer(s.root)
+		return tree
+	})
 }
 
 // Node returns the declared node in its scene's own tree, or nil if Godot would drop it.
@@ -75,23 +80,25 @@ func (d *Decl) Node() *Node { return d.Scene.Root().Find(d.Path) }
 func (d *Decl) SetsScript() bool { return d.scriptSetting != nil }
 
 func (d *Decl) script() *Script {
-	if d.attached == nil {
-		d.attached = d.Scene.project.Script(d.Scene.Reference(d.scriptSetting.Value))
+	script := d.attached.Load()
+	if script == nil {
+		script = d.Scene.project.Script(d.Scene.Reference(d.scriptSetting.Value))
+		d.attached.Store(script)
 	}
-	return d.attached
+	return script
 }
 
 // uniqueDecl returns the first node that the file makes %name, or nil.
 func (s *Scene) uniqueDecl(name string) *Decl {
-	if s.unique == nil {
-		s.unique = map[string]*Decl{}
+	return s.unique.Get(func() map[string]*Decl {
+		unique := map[string]*Decl{}
 		for _, decl := range s.Decls {
-			if s.unique[decl.Name] == nil && decl.Section.Get("unique_name_in_owner").IsTrue() {
-				s.unique[decl.Name] = decl
+			if unique[decl.Name] == nil && decl.Section.Get("unique_name_in_owner").IsTrue() {
+				unique[decl.Name] = decl
 			}
 		}
-	}
-	return s.unique[name]
+		return unique
+	})[name]
 }
 
 func (s *Scene) indexDefinitions() {
@@ -173,9 +180,6 @@ func (s *Scene) leadsToCycle() bool {
 func (s *Scene) Definition(value tscn.Value) *tscn.Section {
 	if value.Kind != tscn.Call || value.Text != "ExtResource" && value.Text != "SubResource" {
 		return nil
-	}
-	if s.byID == nil {
-		s.indexDefinitions()
 	}
 	return s.byID[resourceID{value.Text == "ExtResource", value.Arg()}]
 }

@@ -97,7 +97,7 @@ type Autoload struct {
 }
 
 func (p *Project) addAutoloads() {
-	p.root = &Node{Name: "root", class: "Window", expanded: true, project: p}
+	p.root = &Node{Name: "root", class: "Window", project: p}
 	section := p.Settings.Section("autoload")
 	if section == nil {
 		return

@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"gdnetlint/internal/engine"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/parallel"
 	"gdnetlint/tscn"
 )
 
-// uidTable maps uid:// references to res:// paths. It is filled in stages, the cheapest first, only as far as a question needs.
-type uidTable struct {
-	paths map[string]string
-	stage int
-}
+// uidTable maps uid:// references to res:// paths.
+type uidTable map[string]string
+
+// uidTables has a table for each stage, the cheapest first. The first that has a uid decides, so later ones are seldom read.
+type uidTables [allStages]lazy.Value[uidTable]
 
 // The number of stages after which the table has what scenes tell, and everything.
 const (
@@ -23,37 +24,39 @@ const (
 )
 
 func (p *Project) resolveUID(uid string, stageCount int) string {
-	stages := [allStages]func(){p.readSceneUIDs, p.readSidecarUIDs, p.readResourceUIDs}
-	for ; p.uids.stage < stageCount; p.uids.stage++ {
-		if _, known := p.uids.paths[uid]; known {
-			break
-		}
-		stages[p.uids.stage]()
-	}
-	return p.uids.paths[uid]
+	res, _ := p.findUID(uid, stageCount)
+	return res
 }
 
-func (p *Project) readSceneUIDs() {
-	p.uids.paths = map[string]string{}
+// findUID returns "" and true for a uid that several files share.
+func (p *Project) findUID(uid string, stageCount int) (res string, known bool) {
+	stages := [allStages]func() uidTable{p.readSceneUIDs, p.readSidecarUIDs, p.readResourceUIDs}
+	for stage := 0; stage < stageCount && !known; stage++ {
+		res, known = p.uids[stage].Get(stages[stage])[uid]
+	}
+	return res, known
+}
+
+func (p *Project) readSceneUIDs() uidTable {
+	uids := uidTable{}
 	for _, scene := range p.Scenes {
-		p.uids.addOwn(scene.Res, scene.Sections)
+		uids.addOwn(scene.Res, scene.Sections)
 	}
-	p.trustReferences()
+	p.trustReferences(uids)
+	return uids
 }
 
-func (p *Project) readResourceUIDs() {
+func (p *Project) readResourceUIDs() uidTable {
 	p.AwaitResources()
-	for _, res := range p.FilesEnding(".tres") {
-		if doc := p.unopened[res]; doc != nil {
-			header, _, _ := strings.Cut(doc.file.Text, "]")
-			p.uids.addOwn(res, tscn.Parse(header+"]"))
-		} else if opened := p.resources[res]; opened != nil {
-			p.uids.addOwn(res, opened.Sections)
-		}
+	uids := uidTable{}
+	for res, resource := range p.tres.byRes {
+		header, _, _ := strings.Cut(resource.file.Text, "]")
+		uids.addOwn(res, tscn.Parse(header+"]"))
 	}
+	return uids
 }
 
-func (t *uidTable) addOwn(res string, file *tscn.File) {
+func (t uidTable) addOwn(res string, file *tscn.File) {
 	if len(file.Sections) > 0 {
 		t.add(file.Sections[0].Attr("uid").Text, res)
 	}
@@ -126,7 +129,8 @@ func (p *Project) sidecarUID(name string) string {
 }
 
 // readSidecarUIDs reads the .uid files beside scripts.
-func (p *Project) readSidecarUIDs() {
+func (p *Project) readSidecarUIDs() uidTable {
+	uids := uidTable{}
 	var names []string
 	for _, name := range p.paths {
 		if endsWith(name, ".gd.uid") || endsWith(name, ".cs.uid") {
@@ -135,22 +139,23 @@ func (p *Project) readSidecarUIDs() {
 	}
 	for i, uid := range parallel.Map(names, p.sidecarUID) {
 		if res := p.Res(strings.TrimSuffix(names[i], ".uid")); p.Exists(res) {
-			p.uids.add(uid, res)
+			uids.add(uid, res)
 		}
 	}
+	return uids
 }
 
 // trustReferences takes the scenes' word for the uids of the files that they refer to.
 // That spares reading the .uid files, which teams also often leave out of version control.
-func (p *Project) trustReferences() {
+func (p *Project) trustReferences(uids uidTable) {
 	for _, scene := range p.Scenes {
 		for _, section := range scene.Sections.Sections {
 			if section.Name != "ext_resource" {
 				continue
 			}
 			uid, res := section.Attr("uid").Text, section.Attr("path").Text
-			if _, known := p.uids.paths[uid]; !known && (p.scripts[res] != nil || !tracked(res) || !endsWith(res, ".tscn") && p.Exists(res)) {
-				p.uids.add(uid, res)
+			if _, known := uids[uid]; !known && (p.scripts[res] != nil || !tracked(res) || !endsWith(res, ".tscn") && p.Exists(res)) {
+				uids.add(uid, res)
 			}
 		}
 	}
@@ -160,11 +165,11 @@ func (p *Project) trustReferences() {
 func tracked(res string) bool { return isSource(res) || endsWith(res, ".cs") }
 
 // add records a uid. One that copied files share names nothing for certain.
-func (t *uidTable) add(uid, res string) {
-	if other, taken := t.paths[uid]; taken && other != res {
+func (t uidTable) add(uid, res string) {
+	if other, taken := t[uid]; taken && other != res {
 		res = ""
 	}
 	if uid != "" {
-		t.paths[uid] = res
+		t[uid] = res
 	}
 }

@@ -81,7 +81,7 @@ func (p *Project) onDisk(target string) bool {
 // unlisted reports whether a target may hold netcode, and is none of the project's files.
 func (p *Project) unlisted(target string) bool {
 	if strings.HasPrefix(target, "uid://") {
-		_, shared := p.uids.paths[target]
+		_, shared := p.findUID(target, allStages)
 		// A binary scene keeps its uid inside, and is counted already.
 		return !shared && len(p.FilesEnding(".scn")) == 0 && !p.importedScene(target)
 	}

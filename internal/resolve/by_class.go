@@ -1,14 +1,21 @@
 package resolve
 
-import "slices"
+import (
+	"slices"
+
+	"gdnetlint/internal/lazy"
+)
 
 // ByClass finds the items that concern a class. Hundreds of sibling classes can each have one of the same name.
 type ByClass[T any] struct {
 	items []T
 	// concerns gives the classes of an item, and whether it can concern any other too.
 	concerns func(T) (classes []*Class, anyClass bool)
+	index    lazy.Value[classPositions]
+}
 
-	// These hold positions in items, and are filled when first needed.
+// classPositions holds positions in the items of a [ByClass].
+type classPositions struct {
 	ofClass map[*Class][]int
 	ofAny   []int
 }
@@ -30,10 +37,10 @@ func (b *ByClass[T]) Related(class *Class) []T {
 		}
 		return related
 	}
-	b.index()
-	positions := slices.Clone(b.ofAny)
+	index := b.index.Get(b.positions)
+	positions := slices.Clone(index.ofAny)
 	for base := range class.Lineage() {
-		positions = append(positions, b.ofClass[base]...)
+		positions = append(positions, index.ofClass[base]...)
 	}
 	slices.Sort(positions)
 	for _, position := range slices.Compact(positions) {
@@ -42,18 +49,16 @@ func (b *ByClass[T]) Related(class *Class) []T {
 	return related
 }
 
-func (b *ByClass[T]) index() {
-	if b.ofClass != nil {
-		return
-	}
-	b.ofClass = map[*Class][]int{}
+func (b *ByClass[T]) positions() classPositions {
+	index := classPositions{ofClass: map[*Class][]int{}}
 	for position, item := range b.items {
 		classes, anyClass := b.concerns(item)
 		if anyClass {
-			b.ofAny = append(b.ofAny, position)
+			index.ofAny = append(index.ofAny, position)
 		}
 		for _, class := range classes {
-			b.ofClass[class] = append(b.ofClass[class], position)
+			index.ofClass[class] = append(index.ofClass[class], position)
 		}
 	}
+	return index
 }

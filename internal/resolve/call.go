@@ -25,8 +25,7 @@ type Call struct {
 	// MakesEngineObject is set for the like of Label.new().
 	MakesEngineObject bool
 
-	sure, asked bool
-	callees     []*Func
+	cellIndex int32
 }
 
 // At returns the place of the whole call.
@@ -38,29 +37,42 @@ func (c *Call) NameAt() project.Location { return c.Func.Locate(c.NameSpan) }
 // On returns the object that the call is made on.
 func (c *Call) On() *Value { return c.Func.Receiver(c.Receiver) }
 
+func (e *evaluator) on(c *Call) *Value { return e.receiver(c.Func, c.Receiver) }
+
 // Arg returns the value of an argument, or unknown if there is none.
-func (c *Call) Arg(i int) *Value {
+func (c *Call) Arg(i int) *Value { return c.Func.Eval(c.argument(i)) }
+
+func (e *evaluator) arg(c *Call, i int) *Value { return e.eval(c.Func, c.argument(i)) }
+
+func (c *Call) argument(i int) parser.Expr {
 	if i >= len(c.Args) {
-		return unknown
+		return nil
 	}
-	return c.Func.Eval(c.Args[i])
+	return c.Args[i]
 }
 
 // Callees returns the scripts' functions that the call can run. They are not
 // sure when the receiver is unknown, so that they only share the name.
 func (c *Call) Callees() (funcs []*Func, sure bool) {
-	if !c.asked {
-		p := c.Func.Program()
-		funcs, sure = c.findCallees()
-		if p.depth > 0 {
-			return funcs, sure // The receiver may be among the values still being worked out.
-		}
-		c.callees, c.sure, c.asked, p.answered = slices.Clip(funcs), sure, true, append(p.answered, c)
+	if known := c.Func.Class.cells[c.cellIndex].answer.Load(); known != nil {
+		return known.funcs, known.sure
 	}
-	return c.callees, c.sure
+	found := ask(func(e *evaluator) answer { return e.callees(c) })
+	return found.funcs, found.sure
 }
 
-func (c *Call) findCallees() (funcs []*Func, sure bool) {
+func (e *evaluator) callees(c *Call) answer {
+	cell := &c.Func.Class.cells[c.cellIndex]
+	if known, ok := e.recall(cell); ok {
+		return known
+	}
+	return e.workOut(cell, nil, func() answer {
+		funcs, sure := e.findCallees(c)
+		return answer{funcs: slices.Clip(funcs), sure: sure}
+	})
+}
+
+func (e *evaluator) findCallees(c *Call) (funcs []*Func, sure bool) {
 	switch {
 	case c.Receiver == nil && c.Name == "super":
 		if base := c.Func.Outermost().Overridden(); base != nil {
@@ -68,9 +80,9 @@ func (c *Call) findCallees() (funcs []*Func, sure bool) {
 		}
 		return nil, true
 	case c.Receiver != nil && (c.Name == "call" || c.Name == "callv" || c.Name == "call_deferred"):
-		return c.On().Funcs()
-	case c.Name == "new" && c.On().Static:
-		if init := c.On().Class.Method("_init"); init != nil {
+		return e.on(c).Funcs()
+	case c.Name == "new" && e.on(c).Static:
+		if init := e.on(c).Class.Method("_init"); init != nil {
 			return []*Func{init}, true
 		}
 		return nil, true
@@ -80,7 +92,7 @@ func (c *Call) findCallees() (funcs []*Func, sure bool) {
 	if funcs, settled := c.declaredCallees(); settled {
 		return funcs, true
 	}
-	return c.Func.Program().MethodsOn(c.On(), c.Name)
+	return c.Func.Program().MethodsOn(e.on(c), c.Name)
 }
 
 // Engine reports whether the call is certainly of an engine class's own method.

@@ -10,8 +10,8 @@ import (
 )
 
 // written returns a call as it is spelled.
-func (f *Func) written(syntax *parser.Call) Call {
-	call := Call{Func: f, Syntax: syntax, Args: syntax.Args}
+func (f *Func) written(syntax *parser.Call, cellIndex int32) Call {
+	call := Call{Func: f, Syntax: syntax, Args: syntax.Args, cellIndex: cellIndex}
 	if receiver, name := splitName(syntax.Fun); name != nil {
 		call.Receiver, call.Name, call.NameSpan = receiver, name.Name, name.Span
 		call.MakesEngineObject = f.engineClassMade(syntax) != ""
@@ -54,12 +54,13 @@ func ambiguous(name string) bool {
 // Classes are settled in parallel, so it only reads the rest of the program.
 func (c *Class) settleCalls() {
 	index := c.index
+	numberOf := func(name string) symbol { return c.Program.symbols.numbers[name] }
 	index.writes = index.assignments
 	setters := map[*Func][]*Write{}
 	for _, position := range index.ambiguous {
 		call := index.calls[position].item
 		call.normalize()
-		index.calls[position].hash = hashOf(call.Name)
+		index.calls[position].name = numberOf(call.Name)
 		call.Func.Writes = call.Func.assignments
 		if write := call.asWrite(); write != nil {
 			setters[call.Func] = append(setters[call.Func], write)
@@ -70,14 +71,30 @@ func (c *Class) settleCalls() {
 	}
 	for fn, writes := range setters {
 		fn.Writes = slices.Concat(writes, fn.assignments)
-		slices.SortStableFunc(fn.Writes, func(a, b *Write) int { return cmp.Compare(a.Syntax.Range().End, b.Syntax.Range().End) })
+		slices.SortStableFunc(fn.Writes, func(a, b *Write) int {
+			return cmp.Compare(a.Syntax.Range().End, b.Syntax.Range().End)
+		})
 	}
-	index.writes = propertyWrites(index.funcs)
+	index.writes = propertyWrites(index.funcs, numberOf)
+}
+
+// numberSettled numbers the names that settling gave rise to and no script spells, such as the speed of set_speed(1).
+func (index *classIndex) numberSettled(names *symbols) {
+	for _, position := range index.ambiguous {
+		if call := &index.calls[position]; call.name == 0 {
+			call.name = names.add(call.item.Name)
+		}
+	}
+	for i := range index.writes {
+		if write := &index.writes[i]; write.name == 0 {
+			write.name = names.add(write.item.Name)
+		}
+	}
 }
 
 func (c *Call) normalize() {
 	f, syntax := c.Func, c.Syntax
-	*c = f.written(syntax)
+	*c = f.written(syntax, c.cellIndex)
 	calls, deferred := indirect(c.Name)
 	if c.Deferred = deferred; !calls {
 		return
@@ -98,14 +115,17 @@ func (c *Call) normalize() {
 
 // asWrite returns the write that set("name", v), set_deferred("name", v) or the engine's set_name(v) is, or nil.
 func (c *Call) asWrite() *Write {
+	write := func(name string, span parser.Span, value parser.Expr) *Write {
+		return &Write{Func: c.Func, Syntax: c.Syntax, Receiver: c.Receiver, Op: "=", Name: name, NameSpan: span, Value: value}
+	}
 	property, isSetter := strings.CutPrefix(c.Name, "set_")
 	switch {
 	case (c.Name == "set" || c.Name == "set_deferred") && len(c.Args) == 2:
 		if name := firstString(c.Args); name != nil {
-			return &Write{Func: c.Func, Syntax: c.Syntax, Receiver: c.Receiver, Op: "=", Name: name.Value, NameSpan: name.Span, Value: c.Args[1]}
+			return write(name.Value, name.Span, c.Args[1])
 		}
 	case isSetter && len(c.Args) == 1 && !c.Func.mayCallScript(c):
-		return &Write{Func: c.Func, Syntax: c.Syntax, Receiver: c.Receiver, Op: "=", Name: property, NameSpan: c.NameSpan, Value: c.Args[0]}
+		return write(property, c.NameSpan, c.Args[0])
 	}
 	return nil
 }
@@ -157,7 +177,7 @@ func (f *Func) declaredCallable(expr parser.Expr) bool {
 	if !ok {
 		return false
 	}
-	v := f.Variable(name)
+	v := f.variableNamed(name)
 	return v != nil && v.typ != nil && v.typ.Names[0].Name == "Callable"
 }
 

@@ -12,15 +12,9 @@ import (
 
 // Class is a script or an inner class.
 type Class struct {
-	Program *Program
-	Script  *project.Script
-	Syntax  *parser.Class
-	Outer   *Class
-	// Base is nil when the class extends an engine class, or something unknown.
-	Base       *Class
-	Subclasses []*Class
-	// Native is the engine class at the bottom, or "" if a base is missing, native or cyclic.
-	Native string
+	inProgram
+	Syntax *parser.Class
+	Outer  *Class
 
 	Methods []*Func
 	Vars    []*Var
@@ -29,22 +23,15 @@ type Class struct {
 	// Init holds the member initializers that run on construction, and OnReady those marked @onready.
 	Init, OnReady *Func
 
-	members hashTable[any] // *Func, *Var, *Signal, *Class, *Enum or enumValue
-	// memberShapes has the [shapeOf] each member, which rules out most other names without a look at the table.
-	memberShapes uint64
-	signals      []*Signal
-	inner        []*Class
-	otherNames   []string // of enums, their values and inner classes
-	index        *classIndex
+	members    map[string]any // *Func, *Var, *Signal, *Class, *Enum or enumValue
+	signals    []*Signal
+	inner      []*Class
+	otherNames []string // of enums, their values and inner classes
+	index      *classIndex
 
 	// alone is a list of just this class, for the values and indexes that need one.
-	alone [1]*Class
-	// depth counts the bases.
-	depth int
-	state linkState
-	nodes []*project.Node
-	// self is an object of the class, and asValue the class itself.
-	self, asValue *Value
+	alone     [1]*Class
+	cellCount int32
 }
 
 type linkState uint8
@@ -73,8 +60,7 @@ type enumValue struct {
 }
 
 func (x *indexer) newClass(syntax *parser.Class, outer *Class) *Class {
-	c := &Class{Syntax: syntax, Outer: outer}
-	c.members.reserve(len(syntax.Members))
+	c := &Class{Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
 	firstMethod, firstVar := x.funcs.Mark(), x.vars.Mark()
 	c.alone[0] = c
 	c.Init, c.OnReady = x.newInitializer(c, Initializer), x.newInitializer(c, OnReady)
@@ -114,10 +100,12 @@ func (x *indexer) newClass(syntax *parser.Class, outer *Class) *Class {
 	return c
 }
 
-func (c *Class) declare(name string, member any) {
-	hash := hashOf(name)
-	*c.members.at(hash) = member
-	c.memberShapes |= shapeOf(hash)
+func (c *Class) declare(name string, member any) { c.members[name] = member }
+
+// newCell returns a place in the cells that each program gives the class.
+func (c *Class) newCell() int32 {
+	c.cellCount++
+	return c.cellCount - 1
 }
 
 func (c *Class) declareOther(name string, member any) {
@@ -131,7 +119,8 @@ func (x *indexer) newInitializer(c *Class, kind FuncKind) *Func {
 }
 
 func (x *indexer) declareVar(c *Class, syntax *parser.Var) *Var {
-	v := x.newVars.New(Var{Name: syntax.Name.Name, Ident: syntax.Name, Func: c.Init, Member: true, Syntax: syntax, typ: syntax.Type})
+	v := x.newVars.New(Var{Ident: syntax.Name, Func: c.Init, Member: true, Syntax: syntax, typ: syntax.Type})
+	v.Name, v.cellIndex = syntax.Name.Name, c.newCell()
 	if Annotation(syntax.Annotations, "onready") != nil {
 		v.Func = c.OnReady
 	}
@@ -250,12 +239,8 @@ func (c *Class) Complete() bool {
 }
 
 func (c *Class) member(name string) any {
-	hash := hashOf(name)
 	for class := range c.Lineage() {
-		if class.memberShapes&shapeOf(hash) == 0 {
-			continue
-		}
-		if member := class.members.get(hash); member != nil {
+		if member := class.members[name]; member != nil {
 			return member
 		}
 	}

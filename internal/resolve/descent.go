@@ -53,7 +53,9 @@ func (d *descent) enter(outer parser.Node) bool {
 
 // Enclosing returns the nodes of the function that hold node, innermost first.
 func (f *Func) Enclosing(node parser.Node) []parser.Node {
-	path := slices.Clone(f.Program().descent.to(f.Syntax, node))
+	d := f.Program().descents.Get().(*descent)
+	defer f.Program().descents.Put(d)
+	path := slices.Clone(d.to(f.Syntax, node))
 	slices.Reverse(path)
 	return path
 }
@@ -61,11 +63,14 @@ func (f *Func) Enclosing(node parser.Node) []parser.Node {
 // Parent returns the node that directly holds node, or nil.
 func (f *Func) Parent(node parser.Node) parser.Node {
 	if name, ok := node.(*parser.Ident); ok {
-		if i := sort.Search(len(f.reads), func(i int) bool { return f.reads[i].start >= name.Start }); i < len(f.reads) && f.reads[i].name == name {
+		i := sort.Search(len(f.reads), func(i int) bool { return f.reads[i].start >= name.Start })
+		if i < len(f.reads) && f.reads[i].name == name {
 			return f.reads[i].parent
 		}
 	}
-	if path := f.Program().descent.to(f.Syntax, node); len(path) > 0 {
+	d := f.Program().descents.Get().(*descent)
+	defer f.Program().descents.Put(d)
+	if path := d.to(f.Syntax, node); len(path) > 0 {
 		return path[len(path)-1]
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 // They are not sure when the value's class is unknown, so that they only share the name.
 func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
 	all := p.Methods(name)
-	if len(all) == 0 || on.Name != "" && !on.IsObject() {
+	if len(all) == 0 || on.isBuiltIn() {
 		return nil, true
 	}
 	classes := on.Classes
@@ -31,7 +31,7 @@ func (p *Program) MethodsOn(on *Value, name string) (funcs []*Func, sure bool) {
 		}
 		return funcs, true
 	}
-	if member, ok := engine.Lookup(on.Name, name); ok && !member.Virtual || on.Exact || on.Static {
+	if member, ok := engine.Lookup(on.Name, name); (ok && !member.Virtual) || on.Exact || on.Static {
 		return nil, true
 	}
 	for _, fn := range all {
@@ -49,12 +49,11 @@ type classMember struct {
 
 // overrides returns the methods of that name in the classes that inherit from one.
 func (p *Program) overrides(class *Class, name string) []*Func {
-	funcs, known := p.overriding[classMember{class, name}]
-	if !known {
-		funcs = slices.DeleteFunc(slices.Clone(p.Methods(name)), func(fn *Func) bool { return fn.Class == class || !fn.Class.Derives(class) })
-		p.overriding[classMember{class, name}] = funcs
-	}
-	return funcs
+	return p.overriding.Get(classMember{class, name}, func() []*Func {
+		return slices.DeleteFunc(slices.Clone(p.Methods(name)), func(fn *Func) bool {
+			return fn.Class == class || !fn.Class.Derives(class)
+		})
+	})
 }
 
 // CallsNaming returns the calls that can run a method, as far as names tell.
@@ -67,15 +66,15 @@ func (p *Program) CallsNaming(fn *Func) []*Call {
 	if len(calls) == 0 {
 		return p.superCalls(fn)
 	}
-	if p.callers[name] == nil {
-		p.callers[name] = NewByClass(calls, func(call *Call) ([]*Class, bool) {
+	callers := p.callers.Get(name, func() *ByClass[*Call] {
+		return NewByClass(calls, func(call *Call) ([]*Class, bool) {
 			if call.Receiver != nil {
 				return nil, true
 			}
 			return call.Func.Class.alone[:], false
 		})
-	}
-	return append(p.callers[name].Related(fn.Class), p.superCalls(fn)...)
+	})
+	return append(callers.Related(fn.Class), p.superCalls(fn)...)
 }
 
 // superCalls returns the calls of super() in the methods that override fn.
@@ -83,21 +82,24 @@ func (p *Program) superCalls(fn *Func) []*Call {
 	if len(fn.Class.Subclasses) == 0 {
 		return nil
 	}
-	if p.supers == nil {
-		p.supers = map[*Func][]*Call{}
+	supers := p.supers.Get(func() map[*Func][]*Call {
+		supers := map[*Func][]*Call{}
 		for _, call := range p.Calls("super") {
 			if base := call.Func.Outermost().Overridden(); base != nil && call.Receiver == nil {
-				p.supers[base] = append(p.supers[base], call)
+				supers[base] = append(supers[base], call)
 			}
 		}
-	}
-	return slices.Clip(p.supers[fn])
+		return supers
+	})
+	return slices.Clip(supers[fn])
 }
 
 // CallsOf returns the calls that can run a function: those that surely name it, and those that may.
-func (p *Program) CallsOf(fn *Func) (sure, possible []*Call) {
+func (p *Program) CallsOf(fn *Func) (sure, possible []*Call) { return p.callsOf(fn, (*Call).Callees) }
+
+func (p *Program) callsOf(fn *Func, calleesOf func(*Call) ([]*Func, bool)) (sure, possible []*Call) {
 	for _, call := range p.CallsNaming(fn) {
-		switch callees, certain := call.Callees(); {
+		switch callees, certain := calleesOf(call); {
 		case !slices.Contains(callees, fn):
 		case certain:
 			sure = append(sure, call)

@@ -1,42 +1,33 @@
 package resolve
 
 import (
+	"cmp"
 	"strings"
 
 	"gdnetlint/parser"
 )
 
-// maxEvalDepth bounds how far one question is followed through variables and calls.
-const maxEvalDepth = 200
-
-// evaluation keeps its expression alive, so that no other gets the same address.
-type evaluation struct {
-	expr  parser.Expr
-	value *Value
-}
-
 // Eval returns what an expression in the function is. It is never nil.
 func (f *Func) Eval(expr parser.Expr) *Value {
-	p := f.Program()
-	p.Focus = f.Class.Script.File
+	return ask(func(e *evaluator) *Value { return e.eval(f, expr) })
+}
+
+func (e *evaluator) eval(f *Func, expr parser.Expr) *Value {
 	if expr == nil {
 		return unknown
 	}
-	hash := addressHash(expr)
-	if known := p.values.get(hash); known.value != nil {
+	cell := &Expr{f, expr}.cells().plain
+	if known, ok := e.recall(cell); ok {
 		return known.value
 	}
-	if p.depth >= maxEvalDepth {
-		return unknown
-	}
-	p.depth++
-	value := f.evaluate(expr)
-	p.depth--
-	if value == nil {
-		value = unknown
-	}
-	*p.values.at(hash) = evaluation{expr, value}
-	return value
+	return e.workOut(cell, nil, func() answer { return answer{value: cmp.Or(e.evaluate(f, expr), unknown)} }).value
+}
+
+// follow is eval for an expression that can lead back to itself with no variable's value or result on the way:
+// the right side of "node = node.next" in a loop, an element of a literal, or a value of an enum.
+func (e *evaluator) follow(f *Func, expr parser.Expr) *Value {
+	undeclared := func() Type { return Type{} }
+	return e.recurring(&Expr{f, expr}.cells().followed, undeclared, func(Type) *Value { return e.eval(f, expr) })
 }
 
 // Receiver returns the object that a name is looked up on: the expression before it or, for nil, self.
@@ -47,7 +38,16 @@ func (f *Func) Receiver(expr parser.Expr) *Value {
 	return f.Eval(expr)
 }
 
-func (f *Func) evaluate(expr parser.Expr) *Value {
+func (e *evaluator) receiver(f *Func, expr parser.Expr) *Value {
+	if expr == nil {
+		return f.Class.Self()
+	}
+	return e.eval(f, expr)
+}
+
+var stringTypes = [...]string{parser.PlainString: "String", parser.StringName: "StringName", parser.NodePath: "NodePath"}
+
+func (e *evaluator) evaluate(f *Func, expr parser.Expr) *Value {
 	switch expr := expr.(type) {
 	case *parser.Int:
 		return constant("int", expr.Value)
@@ -58,7 +58,7 @@ func (f *Func) evaluate(expr parser.Expr) *Value {
 	case *parser.Null:
 		return null
 	case *parser.String:
-		return constant([...]string{parser.PlainString: "String", parser.StringName: "StringName", parser.NodePath: "NodePath"}[expr.Kind], expr.Value)
+		return constant(stringTypes[expr.Kind], expr.Value)
 	case *parser.Array:
 		return f.made("Array", expr)
 	case *parser.Dict:
@@ -68,33 +68,34 @@ func (f *Func) evaluate(expr parser.Expr) *Value {
 	case *parser.GetNode:
 		return f.Program().NodeAt(f.Class.Self(), expr.Path)
 	case *parser.Ident:
-		return f.evalName(expr)
+		return e.name(f, expr)
 	case *parser.Selector:
-		if value := f.declaredProperty(expr); value != nil {
+		if value := e.declaredProperty(f, expr); value != nil {
 			return value
 		}
-		return f.Program().Property(f.Eval(expr.X), expr.Name.Name)
+		return e.property(f.Program(), e.eval(f, expr.X), expr.Name.Name)
 	case *parser.Index:
-		if container := f.Eval(expr.X); len(container.Origins) == 0 {
-			return container.element(unknown)
+		container := e.eval(f, expr.X)
+		if len(container.Origins) == 0 {
+			return e.element(container, unknown)
 		}
-		return f.Eval(expr.X).element(f.Eval(expr.Index))
+		return e.element(container, e.eval(f, expr.Index))
 	case *parser.Call:
-		return f.evalCall(expr)
+		return e.call(f, expr)
 	case *parser.Cast:
-		return narrow(f.Class.Type(expr.Type), f.Eval(expr.X))
+		return narrow(f.Class.Type(expr.Type), e.eval(f, expr.X))
 	case *parser.TypeTest:
 		return ofName("bool")
 	case *parser.Ternary:
-		return join(f.Eval(expr.Then), f.Eval(expr.Else))
+		return join(e.eval(f, expr.Then), e.eval(f, expr.Else))
 	case *parser.Await:
-		if awaited := f.Eval(expr.X); awaited.Name != "Signal" {
+		if awaited := e.eval(f, expr.X); awaited.Name != "Signal" {
 			return awaited
 		}
 	case *parser.Unary:
-		return f.evalUnary(expr)
+		return e.unary(f, expr)
 	case *parser.Binary:
-		return f.evalBinary(expr)
+		return e.binary(f, expr)
 	}
 	return unknown
 }
@@ -103,11 +104,11 @@ func (f *Func) made(typ string, origin parser.Expr) *Value {
 	return &Value{Type: Type{Name: typ}, Exact: true, Origins: []Expr{{f, origin}}}
 }
 
-func (f *Func) evalUnary(expr *parser.Unary) *Value {
+func (e *evaluator) unary(f *Func, expr *parser.Unary) *Value {
 	if expr.Op == "not" {
 		return ofName("bool")
 	}
-	operand := f.Eval(expr.X)
+	operand := e.eval(f, expr.X)
 	if expr.Op == "-" {
 		switch number := operand.Const.(type) {
 		case int64:
@@ -119,28 +120,30 @@ func (f *Func) evalUnary(expr *parser.Unary) *Value {
 	return ofName(operand.Name)
 }
 
-func (f *Func) evalBinary(expr *parser.Binary) *Value {
+func (e *evaluator) binary(f *Func, expr *parser.Binary) *Value {
 	switch expr.Op {
 	case "and", "or", "in", "not in", "==", "!=", "<", "<=", ">", ">=":
 		return ofName("bool")
 	case "&", "|", "^", "<<", ">>":
 		return ofName("int")
 	}
-	x := f.Eval(expr.X)
-	if x.Name == "" || x.Name == "String" && (expr.Op == "%" || x.Const == nil) {
+	x := e.eval(f, expr.X)
+	someText := x.Name == "String" && (expr.Op == "%" || x.Const == nil)
+	if x.Name == "" || someText {
 		return ofName(x.Name)
 	}
-	y := f.Eval(expr.Y)
+	y := e.eval(f, expr.Y)
 	if folded := fold(expr.Op, x, y); folded != nil {
 		return folded
 	}
 	number := func(v *Value) bool { return v.Name == "int" || v.Name == "float" }
+	floatVector := strings.HasPrefix(x.Name, "Vector") && !strings.HasSuffix(x.Name, "i")
 	switch {
 	case x.Name == "String" || x.Name == "StringName":
 		return ofName("String")
 	case x.IsObject() || x.IsNull() || y.IsNull():
 		return unknown
-	case x.Name == y.Name, strings.HasPrefix(x.Name, "Vector") && !strings.HasSuffix(x.Name, "i") && number(y):
+	case x.Name == y.Name, floatVector && number(y):
 		return ofName(x.Name)
 	case number(x) && number(y):
 		return ofName("float")
@@ -179,8 +182,8 @@ func fold(op string, x, y *Value) *Value {
 	return constant("float", result)
 }
 
-// element returns container[key], or any element if key is unknown.
-func (v *Value) element(key *Value) *Value {
+// element returns v[key], or any element if key is unknown.
+func (e *evaluator) element(v, key *Value) *Value {
 	var declared Type
 	if len(v.Args) > 0 {
 		declared = v.Args[len(v.Args)-1]
@@ -193,13 +196,13 @@ func (v *Value) element(key *Value) *Value {
 		case *parser.Array:
 			for i, element := range literal.Elems {
 				if index, ok := key.Int(); !ok || index < 0 || int64(i) == index {
-					found = join(found, origin.Func.Eval(element))
+					found = join(found, e.follow(origin.Func, element))
 				}
 			}
 		case *parser.Dict:
 			for _, entry := range literal.Entries {
-				if own := origin.Func.Eval(entry.Key).Const; key.Const == nil || own == nil || own == key.Const {
-					found = join(found, origin.Func.Eval(entry.Value))
+				if own := e.follow(origin.Func, entry.Key).Const; key.Const == nil || own == nil || own == key.Const {
+					found = join(found, e.follow(origin.Func, entry.Value))
 				}
 			}
 		}
@@ -215,7 +218,7 @@ func (v *Value) element(key *Value) *Value {
 }
 
 // iterated returns what a for loop over the value yields.
-func (v *Value) iterated() *Value {
+func (e *evaluator) iterated(v *Value) *Value {
 	switch v.Name {
 	case "int":
 		return ofName("int")
@@ -225,5 +228,5 @@ func (v *Value) iterated() *Value {
 		}
 		return unknown
 	}
-	return v.element(unknown)
+	return e.element(v, unknown)
 }

@@ -9,7 +9,7 @@ import (
 	"gdnetlint/parser"
 )
 
-func (f *Func) evalCall(syntax *parser.Call) *Value {
+func (e *evaluator) call(f *Func, syntax *parser.Call) *Value {
 	call := f.CallAt(syntax)
 	switch {
 	case call == nil:
@@ -17,24 +17,24 @@ func (f *Func) evalCall(syntax *parser.Call) *Value {
 	case call.Deferred:
 		return null
 	case call.Receiver == nil && engine.IsVariantType(call.Name):
-		return call.construct()
+		return e.construct(call)
 	case call.Global():
-		return call.globalResult()
+		return e.globalResult(call)
 	}
-	if call.Name == "new" && call.On().Static {
-		on := call.On()
+	if call.Name == "new" && e.on(call).Static {
+		on := e.on(call)
 		return &Value{Type: on.Type, Exact: true, Classes: on.Classes, Partial: on.Partial, Origins: []Expr{{f, syntax}}}
 	}
-	funcs, sure := call.Callees()
-	if len(funcs) > 0 && sure {
+	callees := e.callees(call)
+	if len(callees.funcs) > 0 && callees.sure {
 		var result *Value
-		for _, fn := range funcs {
-			result = join(result, fn.Result())
+		for _, fn := range callees.funcs {
+			result = join(result, e.result(fn))
 		}
-		return result.seenFrom(call.On)
+		return e.seenFrom(Expr{f, call.Receiver}, result)
 	}
-	on := call.On()
-	if result := call.specialResult(on); result != nil {
+	on := e.on(call)
+	if result := e.specialResult(call, on); result != nil {
 		return result
 	}
 	if member, ok := engine.Lookup(on.Name, call.Name); ok && member.Kind == engine.Method {
@@ -43,16 +43,19 @@ func (f *Func) evalCall(syntax *parser.Call) *Value {
 	if typ, ok := engine.VariantMember(on.Name, call.Name); ok {
 		return ofType(engineType(typ))
 	}
+	if len(callees.funcs) > 0 || !on.MayBe("Node") {
+		return unknown
+	}
 	// A method that only nodes have shows the receiver to be one. Arrays have duplicate too.
-	if member, ok := engine.Lookup("Node", call.Name); ok && on.MayBe("Node") && member.Class == "Node" && len(funcs) == 0 && call.Name != "duplicate" {
+	if member, _ := engine.Lookup("Node", call.Name); member.Class == "Node" && call.Name != "duplicate" {
 		return ofType(engineType(member.Type))
 	}
 	return unknown
 }
 
 // seenFrom drops the claim to be self from a value that was read on another object.
-func (v *Value) seenFrom(on func() *Value) *Value {
-	if !v.Self || on().Self {
+func (e *evaluator) seenFrom(receiver Expr, v *Value) *Value {
+	if !v.Self || e.receiver(receiver.Func, receiver.Syntax).Self {
 		return v
 	}
 	return v.with(func(v *Value) { v.Self = false })
@@ -67,11 +70,12 @@ func computed(expr parser.Expr) bool {
 	return false
 }
 
-func (c *Call) construct() *Value {
-	if plainData(Type{Name: c.Name}) || len(c.Args) > 0 && computed(c.Args[0]) && c.Name != "Callable" && c.Name != "Signal" {
+func (e *evaluator) construct(c *Call) *Value {
+	converts := computed(c.argument(0)) && c.Name != "Callable" && c.Name != "Signal"
+	if converts || plainData(Type{Name: c.Name}) {
 		return ofName(c.Name)
 	}
-	first := c.Arg(0)
+	first := e.arg(c, 0)
 	switch c.Name {
 	case "String", "StringName", "NodePath":
 		if text, ok := first.Text(); ok || len(c.Args) == 0 {
@@ -82,7 +86,7 @@ func (c *Call) construct() *Value {
 			return constant("int", int64(number))
 		}
 	case "Callable", "Signal":
-		if name, ok := c.Arg(1).Text(); ok {
+		if name, ok := e.arg(c, 1).Text(); ok {
 			return c.Func.Program().memberOf(first, c.Name, name)
 		}
 		if len(c.Args) == 1 && first.Name == c.Name {
@@ -92,17 +96,17 @@ func (c *Call) construct() *Value {
 	return ofName(c.Name)
 }
 
-func (c *Call) globalResult() *Value {
+func (e *evaluator) globalResult(c *Call) *Value {
 	switch c.Name {
 	case "preload", "load":
-		return c.loaded()
+		return e.loaded(c)
 	case "range":
 		return &Value{Type: Type{Name: "Array"}, Exact: true, Partial: true}
 	case "str":
 		if len(c.Args) != 1 || computed(c.Args[0]) {
 			break
 		}
-		switch known := c.Arg(0).Const.(type) {
+		switch known := e.arg(c, 0).Const.(type) {
 		case string:
 			return constant("String", known)
 		case int64:
@@ -113,7 +117,7 @@ func (c *Call) globalResult() *Value {
 	return ofType(engineType(typ))
 }
 
-func (c *Call) loaded() *Value { return c.Func.Load(c.Arg(0)) }
+func (e *evaluator) loaded(c *Call) *Value { return c.Func.Load(e.arg(c, 0)) }
 
 // Load returns the resource that a path names, as load does in the function.
 func (f *Func) Load(reference *Value) *Value {
@@ -146,16 +150,16 @@ func (p *Program) ResourceAt(res string) *Value {
 }
 
 // specialResult knows the engine's methods whose result depends on the receiver or the arguments.
-func (c *Call) specialResult(on *Value) *Value {
+func (e *evaluator) specialResult(c *Call, on *Value) *Value {
 	p := c.Func.Program()
 	switch on.Name {
 	case "Callable":
 		return c.rebound(on)
 	case "Array", "Dictionary":
-		return c.containerResult(on)
+		return e.containerResult(c, on)
 	case "ResourceLoader":
 		if c.Name == "load" || c.Name == "load_threaded_get" {
-			return c.loaded()
+			return e.loaded(c)
 		}
 	}
 	switch c.Name {
@@ -168,7 +172,7 @@ func (c *Call) specialResult(on *Value) *Value {
 			return on.with(func(v *Value) { v.Self, v.Origins = false, []Expr{{c.Func, c.Syntax}} })
 		}
 	case "get_node", "get_node_or_null":
-		if target, ok := c.Arg(0).Text(); ok {
+		if target, ok := e.arg(c, 0).Text(); ok {
 			return p.NodeAt(on, target)
 		}
 	case "get_parent":
@@ -176,7 +180,7 @@ func (c *Call) specialResult(on *Value) *Value {
 	case "get_owner":
 		return p.ownerOf(on)
 	case "find_child":
-		if name, ok := c.Arg(0).Text(); ok {
+		if name, ok := e.arg(c, 0).Text(); ok {
 			return p.descendantNamed(on, name)
 		}
 	case "get_root":
@@ -218,18 +222,18 @@ func (c *Call) rebound(callable *Value) *Value {
 	return callable.with(func(v *Value) { v.Member = &member })
 }
 
-func (c *Call) containerResult(on *Value) *Value {
+func (e *evaluator) containerResult(c *Call, on *Value) *Value {
 	switch c.Name {
 	case "pick_random", "front", "back", "pop_front", "pop_back", "pop_at":
-		return on.element(unknown)
+		return e.element(on, unknown)
 	case "get":
 		if len(on.Origins)+len(on.Args) == 0 {
 			return unknown
 		}
 		if len(c.Args) == 2 {
-			return join(on.element(c.Arg(0)), c.Arg(1))
+			return join(e.element(on, e.arg(c, 0)), e.arg(c, 1))
 		}
-		return on.element(c.Arg(0))
+		return e.element(on, e.arg(c, 0))
 	case "duplicate":
 		return &Value{Type: on.Type, Exact: on.Exact, Partial: true}
 	case "keys", "values":

@@ -2,12 +2,14 @@ package resolve
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/parser"
 )
 
-func (f *Func) evalName(name *parser.Ident) *Value {
+func (e *evaluator) name(f *Func, name *parser.Ident) *Value {
 	p := f.Program()
 	switch name.Name {
 	case "self":
@@ -18,10 +20,10 @@ func (f *Func) evalName(name *parser.Ident) *Value {
 		return constant("int", int64(0))
 	}
 	if local := f.Local(name); local != nil {
-		return local.valueAt(name.Span)
+		return e.valueAt(local, name.Span)
 	}
 	if member := f.Class.visible(name.Name); member != nil {
-		return p.scriptMember(f.Class.Self(), member, name.Name)
+		return e.scriptMember(p, f.Class.Self(), member, name.Name)
 	}
 	if class := p.globals[name.Name]; class != nil {
 		return class.static()
@@ -29,28 +31,30 @@ func (f *Func) evalName(name *parser.Ident) *Value {
 	if autoload := p.autoloads[name.Name]; autoload != nil {
 		return p.NodeValue(autoload.Node)
 	}
-	if value := p.engineName(name.Name); value != nil {
+	if value := engineName(name.Name); value != nil {
 		return value
 	}
 	return p.engineMember(f.Class.Self(), name.Name)
 }
 
+// engineNames holds the values that [engineName] has given out.
+var engineNames sync.Map
+
 // engineName returns the singleton, the class or the built-in type of that name, or nil.
-func (p *Program) engineName(name string) *Value {
-	value := p.engineNames[name]
-	if value == nil && (engine.IsClass(name) || engine.IsVariantType(name)) {
-		singleton := engine.IsSingleton(name)
-		value = &Value{Type: Type{Name: name}, Exact: singleton, Static: !singleton}
-		p.engineNames[name] = value
+func engineName(name string) *Value {
+	if !engine.IsClass(name) && !engine.IsVariantType(name) {
+		return nil
 	}
-	return value
+	value, known := engineNames.Load(name)
+	if !known {
+		name, singleton := strings.Clone(name), engine.IsSingleton(name)
+		value, _ = engineNames.LoadOrStore(name, &Value{Type: Type{Name: name}, Exact: singleton, Static: !singleton})
+	}
+	return value.(*Value)
 }
 
 func (c *Class) static() *Value {
-	if c.asValue == nil {
-		c.asValue = &Value{Type: c.Instance(), Static: true, Classes: c.alone[:]}
-	}
-	return c.asValue
+	return c.asValue.Get(func() *Value { return &Value{Type: c.Instance(), Static: true, Classes: c.alone[:]} })
 }
 
 func (c *Class) super() *Value {
@@ -61,18 +65,22 @@ func (c *Class) super() *Value {
 
 // Property returns what on.name is: a variable, a constant, a method, a signal or an inner class.
 func (p *Program) Property(on *Value, name string) *Value {
+	return ask(func(e *evaluator) *Value { return e.property(p, on, name) })
+}
+
+func (e *evaluator) property(p *Program, on *Value, name string) *Value {
 	if on.enum != nil {
 		named := func(value *parser.EnumValue) bool { return value.Name.Name == name }
 		if index := slices.IndexFunc(on.enum.Syntax.Values, named); index >= 0 {
-			return enumValue{on.enum, index}.value()
+			return e.enumerated(enumValue{on.enum, index})
 		}
 		return unknown
 	}
 	if on.Name == "Dictionary" {
-		return on.element(constant("String", name))
+		return e.element(on, constant("String", name))
 	}
 	if member := on.Class.member(name); member != nil {
-		return p.scriptMember(on, member, name)
+		return e.scriptMember(p, on, member, name)
 	}
 	if value := p.engineMember(on, name); value != unknown {
 		return value
@@ -80,13 +88,13 @@ func (p *Program) Property(on *Value, name string) *Value {
 	var found *Value
 	for _, class := range on.Classes {
 		if member := class.member(name); member != nil {
-			found = join(found, p.scriptMember(on, member, name))
+			found = join(found, e.scriptMember(p, on, member, name))
 		}
 	}
 	switch {
 	case found != nil && !on.Partial:
 		return found
-	case on.Name != "" && !on.IsObject():
+	case on.isBuiltIn():
 		return unknown
 	case p.vars.has(name):
 		return join(found, unknown)
@@ -108,10 +116,10 @@ func (p *Program) memberOf(on *Value, typ, name string) *Value {
 	return &Value{Type: Type{Name: typ}, Member: &Member{On: on, Name: name, program: p}}
 }
 
-func (p *Program) scriptMember(on *Value, member any, name string) *Value {
+func (e *evaluator) scriptMember(p *Program, on *Value, member any, name string) *Value {
 	switch member := member.(type) {
 	case *Var:
-		return member.Value()
+		return e.value(member)
 	case *Func:
 		return p.memberOf(on, "Callable", name)
 	case *Signal:
@@ -121,14 +129,16 @@ func (p *Program) scriptMember(on *Value, member any, name string) *Value {
 	case *Enum:
 		return &Value{Type: Type{Name: "Dictionary"}, enum: member}
 	case enumValue:
-		return member.value()
+		return e.enumerated(member)
 	}
 	return unknown
 }
 
 func (p *Program) engineMember(on *Value, name string) *Value {
-	if on.Name != "" && !on.IsObject() {
-		if on.Name == "Callable" && (name == "rpc" || name == "rpc_id") || on.Name == "Signal" && name == "emit" {
+	if on.isBuiltIn() {
+		sends := on.Name == "Callable" && (name == "rpc" || name == "rpc_id")
+		emits := on.Name == "Signal" && name == "emit"
+		if sends || emits {
 			return p.memberOf(on, "Callable", name)
 		}
 		if typ, ok := engine.VariantMember(on.Name, name); ok {
@@ -138,7 +148,8 @@ func (p *Program) engineMember(on *Value, name string) *Value {
 	}
 	member, ok := engine.Lookup(on.Name, name)
 	if !ok {
-		if name != "multiplayer" || on.Name == "SceneTree" || p.Declares(name) || on.Class != nil && on.Class.Native != "" {
+		baseKnown := on.Class != nil && on.Class.Native != ""
+		if name != "multiplayer" || on.Name == "SceneTree" || baseKnown || p.Declares(name) {
 			return unknown
 		}
 		return ofName("MultiplayerAPI") // Whatever has this property is a node.
@@ -162,14 +173,14 @@ func (p *Program) engineMember(on *Value, name string) *Value {
 	return ofType(engineType(member.Type))
 }
 
-func (e enumValue) value() *Value {
-	for i := e.index; i >= 0; i-- {
-		if explicit := e.Syntax.Values[i].Value; explicit != nil {
-			if number, ok := e.Class.Init.Eval(explicit).Int(); ok {
-				return constant("int", number+int64(e.index-i))
+func (e *evaluator) enumerated(v enumValue) *Value {
+	for i := v.index; i >= 0; i-- {
+		if explicit := v.Syntax.Values[i].Value; explicit != nil {
+			if number, ok := e.follow(v.Class.Init, explicit).Int(); ok {
+				return constant("int", number+int64(v.index-i))
 			}
 			return ofName("int")
 		}
 	}
-	return constant("int", int64(e.index))
+	return constant("int", int64(v.index))
 }

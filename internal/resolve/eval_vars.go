@@ -13,38 +13,50 @@ import (
 const maxSources = 48
 
 // Value returns everything that a member ever holds, or what a local or a parameter starts with.
-func (v *Var) Value() *Value {
-	return v.value.get(v.Func.Program(), v.Declared, func() *Value {
-		switch {
-		case v.Param != nil:
-			return v.passed()
-		case v.Loop != nil:
-			return v.Func.Eval(v.Loop.In).iterated()
-		case v.Syntax == nil:
-			return unknown
-		case v.Syntax.Const:
-			return v.Func.Eval(v.Syntax.Value).with(func(value *Value) { value.frozen = true })
-		case v.Member:
-			return v.stored()
+func (v *Var) Value() *Value { return ask(func(e *evaluator) *Value { return e.value(v) }) }
+
+// typed returns the value of a variable or a result: its declared type, narrowed by what is stored in it.
+func (e *evaluator) typed(c *cell, declared func() Type, stored func(declared Type) *Value) *Value {
+	return e.recurring(c, declared, func(typ Type) *Value {
+		if plainData(typ) {
+			return ofType(typ)
 		}
-		return v.initial()
+		return narrow(typ, stored(typ))
 	})
 }
 
-func (v *Var) initial() *Value {
+func (e *evaluator) value(v *Var) *Value {
+	return e.typed(&v.Func.Class.cells[v.cellIndex], v.Declared, func(Type) *Value {
+		switch {
+		case v.Param != nil:
+			return e.passed(v)
+		case v.Loop != nil:
+			return e.iterated(e.eval(v.Func, v.Loop.In))
+		case v.Syntax == nil:
+			return unknown
+		case v.Syntax.Const:
+			return e.eval(v.Func, v.Syntax.Value).with(func(value *Value) { value.frozen = true })
+		case v.Member:
+			return e.stored(v)
+		}
+		return e.initial(v)
+	})
+}
+
+func (e *evaluator) initial(v *Var) *Value {
 	if v.Syntax.Value != nil {
-		return v.Func.Eval(v.Syntax.Value)
+		return e.eval(v.Func, v.Syntax.Value)
 	}
-	if typ := v.Declared(); typ.Name != "" && !typ.IsObject() {
+	if typ := v.Declared(); typ.isBuiltIn() {
 		return &Value{Type: typ, Partial: true, Exact: true}
 	}
 	return null
 }
 
 // staticType is the type that the variable keeps whatever is assigned to it.
-func (v *Var) staticType() Type {
+func (e *evaluator) staticType(v *Var) Type {
 	if v.Syntax != nil && v.Syntax.Inferred {
-		if initial := v.initial(); !initial.IsObject() && !initial.IsNull() {
+		if initial := e.initial(v); !initial.IsObject() && !initial.IsNull() {
 			return initial.Type
 		}
 	}
@@ -81,27 +93,33 @@ func sameLoopPass(write *Write, since, use parser.Span) bool {
 	return true
 }
 
-func (v *Var) valueAt(use parser.Span) *Value {
+func (e *evaluator) valueAt(v *Var, use parser.Span) *Value {
 	if len(v.writes) == 0 {
-		return v.Value()
+		return e.value(v)
 	}
 	writes, initial := v.Reaching(use)
 	if len(writes) > maxSources {
-		return ofType(v.staticType())
+		return ofType(e.staticType(v))
 	}
 	var value *Value
 	if initial {
-		value = v.Value()
+		value = e.value(v)
 	}
 	for _, write := range writes {
-		value = join(value, write.Assigned())
+		if write.replaces() {
+			value = join(value, e.follow(write.Func, write.Value))
+		} else {
+			value = join(value, unknown)
+		}
 	}
-	return narrow(v.staticType(), value)
+	return narrow(e.staticType(v), value)
 }
 
 // Writes returns the changes of a variable. The list is not complete when
 // something of unknown class has a property of the same name written.
-func (v *Var) Writes() (writes []*Write, complete bool) {
+func (v *Var) Writes() (writes []*Write, complete bool) { return v.findWrites((*Write).On) }
+
+func (v *Var) findWrites(receiverOf func(*Write) *Value) (writes []*Write, complete bool) {
 	if !v.Member {
 		return v.writes, true
 	}
@@ -120,7 +138,7 @@ func (v *Var) Writes() (writes []*Write, complete bool) {
 		} else if declared != nil && !class.Derives(declared) {
 			continue
 		}
-		switch on := write.On(); {
+		switch on := receiverOf(write); {
 		case slices.ContainsFunc(on.Classes, class.Related):
 			writes = append(writes, write)
 		case !on.Partial || on.Class != nil || !on.MayBe(class.native()):
@@ -136,34 +154,39 @@ func (v *Var) Writes() (writes []*Write, complete bool) {
 // Exported reports whether scenes can store a value for the variable.
 func (v *Var) Exported() bool {
 	return v.Member && slices.ContainsFunc(v.Syntax.Annotations, func(annotation *parser.Annotation) bool {
-		return strings.HasPrefix(annotation.Name, "export") && !strings.HasSuffix(annotation.Name, "group") && annotation.Name != "export_category"
+		name := annotation.Name
+		return strings.HasPrefix(name, "export") && !strings.HasSuffix(name, "group") && name != "export_category"
 	})
 }
 
-func (v *Var) stored() *Value {
+func (e *evaluator) stored(v *Var) *Value {
 	if v.Getter != nil {
-		return v.Getter.Result()
+		return e.result(v.Getter)
 	}
-	writes, complete := v.Writes()
+	writes, complete := v.findWrites(func(write *Write) *Value { return e.receiver(write.Func, write.Receiver) })
 	if v.Syntax.GetterName != nil || len(writes) > maxSources {
-		return ofType(v.staticType())
+		return ofType(e.staticType(v))
 	}
-	value := v.initial()
+	value := e.initial(v)
 	if v.Exported() {
 		value = v.configured(value)
 	}
 	if !complete {
 		value = join(value, unknown)
 	}
-	declared := v.staticType()
+	declared := e.staticType(v)
 	for _, write := range writes {
 		if settled(declared, value) {
 			break
 		}
 		// A setter that stores its parameter adds nothing to the writes that call it.
-		passedOn := write.Func == v.Setter && len(v.Setter.Params) == 1 && write.Func.Variable(write.Value) == v.Setter.Params[0]
-		if write.Key == nil && !passedOn {
-			value = join(value, write.Assigned().seenFrom(write.On))
+		passedOn := write.Func == v.Setter && len(v.Setter.Params) == 1 && write.Func.LocalIn(write.Value) == v.Setter.Params[0]
+		switch {
+		case write.Key != nil, passedOn:
+		case write.replaces():
+			value = join(value, e.seenFrom(Expr{write.Func, write.Receiver}, e.eval(write.Func, write.Value)))
+		default:
+			value = join(value, unknown)
 		}
 	}
 	if value.Self && len(writes) > 0 {
@@ -229,20 +252,23 @@ func (p *Program) settingValue(node *project.Node, scene *project.Scene, stored 
 }
 
 // passed joins the arguments of a function that only the project's own calls can reach.
-func (v *Var) passed() *Value {
+func (e *evaluator) passed(v *Var) *Value {
 	fn := v.Func
 	if v.Param.Variadic {
 		return ofName("Array")
 	}
 	var fallback Type
 	if v.Param.Inferred {
-		fallback.Name = fn.Eval(v.Param.Default).Name
+		fallback.Name = e.eval(fn, v.Param.Default).Name
 	}
 	declared := v.Declared()
 	if declared.Name == "Dictionary" || declared.Name == "Array" || !fn.onlyCalledByName() {
 		return ofType(fallback)
 	}
-	calls, possible := fn.Program().CallsOf(fn)
+	calls, possible := fn.Program().callsOf(fn, func(call *Call) ([]*Func, bool) {
+		callees := e.callees(call)
+		return callees.funcs, callees.sure
+	})
 	if len(calls) == 0 || len(calls) > maxSources {
 		return ofType(fallback)
 	}
@@ -256,16 +282,19 @@ func (v *Var) passed() *Value {
 			break
 		}
 		if index >= len(call.Args) && !call.Spread {
-			value = join(value, fn.Eval(v.Param.Default))
+			value = join(value, e.eval(fn, v.Param.Default))
 		} else {
-			value = join(value, call.Arg(index).seenFrom(call.On))
+			value = join(value, e.seenFrom(Expr{call.Func, call.Receiver}, e.arg(call, index)))
 		}
 	}
 	return narrow(fallback, value)
 }
 
 func (f *Func) onlyCalledByName() bool {
-	if f.Kind != Method || len(f.Syntax.Annotations) > 0 || f.Syntax.NetKeyword != nil || f.EngineCallback() && f.Name != "_init" {
+	if f.Kind != Method || len(f.Syntax.Annotations) > 0 || f.Syntax.NetKeyword != nil {
+		return false
+	}
+	if f.EngineCallback() && f.Name != "_init" {
 		return false
 	}
 	p := f.Program()
@@ -273,15 +302,18 @@ func (f *Func) onlyCalledByName() bool {
 }
 
 // Result returns what the function returns.
-func (f *Func) Result() *Value {
-	return f.result.get(f.Program(), func() Type { return f.Class.Type(f.Syntax.Result) }, func() *Value {
+func (f *Func) Result() *Value { return ask(func(e *evaluator) *Value { return e.result(f) }) }
+
+func (e *evaluator) result(f *Func) *Value {
+	declared := func() Type { return f.Class.Type(f.Syntax.Result) }
+	return e.typed(&f.Class.cells[f.cellIndex], declared, func(typ Type) *Value {
 		if f.Syntax.Broken || len(f.Returns) > maxSources {
 			return unknown
 		}
 		var value *Value
 		for _, stmt := range f.Returns {
-			if stmt.Value != nil && !settled(f.result.value.Type, value) {
-				value = join(value, f.Eval(stmt.Value))
+			if stmt.Value != nil && !settled(typ, value) {
+				value = join(value, e.eval(f, stmt.Value))
 			}
 		}
 		return value

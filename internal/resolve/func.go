@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
 )
@@ -46,21 +47,20 @@ type Func struct {
 	// CallsIndirectly is set on an outermost function that has call, callv, call_deferred or the like in it.
 	CallsIndirectly bool
 	// Derived holds what a later layer builds from the syntax alone, so that it lasts as long as the syntax does.
-	Derived any
+	Derived lazy.Value[any]
 
 	// locals is in source order, parameters first.
-	locals nameList[*Var]
-	// localShapes has the [shapeOf] each local, which rules out most other names at once.
-	localShapes uint64
+	locals []*Var
 	// localsByName stands in for locals when there are too many to search.
-	localsByName map[uint64]nameList[*Var]
+	localsByName map[string][]*Var
 	// callEnds has the end of each call, so that a search need not fetch the calls from memory.
 	callEnds []int
 	// assignments is Writes, less the calls that set a property.
 	assignments []*Write
 	reads       []read
-	readsSorted bool
-	result      lazyValue
+	// readsByLocal stands in for reads when there are too many to search, or some in lambdas.
+	readsByLocal lazy.Value[map[*Var][]Expr]
+	cellIndex    int32
 }
 
 // Var is a member, a local or a parameter; constants too.
@@ -80,12 +80,11 @@ type Var struct {
 	// typeName is the [soleName] of typ, which lies three fetches from memory away.
 	typeName string
 	// madeAs is the engine class that a local is first given a new object of, or "".
-	madeAs string
-	typ    *parser.Type
-	scope  parser.Span
-	writes []*Write // of a local
-	reads  []Expr   // of a local
-	value  lazyValue
+	madeAs    string
+	typ       *parser.Type
+	scope     parser.Span
+	writes    []*Write // of a local
+	cellIndex int32
 }
 
 // Write is a change of a variable or a property: an assignment, set("name", v) or set_name(v).
@@ -223,11 +222,13 @@ func (w *Write) On() *Value { return w.Func.Receiver(w.Receiver) }
 
 // Assigned returns the value that the write stores, or unknown for a compound or partial one.
 func (w *Write) Assigned() *Value {
-	if w.Op != "=" || w.Key != nil {
+	if !w.replaces() {
 		return unknown
 	}
 	return w.Func.Eval(w.Value)
 }
+
+func (w *Write) replaces() bool { return w.Op == "=" && w.Key == nil }
 
 // CallsWithin returns the function's calls that lie inside a node, in order of evaluation.
 func (f *Func) CallsWithin(node parser.Node) []*Call {

@@ -5,14 +5,14 @@ package resolve
 type classIndex struct {
 	funcs []*Func
 
-	methods    nameList[*Func]
-	vars       nameList[*Var]
-	signals    nameList[*Signal]
-	otherNames nameList[string]
-	calls      nameList[*Call]
-	mentions   nameList[Expr]
+	methods    []named[*Func]
+	vars       []named[*Var]
+	signals    []named[*Signal]
+	otherNames []named[string]
+	calls      []named[*Call]
+	mentions   []named[Expr]
 	// writes holds the assignments, and the calls that set a property.
-	assignments, writes nameList[*Write]
+	assignments, writes []named[*Write]
 
 	// ambiguous holds positions in calls.
 	ambiguous []int
@@ -24,12 +24,13 @@ func (x *indexer) index(class *Class) *classIndex {
 	index := &classIndex{
 		funcs:      x.funcs.Take(firstFunc),
 		mentions:   x.mentions.Take(0),
-		methods:    listOf(class.Methods, (*Func).name),
-		vars:       listOf(class.Vars, (*Var).name),
-		signals:    listOf(class.signals, (*Signal).name),
-		otherNames: listOf(class.otherNames, itself),
+		methods:    listOf(x, class.Methods, (*Func).name),
+		vars:       listOf(x, class.Vars, (*Var).name),
+		signals:    listOf(x, class.signals, (*Signal).name),
+		otherNames: listOf(x, class.otherNames, itself),
 	}
 	for _, fn := range index.funcs {
+		fn.cellIndex = class.newCell()
 		for _, call := range fn.Calls {
 			if ambiguous(call.Name) {
 				index.ambiguous = append(index.ambiguous, x.namedCalls.Mark())
@@ -37,23 +38,43 @@ func (x *indexer) index(class *Class) *classIndex {
 					fn.Outermost().CallsIndirectly = true
 				}
 			}
-			x.namedCalls.Push(hashed[*Call]{hashOf(call.Name), call})
+			x.namedCalls.Push(named[*Call]{x.position(call.Name), call})
 		}
 	}
-	index.calls, index.assignments = x.namedCalls.Take(0), propertyWrites(index.funcs)
+	index.calls, index.assignments = x.namedCalls.Take(0), propertyWrites(index.funcs, x.position)
+	x.number(index)
 	return index
 }
 
-func propertyWrites(funcs []*Func) nameList[*Write] {
+func (x *indexer) number(index *classIndex) {
+	x.numbers, x.names = x.symbols.addAll(x.numbers[:0], x.names), x.names[:0]
+	renumber(index.methods, x.numbers)
+	renumber(index.vars, x.numbers)
+	renumber(index.signals, x.numbers)
+	renumber(index.otherNames, x.numbers)
+	renumber(index.calls, x.numbers)
+	renumber(index.mentions, x.numbers)
+	renumber(index.assignments, x.numbers)
+}
+
+func listOf[T any](x *indexer, items []T, nameOf func(T) string) []named[T] {
+	list := make([]named[T], len(items))
+	for i, item := range items {
+		list[i] = named[T]{x.position(nameOf(item)), item}
+	}
+	return list
+}
+
+func propertyWrites(funcs []*Func, numberOf func(string) symbol) []named[*Write] {
 	count := 0
 	for _, fn := range funcs {
 		count += len(fn.Writes)
 	}
-	writes := make(nameList[*Write], 0, count)
+	writes := make([]named[*Write], 0, count)
 	for _, fn := range funcs {
 		for _, write := range fn.Writes {
 			if write.Local == nil {
-				writes = append(writes, hashed[*Write]{hashOf(write.Name), write})
+				writes = append(writes, named[*Write]{numberOf(write.Name), write})
 			}
 		}
 	}

@@ -10,6 +10,11 @@ import (
 
 // indexer builds classes with their [classIndex], one at a time. They share memory.
 type indexer struct {
+	symbols *symbols
+	// names holds those of the class in hand, which get their numbers together, so as to take the lock once.
+	names   []string
+	numbers []symbol
+
 	fn *Func
 	// block is the innermost block, and loop the outermost loop, around the statement in hand.
 	block, loop parser.Span
@@ -29,11 +34,17 @@ type indexer struct {
 	returns    slab.Stack[*parser.Return]
 	writes     slab.Stack[*Write]
 	reads      slab.Stack[read]
-	locals     slab.Stack[hashed[*Var]]
-	mentions   slab.Stack[hashed[Expr]]
-	namedCalls slab.Stack[hashed[*Call]]
+	locals     slab.Stack[*Var]
+	mentions   slab.Stack[named[Expr]]
+	namedCalls slab.Stack[named[*Call]]
 	// calls holds those that are not yet given to their function.
 	calls []*parser.Call
+}
+
+// position stands in for the number of a name until the class is indexed.
+func (x *indexer) position(name string) symbol {
+	x.names = append(x.names, name)
+	return symbol(len(x.names) - 1)
 }
 
 func (x *indexer) class(class *Class) {
@@ -82,7 +93,7 @@ func (x *indexer) function(fn *Func) *Func {
 	x.typ(fn.Syntax.Result)
 	firstParam := x.vars.Mark()
 	for _, param := range fn.locals {
-		x.vars.Push(param.item)
+		x.vars.Push(param)
 	}
 	fn.Params = x.vars.Take(firstParam)
 	x.statements(fn.Syntax.Body)
@@ -98,7 +109,7 @@ func (x *indexer) takeCalls(first int) {
 	calls := x.newCalls.Make(len(x.calls) - first)
 	x.fn.Calls, x.fn.callEnds = x.callLists.Make(len(calls)), x.callEnds.Make(len(calls))
 	for i, syntax := range x.calls[first:] {
-		calls[i], x.fn.Calls[i], x.fn.callEnds[i] = x.fn.written(syntax), &calls[i], syntax.End
+		calls[i], x.fn.Calls[i], x.fn.callEnds[i] = x.fn.written(syntax, x.fn.Class.newCell()), &calls[i], syntax.End
 	}
 	x.calls = x.calls[:first]
 }
@@ -106,8 +117,8 @@ func (x *indexer) takeCalls(first int) {
 func (x *indexer) declare(declared Var, scope parser.Span) {
 	local := x.newVars.New(declared)
 	x.typeOf(local)
-	local.Name, local.Func, local.scope = local.Ident.Name, x.fn, scope
-	x.locals.Push(hashed[*Var]{hashOf(local.Name), local})
+	local.Name, local.Func, local.scope, local.cellIndex = local.Ident.Name, x.fn, scope, x.fn.Class.newCell()
+	x.locals.Push(local)
 	x.fn.locals = x.locals.Since(x.firstLocal)
 	x.fn.indexLastLocal()
 }
@@ -130,7 +141,8 @@ func (x *indexer) statement(stmt parser.Stmt) {
 		x.expr(stmt, stmt.X)
 	case *parser.Var:
 		x.expr(stmt, stmt.Value)
-		x.declare(Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: x.fn.engineClassMade(stmt.Value)}, parser.Span{Start: stmt.End, End: x.block.End})
+		local := Var{Ident: stmt.Name, Syntax: stmt, typ: stmt.Type, madeAs: x.fn.engineClassMade(stmt.Value)}
+		x.declare(local, parser.Span{Start: stmt.End, End: x.block.End})
 	case *parser.Assign:
 		x.expr(stmt, stmt.Target)
 		x.expr(stmt, stmt.Value)
@@ -217,11 +229,10 @@ func (x *indexer) exprs(parent parser.Node, exprs ...parser.Expr) {
 func (x *indexer) expr(parent parser.Node, expr parser.Expr) {
 	switch node := expr.(type) {
 	case *parser.Ident:
-		hash := hashOf(node.Name)
-		if local := x.fn.local(hash, node.Span); local != nil {
+		if local := x.fn.Local(node); local != nil {
 			x.reads.Push(read{node, local, parent, node.Start})
 		} else {
-			x.mentions.Push(hashed[Expr]{hash, Expr{x.fn, node}})
+			x.mention(node, node.Name)
 		}
 	case *parser.Selector:
 		x.mention(node, node.Name.Name)
@@ -300,5 +311,5 @@ func (x *indexer) text(literal *parser.String) {
 }
 
 func (x *indexer) mention(expr parser.Expr, name string) {
-	x.mentions.Push(hashed[Expr]{hashOf(name), Expr{x.fn, expr}})
+	x.mentions.Push(named[Expr]{x.position(name), Expr{x.fn, expr}})
 }

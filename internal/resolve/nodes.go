@@ -43,15 +43,14 @@ func (c *Class) Nodes() []*project.Node { return c.nodes }
 
 // Self returns what self is in the class: any node that has its script or a subclass's.
 func (c *Class) Self() *Value {
-	if c.self != nil {
-		return c.self
-	}
-	c.self = &Value{Type: c.Instance(), Self: true, Classes: c.alone[:], Exact: len(c.Subclasses) == 0}
-	for _, class := range c.Family() {
-		c.self.Nodes = union(c.self.Nodes, class.Nodes(), &c.self.Partial)
-	}
-	c.self.Partial = c.self.Partial || len(c.self.Nodes) == 0
-	return c.self
+	return c.self.Get(func() *Value {
+		self := &Value{Type: c.Instance(), Self: true, Classes: c.alone[:], Exact: len(c.Subclasses) == 0}
+		for _, class := range c.Family() {
+			self.Nodes = union(self.Nodes, class.Nodes(), &self.Partial)
+		}
+		self.Partial = self.Partial || len(self.Nodes) == 0
+		return self
+	})
 }
 
 // NodeValue returns the value of exactly one node.
@@ -165,8 +164,8 @@ func (p *Program) descendantNamed(of *Value, name string) *Value {
 	for _, node := range of.Nodes {
 		match := ofName("Node")
 		if scene := node.Instanced(); scene != nil {
-			index := slices.IndexFunc(scene.Decls, func(decl *project.Decl) bool { return decl.Name == name && decl.Path != "." })
-			if index >= 0 {
+			named := func(decl *project.Decl) bool { return decl.Name == name && decl.Path != "." }
+			if index := slices.IndexFunc(scene.Decls, named); index >= 0 {
 				match = p.NodeAt(p.NodeValue(node), scene.Decls[index].Path)
 			}
 		}
@@ -187,5 +186,6 @@ func (f *Func) EngineCallback() bool {
 	if f.Class.Native == "" && !member.Virtual {
 		member, _ = engine.Lookup("Control", f.Name)
 	}
-	return member.Virtual || slices.Contains([]string{"_init", "_static_init", "_notification", "_get", "_set", "_to_string"}, f.Name)
+	unlisted := []string{"_init", "_static_init", "_notification", "_get", "_set", "_to_string"}
+	return member.Virtual || slices.Contains(unlisted, f.Name)
 }

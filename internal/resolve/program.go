@@ -2,13 +2,15 @@
 // constant, a scene, a node of a scene, a method of a script.
 //
 // Declarations and uses are indexed by name at once. Values are worked out only
-// when asked for, so a [Program] is not safe for concurrent use.
+// when asked for. A [Program] is safe for concurrent use, and no answer depends on
+// what was asked before it.
 package resolve
 
 import (
 	"slices"
 	"sync"
 
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
@@ -26,42 +28,40 @@ type Program struct {
 	globals   map[string]*Class
 	autoloads map[string]*project.Autoload
 
-	methods    *nameTable[*Func]
-	vars       *nameTable[*Var]
-	signals    *nameTable[*Signal]
-	otherNames *nameTable[string]
-	calls      *nameTable[*Call]
-	writes     *nameTable[*Write]
-	mentions   *nameTable[Expr]
+	symbols    *symbols
+	methods    byName[*Func]
+	vars       byName[*Var]
+	signals    byName[*Signal]
+	otherNames byName[string]
+	calls      byName[*Call]
+	writes     byName[*Write]
+	mentions   byName[Expr]
 
-	callers                  map[string]*ByClass[*Call]
-	overriding               map[classMember][]*Func
-	supers                   map[*Func][]*Call
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
-	// values holds them by the [addressHash] of their expressions.
-	values      hashTable[evaluation]
-	engineNames map[string]*Value
-	answered    []*Call // that remember their callees
-	evaluated   []*lazyValue
-	descent     descent
-	depth       int
+	callers    lazy.Map[string, *ByClass[*Call]]
+	overriding lazy.Map[classMember, []*Func]
+	supers     lazy.Value[map[*Func][]*Call]
+	descents   *sync.Pool
 }
 
 // New loads a project and indexes it. If the project is read through a cache, the program
 // takes over parts of the one before it, which must not be used again.
 func New(found *project.Project) *Program {
 	p := &Program{
-		Project:     found,
-		byScript:    map[*project.Script]*Class{},
-		engineNames: map[string]*Value{},
-		callers:     map[string]*ByClass[*Call]{},
-		overriding:  map[classMember][]*Func{},
-		globals:     map[string]*Class{},
-		autoloads:   map[string]*project.Autoload{},
+		Project:   found,
+		byScript:  map[*project.Script]*Class{},
+		descents:  &sync.Pool{New: func() any { return &descent{} }},
+		globals:   map[string]*Class{},
+		autoloads: map[string]*project.Autoload{},
 	}
-	previous, _ := found.HandOn(p).(*Program)
-	p.load(previous.retire())
+	if previous, ok := found.HandOn(p).(*Program); ok {
+		p.symbols = previous.symbols
+		p.load(previous.retire())
+	} else {
+		p.symbols = newSymbols(found.SourceCount())
+		p.load(nil)
+	}
 	parallel.Do(p.indexSpellings, found.Link)
 	for _, autoload := range found.Autoloads {
 		p.autoloads[autoload.Name] = autoload
@@ -70,6 +70,7 @@ func New(found *project.Project) *Program {
 		class.link()
 	}
 	parallel.Do(p.indexUses, func() {
+		p.dealCells()
 		p.attach()
 		p.indexSceneCalls()
 	})
@@ -79,14 +80,14 @@ func New(found *project.Project) *Program {
 // load gives each script its class: one that is kept from the last run, or a new one.
 func (p *Program) load(kept map[*parser.Class]*Class) {
 	var lock sync.Mutex
-	indexers := sync.Pool{New: func() any { return &indexer{} }}
+	indexers := sync.Pool{New: func() any { return &indexer{symbols: p.symbols} }}
 	p.Load(func(script *project.Script) {
 		class := kept[script.Syntax.Class]
 		switch {
 		case class != nil:
 		case kept != nil:
 			// Edited scripts share no memory, or each that lasts would keep the others' old classes alive.
-			class = new(indexer).newClass(script.Syntax.Class, nil)
+			class = (&indexer{symbols: p.symbols}).newClass(script.Syntax.Class, nil)
 		default:
 			x := indexers.Get().(*indexer)
 			class = x.newClass(script.Syntax.Class, nil)
@@ -123,19 +124,33 @@ func (p *Program) indexSpellings() {
 	for _, script := range p.Scripts {
 		p.addScript(script)
 	}
-	p.methods = newNameTable(p.Classes, func(c *Class) nameList[*Func] { return c.index.methods })
-	p.vars = newNameTable(p.Classes, func(c *Class) nameList[*Var] { return c.index.vars })
-	p.signals = newNameTable(p.Classes, func(c *Class) nameList[*Signal] { return c.index.signals })
-	p.otherNames = newNameTable(p.Classes, func(c *Class) nameList[string] { return c.index.otherNames })
-	p.mentions = newNameTable(p.Classes, func(c *Class) nameList[Expr] { return c.index.mentions })
-	p.values.reserve(2 * len(p.Funcs))
+	p.methods = groupByName(p, func(index *classIndex) []named[*Func] { return index.methods })
+	p.vars = groupByName(p, func(index *classIndex) []named[*Var] { return index.vars })
+	p.signals = groupByName(p, func(index *classIndex) []named[*Signal] { return index.signals })
+	p.otherNames = groupByName(p, func(index *classIndex) []named[string] { return index.otherNames })
+	p.mentions = groupByName(p, func(index *classIndex) []named[Expr] { return index.mentions })
+}
+
+// dealCells gives each class its share of one list.
+func (p *Program) dealCells() {
+	count := 0
+	for _, class := range p.Classes {
+		count += int(class.cellCount)
+	}
+	cells := make([]cell, count)
+	for _, class := range p.Classes {
+		class.cells, cells = cells[:class.cellCount], cells[class.cellCount:]
+	}
 }
 
 // indexUses indexes the calls and the writes, whose names can depend on what other scripts declare.
 func (p *Program) indexUses() {
 	parallel.Each(p.Classes, (*Class).settleCalls)
-	p.calls = newNameTable(p.Classes, func(c *Class) nameList[*Call] { return c.index.calls })
-	p.writes = newNameTable(p.Classes, func(c *Class) nameList[*Write] { return c.index.writes })
+	for _, class := range p.Classes {
+		class.index.numberSettled(p.symbols)
+	}
+	p.calls = groupByName(p, func(index *classIndex) []named[*Call] { return index.calls })
+	p.writes = groupByName(p, func(index *classIndex) []named[*Write] { return index.writes })
 }
 
 // ClassOf returns a script's class; nil for a nil script.
@@ -143,8 +158,10 @@ func (p *Program) ClassOf(script *project.Script) *Class { return p.byScript[scr
 
 // Declares reports whether any script declares the name, as a member, a class or an autoload.
 func (p *Program) Declares(name string) bool {
-	_, global := p.globals[name]
-	return global || p.autoloads[name] != nil || p.methods.has(name) || p.vars.has(name) || p.signals.has(name) || p.otherNames.has(name)
+	if _, global := p.globals[name]; global || p.autoloads[name] != nil {
+		return true
+	}
+	return p.methods.has(name) || p.vars.has(name) || p.signals.has(name) || p.otherNames.has(name)
 }
 
 // Methods returns every method of that name, in any class.

@@ -1,6 +1,10 @@
 package resolve
 
-import "gdnetlint/parser"
+import (
+	"slices"
+
+	"gdnetlint/parser"
+)
 
 // read is a name that stands for a local or a parameter.
 type read struct {
@@ -14,30 +18,32 @@ type read struct {
 // Reads returns the places that name a local or a parameter after its declaration, those in lambdas last.
 func (v *Var) Reads() []Expr {
 	const fewReads = 128
-	switch owner := v.Func; {
-	case owner.readsSorted || v.reads != nil:
-	case len(owner.reads) <= fewReads && len(owner.Lambdas) == 0:
-		for _, read := range owner.reads {
-			if read.local == v {
-				v.reads = append(v.reads, Expr{owner, read.name})
-			}
-		}
-	default:
-		owner.readsSorted = true
-		owner.sortReads(owner)
+	owner := v.Func
+	if len(owner.reads) > fewReads || len(owner.Lambdas) > 0 {
+		return slices.Clip(owner.readsByLocal.Get(func() map[*Var][]Expr {
+			byLocal := map[*Var][]Expr{}
+			owner.sortReads(owner, byLocal)
+			return byLocal
+		})[v])
 	}
-	return v.reads
+	var reads []Expr
+	for _, read := range owner.reads {
+		if read.local == v {
+			reads = append(reads, Expr{owner, read.name})
+		}
+	}
+	return reads
 }
 
-// sortReads hands the owner's variables their reads.
-func (f *Func) sortReads(owner *Func) {
+// sortReads adds the reads of the owner's variables in the function and its lambdas.
+func (f *Func) sortReads(owner *Func, byLocal map[*Var][]Expr) {
 	for _, read := range f.reads {
 		if read.local.Func == owner {
-			read.local.reads = append(read.local.reads, Expr{f, read.name})
+			byLocal[read.local] = append(byLocal[read.local], Expr{f, read.name})
 		}
 	}
 	for _, lambda := range f.Lambdas {
-		lambda.sortReads(owner)
+		lambda.sortReads(owner, byLocal)
 	}
 }
 

@@ -18,7 +18,7 @@ func (f *Func) declaredType(expr parser.Expr, depth int) Type {
 	}
 	switch expr := expr.(type) {
 	case *parser.Ident:
-		if v := f.Variable(expr); v != nil {
+		if v := f.variableNamed(expr); v != nil {
 			return v.Declared()
 		}
 	case *parser.Selector:
@@ -70,16 +70,17 @@ func (c *Call) declaredCallees() (funcs []*Func, settled bool) {
 }
 
 // declaredProperty returns what x.name is if the type that is written for x settles that, or nil.
-func (f *Func) declaredProperty(expr *parser.Selector) *Value {
+func (e *evaluator) declaredProperty(f *Func, expr *parser.Selector) *Value {
 	on, name := Expr{f, expr.X}.Declared(), expr.Name.Name
 	if on.Name == "" {
 		return nil
 	}
 	if v := on.Class.Var(name); v != nil {
-		return v.Value()
+		return e.value(v)
 	}
 	// A property that holds a node may be one that [Program.engineMember] can find.
-	if member, _ := engine.Lookup(on.Name, name); member.Kind == engine.Property && !engine.Inherits(member.Type, "Node") && !on.Class.Has(name) {
+	member, _ := engine.Lookup(on.Name, name)
+	if member.Kind == engine.Property && !engine.Inherits(member.Type, "Node") && !on.Class.Has(name) {
 		return ofType(engineType(member.Type))
 	}
 	return nil

@@ -19,11 +19,14 @@ type Type struct {
 }
 
 // IsObject reports whether the type is certainly an Object.
-func (t Type) IsObject() bool { return t.Class != nil || t.Name != "" && engine.IsClass(t.Name) }
+func (t Type) IsObject() bool { return t.Class != nil || (t.Name != "" && engine.IsClass(t.Name)) }
+
+// isBuiltIn reports whether the type is certainly no Object.
+func (t Type) isBuiltIn() bool { return t.Name != "" && !t.IsObject() }
 
 // Is reports whether the type is, or inherits from, a built-in type or an engine class.
 func (t Type) Is(name string) bool {
-	return t.Name == name || t.Name != "" && engine.Inherits(t.Name, name)
+	return t.Name == name || (t.Name != "" && engine.Inherits(t.Name, name))
 }
 
 // mayBeOfClass reports whether nothing rules out that the type is of an engine class.
@@ -77,7 +80,8 @@ func (v *Var) Declared() Type {
 	return v.Func.Class.Type(v.typ)
 }
 
-// soleName returns the name of a type that has no other parts, or "". A common one shares no memory with the source, which may be far from the cache.
+// soleName returns the name of a type that has no other parts, or "".
+// A common one shares no memory with the source, which may be far from the cache.
 func soleName(syntax *parser.Type) string {
 	if syntax == nil || len(syntax.Names) > 1 || len(syntax.Args) > 0 {
 		return ""

@@ -72,7 +72,9 @@ func (c *Call) loadsCode(written string) bool {
 			if use.Name != "instantiate" && use.Name != "new" {
 				continue
 			}
-			if _, name := splitName(use.Receiver); use.Receiver == parser.Expr(c.Syntax) || name != nil && holder != nil && name.Name == holder.Name {
+			_, name := splitName(use.Receiver)
+			onHolder := name != nil && holder != nil && name.Name == holder.Name
+			if onHolder || use.Receiver == parser.Expr(c.Syntax) {
 				return true
 			}
 		}
@@ -84,8 +86,8 @@ func (c *Call) loadsCode(written string) bool {
 func (c *Call) holder() *Var {
 	holds := func(v *Var) bool { return v.Syntax != nil && v.Syntax.Value == parser.Expr(c.Syntax) }
 	for _, local := range c.Func.locals {
-		if holds(local.item) {
-			return local.item
+		if holds(local) {
+			return local
 		}
 	}
 	for _, v := range c.Func.Class.Vars {

@@ -117,7 +117,11 @@ func (v *Value) IsNull() bool { return v.Name == "Nil" }
 
 // MayBe reports whether nothing rules out that the value is an object of an engine class.
 func (v *Value) MayBe(class string) bool {
-	return v.Is(class) || !v.Static && (!v.Exact || len(v.Nodes)+len(v.Origins) > 1) && v.mayBeOfClass(class)
+	if v.Is(class) {
+		return true
+	}
+	mayBeSubclass := !v.Exact || len(v.Nodes)+len(v.Origins) > 1
+	return !v.Static && mayBeSubclass && v.mayBeOfClass(class)
 }
 
 // Funcs returns the scripts' functions that a Callable can run. See [Call.Callees].
@@ -150,7 +154,7 @@ func (v *Value) with(change func(*Value)) *Value {
 // join returns a value that covers both. A nil value is no alternative at all.
 func join(a, b *Value) *Value {
 	switch {
-	case a == nil || a == b || b != nil && a.IsNull():
+	case a == nil, a == b, b != nil && a.IsNull():
 		return b
 	case b == nil || b.IsNull():
 		return a
@@ -167,7 +171,7 @@ func join(a, b *Value) *Value {
 	if a.Const == b.Const {
 		joined.Const = a.Const
 	}
-	if a.Member != nil && b.Member != nil && a.Member.Name == b.Member.Name && len(a.Member.Bound)+len(b.Member.Bound) == 0 {
+	if a.Member.sameUnbound(b.Member) {
 		member := *a.Member
 		member.On = join(a.Member.On, b.Member.On)
 		joined.Member = &member
@@ -180,6 +184,10 @@ func join(a, b *Value) *Value {
 	joined.Texts = union(a.Texts, b.Texts, &joined.Partial)
 	joined.Origins = union(a.Origins, b.Origins, &joined.Partial)
 	return joined
+}
+
+func (m *Member) sameUnbound(other *Member) bool {
+	return m != nil && other != nil && m.Name == other.Name && len(m.Bound)+len(other.Bound) == 0
 }
 
 func union[T comparable](a, b []T, partial *bool) []T {
@@ -212,7 +220,8 @@ func narrow(declared Type, stored *Value) *Value {
 		}
 		v.Type, v.Exact = declared, len(declared.Args) > 0
 		if declared.Class != nil {
-			v.Classes = slices.DeleteFunc(slices.Clone(v.Classes), func(class *Class) bool { return !class.Derives(declared.Class) })
+			unrelated := func(class *Class) bool { return !class.Derives(declared.Class) }
+			v.Classes = slices.DeleteFunc(slices.Clone(v.Classes), unrelated)
 			if len(v.Classes) == 0 {
 				v.Classes, v.Partial = []*Class{declared.Class}, true
 			}
@@ -223,7 +232,8 @@ func narrow(declared Type, stored *Value) *Value {
 // plainData reports whether a type says all that is ever asked of its values, so that they need not be traced.
 func plainData(typ Type) bool {
 	switch typ.Name {
-	case "", "Nil", "bool", "int", "float", "String", "StringName", "NodePath", "Callable", "Signal", "Array", "Dictionary", "PackedStringArray":
+	case "", "Nil", "bool", "int", "float", "String", "StringName", "NodePath",
+		"Callable", "Signal", "Array", "Dictionary", "PackedStringArray":
 		return false
 	}
 	return !typ.IsObject()
@@ -236,21 +246,6 @@ func settled(declared Type, value *Value) bool {
 		return value != nil && value.Const == nil && (value.Partial || len(value.Texts) == 0)
 	}
 	return false
-}
-
-// lazyValue is worked out once. While it is being worked out, it is only its declared type.
-type lazyValue struct{ value *Value }
-
-func (l *lazyValue) get(p *Program, declared func() Type, stored func() *Value) *Value {
-	if l.value == nil {
-		p.evaluated = append(p.evaluated, l)
-		typ := declared()
-		l.value = ofType(typ)
-		if !plainData(typ) {
-			l.value = narrow(typ, stored())
-		}
-	}
-	return l.value
 }
 
 // Unknown returns the value of which nothing is known.
