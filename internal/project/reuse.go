@@ -6,13 +6,13 @@ import (
 )
 
 // takeProject returns the project that the last run left at a root, with its edited scripts read again, or nil.
-// Its scenes and their trees do not depend on what is inside a script.
+// Its scenes, their trees and its uids do not depend on what is inside a script.
 func (c *Cache) takeProject(root string, fsys fs.FS) *Project {
 	if c == nil || c.projects[root] == nil {
 		return nil
 	}
 	p := c.projects[root]
-	p.fsys, p.launchers, p.uids = fsys, nil, uidTables{}
+	p.fsys, p.launchers = fsys, nil
 	p.bounds.forgetSearches()
 	for script := range p.edited {
 		if !p.reread(script) {

@@ -13,8 +13,14 @@ func (f *Func) Eval(expr parser.Expr) *Value {
 }
 
 func (e *evaluator) eval(f *Func, expr parser.Expr) *Value {
-	if expr == nil {
-		return unknown
+	// These are quicker to work out than to look up.
+	switch leaf := expr.(type) {
+	case nil, *parser.Int, *parser.Float, *parser.Bool, *parser.Null, *parser.String:
+		return e.evaluate(f, expr)
+	case *parser.Ident:
+		if local := f.Local(leaf); local != nil && len(local.writes) == 0 {
+			return e.value(local)
+		}
 	}
 	cell := &Expr{f, expr}.cells().plain
 	if known, ok := e.recall(cell); ok {
