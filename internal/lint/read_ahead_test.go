@@ -56,7 +56,7 @@ func TestNoReadOutlivesItsRun(t *testing.T) {
 		},
 		"a panic while a run loads": func(options Options) { Run(failAt(options, "reading b")) },
 		"a panic in a rule": func(options Options) {
-			options.Rules = []*rules.Rule{wrecker(new(string))}
+			options.Rules = []*rules.Rule{wrecker()}
 			Run(options)
 		},
 	} {
