@@ -34,7 +34,7 @@ func layers(t *testing.T) map[string]int {
 
 func TestImportsFollowTheArchitecture(t *testing.T) {
 	rows := layers(t)
-	for _, pattern := range []string{"*/*.go", "*/*/*.go"} {
+	for _, pattern := range []string{"*/*.go", "*/*/*.go", "rules/*/*/*.go"} {
 		names, err := fs.Glob(os.DirFS(sourceRoot), pattern)
 		must(t, err)
 		for _, name := range names {

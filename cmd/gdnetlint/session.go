@@ -15,7 +15,7 @@ import (
 	"gdnetlint/internal/baseline"
 	"gdnetlint/internal/disk"
 	"gdnetlint/internal/lint"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/report"
 	"gdnetlint/internal/suggest"
@@ -118,7 +118,7 @@ func (s *session) inRepository() func(string) string {
 }
 
 // load builds the models without running the rules.
-func (s *session) load(options lint.Options) []*netmodel.Game {
+func (s *session) load(options lint.Options) []*model.Game {
 	defer s.progress.show(&options)()
 	return lint.Load(options).Checked
 }

@@ -12,13 +12,14 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 )
 
 // Revision is the old version of the projects.
 type Revision struct {
-	Games []*netmodel.Game
+	Games []*model.Game
 	// Name is what the user calls the revision, and ID what marks the paths of its files.
 	Name, ID string
 }
@@ -33,9 +34,9 @@ type change struct {
 
 // comparison is the work on one project.
 type comparison struct {
-	old, now *netmodel.Game
+	old, now *model.Game
 	// counterparts holds each RPC's declarations in the other version.
-	counterparts map[project.Location][]*netmodel.RPC
+	counterparts map[project.Location][]*netops.RPC
 	changes      []change
 	// nodes and rpcs hold what was compared, and doubts the nodes that differ in a way that could not be judged.
 	nodes, rpcs map[string]bool
@@ -43,9 +44,9 @@ type comparison struct {
 }
 
 // Compare returns the sorted findings, and how much of the games they cover.
-func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Finding, coverage *Coverage) {
+func Compare(revision Revision, games []*model.Game) (findings []finding.Finding, coverage *Coverage) {
 	coverage = &Coverage{revision: revision}
-	for _, group := range netmodel.Groups(games) {
+	for _, group := range model.Groups(games) {
 		var changes []change
 		for _, game := range group {
 			if !slices.Contains(games, game) {
@@ -56,7 +57,7 @@ func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Find
 				coverage.unmatched = append(coverage.unmatched, game)
 				continue
 			}
-			c := &comparison{old: old, now: game, counterparts: map[project.Location][]*netmodel.RPC{}, nodes: map[string]bool{}, rpcs: map[string]bool{}}
+			c := &comparison{old: old, now: game, counterparts: map[project.Location][]*netops.RPC{}, nodes: map[string]bool{}, rpcs: map[string]bool{}}
 			c.run()
 			coverage.add(c)
 			changes = append(changes, c.changes...)
@@ -70,7 +71,7 @@ func Compare(revision Revision, games []*netmodel.Game) (findings []finding.Find
 }
 
 // pastOf finds a project by its folder or, if that has moved, by the scripts that it has in common.
-func pastOf(game *netmodel.Game, olds, games []*netmodel.Game) (past *netmodel.Game) {
+func pastOf(game *model.Game, olds, games []*model.Game) (past *model.Game) {
 	most := 0
 	for _, old := range olds {
 		if old.Root == game.Root {
@@ -82,7 +83,7 @@ func pastOf(game *netmodel.Game, olds, games []*netmodel.Game) (past *netmodel.G
 				shared++
 			}
 		}
-		stays := slices.ContainsFunc(games, func(other *netmodel.Game) bool { return other.Root == old.Root })
+		stays := slices.ContainsFunc(games, func(other *model.Game) bool { return other.Root == old.Root })
 		if !stays && shared > most && shared*2 > len(old.Scripts) {
 			past, most = old, shared
 		}

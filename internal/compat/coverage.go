@@ -3,19 +3,19 @@ package compat
 import (
 	"cmp"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 )
 
 // Coverage is how much of the games a comparison took in.
 type Coverage struct {
 	// Games holds those that have a past in the revision.
-	Games []*netmodel.Game
+	Games []*model.Game
 	// Nodes counts the nodes with RPCs, the spawners and the synchronizers that were compared.
 	Nodes, RPCs int
 
 	revision    Revision
 	comparisons []*comparison
-	unmatched   []*netmodel.Game
+	unmatched   []*model.Game
 }
 
 func (v *Coverage) add(c *comparison) {

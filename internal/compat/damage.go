@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -86,7 +86,7 @@ var (
 )
 
 // problems adds one for a project.godot with text and no settings, as a filter leaves it. It has no syntax error.
-func problems(game *netmodel.Game) []project.Problem {
+func problems(game *model.Game) []project.Problem {
 	found, file := game.Problems(), game.Settings.File
 	if file == nil || holds(found, file) || settingLine.MatchString(file.Text) || !textLine.MatchString(file.Text) {
 		return found

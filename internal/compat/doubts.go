@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/tscn"
@@ -26,11 +28,11 @@ func (s *site) networked() bool {
 	class := s.table.Class
 	// A base that is on no node of its own is compared as part of its subclasses.
 	onlyBase := s.path == "" && s.node == nil && len(class.Subclasses) > 0
-	return s.addressed && !onlyBase && !netmodel.Offstage(class.Init)
+	return s.addressed && !onlyBase && !flow.IsTestOrEditorCode(class.Init)
 }
 
 // mayBeAbsent reports whether a site with no counterpart may be missed by the other version. A whole scene that only one has is not.
-func mayBeAbsent(s *site, other *netmodel.Game) bool {
+func mayBeAbsent(s *site, other *model.Game) bool {
 	return s.networked() && (s.node == nil || s.node.Scene == nil || other.Scene(s.node.Scene.Res) != nil && (s.path == "" || !s.known))
 }
 
@@ -87,11 +89,11 @@ func (s *site) inSight() (facts []string) {
 	return facts
 }
 
-func describe(rpc *netmodel.RPC) string {
+func describe(rpc *netops.RPC) string {
 	least, _ := rpc.Func.Arity()
 	facts := []any{rpc.Name, rpc.AnyPeer, least}
 	for _, param := range rpc.Func.Params {
-		facts = append(facts, netmodel.ParamType(param).Name)
+		facts = append(facts, netops.ParamType(param).Name)
 	}
 	return fmt.Sprintln(facts...)
 }
@@ -115,17 +117,17 @@ func (c *comparison) doubtConfiguredRPCs() {
 }
 
 // doubtAutoloads doubts the autoloads that only one version has, if their code adds a child that may be one of the networked nodes with no known path.
-func (c *comparison) doubtAutoloads(own, other *netmodel.Game) {
+func (c *comparison) doubtAutoloads(own, other *model.Game) {
 	for _, autoload := range own.Autoloads {
 		if other.TreeRoot().Child(autoload.Name) != nil {
 			continue
 		}
 		class := own.ClassAt(autoload.Node)
-		addsUnknown := func(add *netmodel.Add) bool {
+		addsUnknown := func(add *netops.Add) bool {
 			return class.Derives(add.Func.Class) && len(add.Scenes)+len(add.Child.Classes) == 0
 		}
 		inClass := func(call *resolve.Call) bool { return class.Derives(call.Func.Class) }
-		makesUnknown := slices.ContainsFunc(own.Adds(), addsUnknown) || slices.ContainsFunc(own.Calls("set_script"), inClass)
+		makesUnknown := slices.ContainsFunc(own.Ops.Adds(), addsUnknown) || slices.ContainsFunc(own.Calls("set_script"), inClass)
 		if makesUnknown && slices.ContainsFunc(scripted(own), func(s *site) bool { return s.path == "" && s.networked() }) {
 			c.doubts = append(c.doubts, autoload.Node.Path())
 		}
@@ -148,7 +150,7 @@ func eitherAlone[T comparable](a, b []T) []T {
 // unreadNode is a node whose script or scene was not read, and so may have RPCs.
 type unreadNode struct{ label, file string }
 
-func unreadNodes(game *netmodel.Game) (nodes []unreadNode) {
+func unreadNodes(game *model.Game) (nodes []unreadNode) {
 	add := func(node *project.Node, file string) {
 		for _, label := range labelsOf(node) {
 			nodes = append(nodes, unreadNode{label, file})
@@ -181,7 +183,7 @@ func isModel(res string) bool {
 	return !slices.Contains([]string{"", ".tscn", ".scn", ".res"}, project.Ext(res))
 }
 
-func hasUnreadScript(game *netmodel.Game, node *project.Node) bool {
+func hasUnreadScript(game *model.Game, node *project.Node) bool {
 	script, read := node.Script()
 	return !read || script != nil && !showsItsRPCs(script) || script != nil && extendsUnreadFile(game.ClassOf(script))
 }

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/tree"
 )
 
 func (c *comparison) compareSpawnLists(old, now *site) {
@@ -33,7 +35,7 @@ func (c *comparison) compareSpawnLists(old, now *site) {
 
 // renamed gives the old list's scenes the paths that their files have now.
 func (c *comparison) renamed(old, now []string) []string {
-	rootName := func(game *netmodel.Game, res string) string {
+	rootName := func(game *model.Game, res string) string {
 		if scene := game.Scene(res); scene != nil && scene.Root() != nil {
 			return scene.Root().Name
 		}
@@ -88,7 +90,7 @@ func sceneAt(s *site, index int) project.Location {
 	return s.at
 }
 
-func pathsOf(properties []*netmodel.Replicated) []string {
+func pathsOf(properties []*netops.Replicated) []string {
 	var paths []string
 	for _, property := range properties {
 		paths = append(paths, strings.TrimPrefix(strings.TrimPrefix(property.Path, ".:"), ":"))
@@ -102,16 +104,16 @@ func (c *comparison) compareReplication(old, now *site) {
 	spawned := sendsSpawnState(c.old, old.sync) && sendsSpawnState(c.now, now.sync)
 	for _, kind := range []struct {
 		name string
-		has  func(*netmodel.Replicated) bool
+		has  func(*netops.Replicated) bool
 		// longer and harm are for a list that only differs at its end.
 		longer finding.Severity
 		harm   string
 	}{
-		{"Always", func(p *netmodel.Replicated) bool { return p.Mode == netmodel.Always }, finding.Error, "the build with the longer list drops every update from the other"},
-		{"On Change", func(p *netmodel.Replicated) bool { return p.HasMode(netmodel.OnChange) }, finding.Warning, "the build with the shorter list drops the updates that hold what it lacks"},
-		{"spawn", func(p *netmodel.Replicated) bool { return p.Spawn && spawned }, finding.Error, "the build with the longer list cannot read the spawn state from the other"},
+		{"Always", func(p *netops.Replicated) bool { return p.Mode == netops.Always }, finding.Error, "the build with the longer list drops every update from the other"},
+		{"On Change", func(p *netops.Replicated) bool { return p.HasMode(netops.OnChange) }, finding.Warning, "the build with the shorter list drops the updates that hold what it lacks"},
+		{"spawn", func(p *netops.Replicated) bool { return p.Spawn && spawned }, finding.Error, "the build with the longer list cannot read the spawn state from the other"},
 	} {
-		lacks := func(p *netmodel.Replicated) bool { return !kind.has(p) }
+		lacks := func(p *netops.Replicated) bool { return !kind.has(p) }
 		olds := slices.DeleteFunc(slices.Clone(old.sync.OnlyConfig().Properties), lacks)
 		nows := slices.DeleteFunc(slices.Clone(now.sync.OnlyConfig().Properties), lacks)
 		before, after := pathsOf(olds), pathsOf(nows)
@@ -148,26 +150,26 @@ func (c *comparison) compareReplication(old, now *site) {
 }
 
 // sendsSpawnState reports whether a synchronizer is rooted at a spawned scene, and is the server's when that spawns.
-func sendsSpawnState(game *netmodel.Game, sync *netmodel.Synchronizer) bool {
+func sendsSpawnState(game *model.Game, sync *netops.Synchronizer) bool {
 	spawned := sync.Spawned() || slices.ContainsFunc(sync.Root().Nodes, func(root *project.Node) bool {
-		return root.Parent == nil && root.Scene != nil && game.SpawnedBy(root.Scene) != nil
+		return root.Parent == nil && root.Scene != nil && game.Ops.SpawnedBy(root.Scene) != nil
 	})
-	return spawned && sync.Node != nil && game.OwnerOf(sync.Node) == netmodel.ServerOwned
+	return spawned && sync.Node != nil && game.Tree.OwnerOf(sync.Node) == tree.ServerOwned
 }
 
 // mayBeRenamed reports whether two entries can be one value under two names. The engine's properties keep theirs.
-func mayBeRenamed(old, now *netmodel.Replicated) bool {
-	native := func(p *netmodel.Replicated) bool { return p.Var == nil && p.Type.Name != "" }
+func mayBeRenamed(old, now *netops.Replicated) bool {
+	native := func(p *netops.Replicated) bool { return p.Var == nil && p.Type.Name != "" }
 	return (old.Name == now.Name || !native(old) || !native(now)) && !clash(old, now)
 }
 
-func clash(old, now *netmodel.Replicated) bool {
+func clash(old, now *netops.Replicated) bool {
 	from, to := old.Type, now.Type
 	return from.Name != "" && to.Name != "" && from.Name != to.Name && from.Name != "Nil" && to.Name != "Nil" &&
-		!from.IsObject() && !to.IsObject() && !netmodel.Converts(from.Name, to.Name)
+		!from.IsObject() && !to.IsObject() && !netops.Converts(from.Name, to.Name)
 }
 
-func retypedAt(olds, nows []*netmodel.Replicated) int {
+func retypedAt(olds, nows []*netops.Replicated) int {
 	for i := range olds {
 		if clash(olds[i], nows[i]) {
 			return i
@@ -176,7 +178,7 @@ func retypedAt(olds, nows []*netmodel.Replicated) int {
 	return -1
 }
 
-func propertyAt(s *site, properties []*netmodel.Replicated, index int) project.Location {
+func propertyAt(s *site, properties []*netops.Replicated, index int) project.Location {
 	if index < len(properties) {
 		return properties[index].At
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 )
 
 // clue is one way to tell that an old site and a new one are the same node.
@@ -47,7 +47,7 @@ func clues() []clue {
 func overlap(a, b *site) bool { return len(without(a.names, b.names)) < len(a.names) }
 
 // compareAll pairs the sites of one kind, reports what became of their paths, and compares what they list.
-func (c *comparison) compareAll(find func(*netmodel.Game) []*site, compare func(old, now *site)) {
+func (c *comparison) compareAll(find func(*model.Game) []*site, compare func(old, now *site)) {
 	olds, nows := find(c.old), find(c.now)
 	pairs, paired := match(olds, nows)
 	for _, pair := range pairs {

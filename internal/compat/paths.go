@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 )
 
@@ -33,7 +34,7 @@ func (c *comparison) reportAdded(now *site) bool {
 
 // absent reports whether a networked node is certainly missing from the other version, since the autoload that holds it is,
 // or it is missing from its scene, or so is the node that code adds it to. It returns what makes the node, and where that would be.
-func absent(s *site, own, other *netmodel.Game) (here, there project.Location, missing bool) {
+func absent(s *site, own, other *model.Game) (here, there project.Location, missing bool) {
 	if !s.addressed || s.path == "" {
 		return here, there, false
 	}
@@ -53,12 +54,12 @@ func absent(s *site, own, other *netmodel.Game) (here, there project.Location, m
 			return s.at, at, true
 		}
 	}
-	for _, add := range own.Adds() {
+	for _, add := range own.Ops.Adds() {
 		if !s.isAddedBy(add) {
 			continue
 		}
 		for _, parent := range add.Parent().Nodes {
-			for _, place := range own.Places(parent) {
+			for _, place := range own.Tree.Places(parent) {
 				if at, missing := absentFromScene(parent, place.Path, other); missing && strings.HasPrefix(s.label, place.Path+"/") {
 					return parent.At(), at, true
 				}
@@ -69,7 +70,7 @@ func absent(s *site, own, other *netmodel.Game) (here, there project.Location, m
 }
 
 // isAddedBy reports whether a call adds the site's node, or the scene that holds it.
-func (s *site) isAddedBy(add *netmodel.Add) bool {
+func (s *site) isAddedBy(add *netops.Add) bool {
 	switch {
 	case s.node != nil:
 		// What a spawner makes goes with the spawner, which has a site of its own.
@@ -83,11 +84,11 @@ func (s *site) isAddedBy(add *netmodel.Add) bool {
 }
 
 // addedByCode reports whether a version without an autoload puts its script or its scene in the tree from code, perhaps at the same path.
-func addedByCode(autoload *project.Autoload, game *netmodel.Game) bool {
+func addedByCode(autoload *project.Autoload, game *model.Game) bool {
 	script, _ := autoload.Node.Script()
 	scene := autoload.Node.Instanced()
-	return slices.ContainsFunc(game.Adds(), func(add *netmodel.Add) bool {
-		if name := game.Naming(add).Fixed; name != "" {
+	return slices.ContainsFunc(game.Ops.Adds(), func(add *netops.Add) bool {
+		if name := game.Ops.Naming(add).Fixed; name != "" {
 			return name == autoload.Name
 		}
 		return script != nil && add.Child.Class != nil && add.Child.Class.Script.Res == script.Res ||
@@ -95,7 +96,7 @@ func addedByCode(autoload *project.Autoload, game *netmodel.Game) bool {
 	})
 }
 
-func absentFromScene(own *project.Node, label string, other *netmodel.Game) (project.Location, bool) {
+func absentFromScene(own *project.Node, label string, other *model.Game) (project.Location, bool) {
 	appearances, _ := own.Appearances()
 	for _, node := range appearances {
 		if node.Scene == nil {
@@ -139,7 +140,7 @@ func parentOf(node *project.Node) *project.Node {
 }
 
 // placeOf returns the line that names a node. For an instanced scene's root, that is in the scene around it.
-func placeOf(game *netmodel.Game, node *project.Node, s *site) project.Location {
+func placeOf(game *model.Game, node *project.Node, s *site) project.Location {
 	if node == nil || node == game.TreeRoot() {
 		return s.at
 	}

@@ -6,11 +6,15 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/role"
+	"gdnetlint/internal/tree"
 )
 
-func declaration(rpc *netmodel.RPC) project.Location {
+func declaration(rpc *netops.RPC) project.Location {
 	return rpc.Func.Class.Script.Locate(rpc.Func.Syntax.Name)
 }
 
@@ -21,8 +25,8 @@ func (c *comparison) compareTables(old, now *site) {
 			c.counterparts[declaration(after)] = append(c.counterparts[declaration(after)], before)
 		}
 	}
-	mends := func(partner *netmodel.Presence) bool { return slices.Equal(partner.Table.Names, now.names) }
-	if slices.Equal(old.names, now.names) || slices.ContainsFunc(c.old.Counterparts(old.table.Class), mends) {
+	mends := func(partner *tree.RPCNode) bool { return slices.Equal(partner.Table.Names, now.names) }
+	if slices.Equal(old.names, now.names) || slices.ContainsFunc(c.old.Wire.Counterparts(old.table.Class), mends) {
 		return
 	}
 	added, removed := without(now.names, old.names), without(old.names, now.names)
@@ -54,7 +58,7 @@ func shifted(old, now []string) bool {
 }
 
 // nearest returns the declaration of an RPC or, if the table lacks it, of the one that has its index.
-func nearest(table *netmodel.Table, name string) project.Location {
+func nearest(table *netops.Table, name string) project.Location {
 	if len(table.Names) == 0 {
 		return table.Class.At()
 	}
@@ -81,14 +85,14 @@ func landings(sent, received []string, way direction) string {
 
 // compareCalls finds the calls that their own version accepts and the other refuses.
 // It goes by the calls, since a sender's own parameters and permission do not matter.
-func (c *comparison) compareCalls(game *netmodel.Game, way direction) {
-	for _, sender := range append([]*netmodel.Game{game}, game.Partners()...) {
-		for _, send := range sender.Sends() {
-			receivers, sure := sender.Receivers(send)
+func (c *comparison) compareCalls(game *model.Game, way direction) {
+	for _, sender := range append([]*model.Game{game}, game.Partners()...) {
+		for _, send := range sender.Ops.Sends() {
+			receivers, sure := sender.Wire.Receivers(send)
 			if !sure {
-				receivers = sender.PossibleReceivers(send)
+				receivers = sender.Wire.PossibleReceivers(send)
 			}
-			if !sure && len(receivers) != 1 || netmodel.Offstage(send.Func) {
+			if !sure && len(receivers) != 1 || flow.IsTestOrEditorCode(send.Func) {
 				continue
 			}
 			for _, own := range receivers {
@@ -100,7 +104,7 @@ func (c *comparison) compareCalls(game *netmodel.Game, way direction) {
 	}
 }
 
-func (c *comparison) compareCall(sender *netmodel.Game, send *netmodel.Send, own, other *netmodel.RPC, way direction) {
+func (c *comparison) compareCall(sender *model.Game, send *netops.Send, own, other *netops.RPC, way direction) {
 	report := func(rule, reason, help string) {
 		old, now := own, other
 		var related []finding.Related
@@ -123,7 +127,7 @@ func (c *comparison) compareCall(sender *netmodel.Game, send *netmodel.Send, own
 }
 
 // misfit says why an RPC certainly refuses a call's arguments, or returns "".
-func misfit(send *netmodel.Send, rpc *netmodel.RPC) string {
+func misfit(send *netops.Send, rpc *netops.RPC) string {
 	if !send.Counted {
 		return ""
 	}
@@ -136,20 +140,20 @@ func misfit(send *netmodel.Send, rpc *netmodel.RPC) string {
 	}
 	for i, arg := range send.Args {
 		if rpc.Refuses(i, arg) {
-			return fmt.Sprintf("argument %d does not convert to its `%s`", i+1, netmodel.ParamType(rpc.Func.Params[i]).Name)
+			return fmt.Sprintf("argument %d does not convert to its `%s`", i+1, netops.ParamType(rpc.Func.Params[i]).Name)
 		}
 	}
 	return ""
 }
 
 // fromOthers reports whether a peer without authority over the node is known to make a call.
-func fromOthers(game *netmodel.Game, send *netmodel.Send) bool {
-	reach := game.ReachAt(send.Func, send.Syntax)
-	if send.On.Self && reach.Surely(netmodel.Others) {
+func fromOthers(game *model.Game, send *netops.Send) bool {
+	reach := game.Runs.ReachAt(send.Func, send.Syntax)
+	if send.On.Self && reach.Surely(role.Others) {
 		return true
 	}
 	id, known := send.PeerID()
-	fromClient := reach.May&netmodel.Client != 0 && (known && id == 1 || reach.Surely(netmodel.Client))
+	fromClient := reach.May&role.Client != 0 && (known && id == 1 || reach.Surely(role.Client))
 	return fromClient && len(send.On.Nodes) > 0 &&
-		!slices.ContainsFunc(send.On.Nodes, func(node *project.Node) bool { return game.OwnerOf(node) != netmodel.ServerOwned })
+		!slices.ContainsFunc(send.On.Nodes, func(node *project.Node) bool { return game.Tree.OwnerOf(node) != tree.ServerOwned })
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 )
 
@@ -32,7 +32,7 @@ func (s *survey) addPath(kind, name string, hides bool) {
 	s.add(kind, omission{quoted(s.Display(name)), name, hides})
 }
 
-func fileOf(game *netmodel.Game, res string) string {
+func fileOf(game *model.Game, res string) string {
 	return path.Join(game.Root, strings.TrimPrefix(res, "res://"))
 }
 
@@ -101,12 +101,12 @@ func targets(references []project.Reference) (names []string) {
 
 func (s *survey) addProjects(v *Coverage) {
 	// A project with nothing on the wire breaks no other, but one must have been compared.
-	matters := func(game *netmodel.Game) bool {
+	matters := func(game *model.Game) bool {
 		unread := game.Unread()
-		return len(v.Games) == 0 || game.Multiplayer() || len(game.RPCs())+len(unread.CSharp)+len(unread.BinaryScenes)+len(unread.Broken) > 0
+		return len(v.Games) == 0 || game.Ops.Multiplayer() || len(game.Ops.RPCs())+len(unread.CSharp)+len(unread.BinaryScenes)+len(unread.Broken) > 0
 	}
 	godot3 := slices.DeleteFunc(s.godot3(), func(root string) bool {
-		return slices.ContainsFunc(v.Games, func(game *netmodel.Game) bool { return game.Root == root }) // The settings ask for Godot 4.
+		return slices.ContainsFunc(v.Games, func(game *model.Game) bool { return game.Root == root }) // The settings ask for Godot 4.
 	})
 	for _, root := range godot3 {
 		s.addPath(finding.GapGodot3, root, !s.sameProject(root))
@@ -123,7 +123,7 @@ func (s *survey) addProjects(v *Coverage) {
 		}
 	}
 	for _, submodule := range s.Submodules {
-		holds := func(game *netmodel.Game) bool { return project.Within(submodule.Path, game.Root) }
+		holds := func(game *model.Game) bool { return project.Within(submodule.Path, game.Root) }
 		if project.Within(submodule.Path, s.Folder) || slices.ContainsFunc(v.Games, holds) {
 			s.addPath(gapSubmodule, submodule.Path, submodule.Changed)
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gdnetlint/internal/lazy"
 )
 
 // MemberKind says what a member is.
@@ -113,4 +115,13 @@ func parseMember(class, row string) Member {
 		member.Defaults, _ = strconv.Atoi(row) // The generator wrote a number.
 	}
 	return member
+}
+
+var methodNames lazy.Map[string, bool]
+
+// AnyHas reports whether any engine class or built-in type has a method of that name.
+func AnyHas(method string) bool {
+	return methodNames.Get(method, func() bool {
+		return strings.Contains(classTable, "\n"+method+"\tm") || slices.Contains(strings.Fields(builtinTable), method)
+	})
 }

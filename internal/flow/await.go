@@ -9,6 +9,10 @@ import (
 
 // Suspends reports whether an await in fn is known to be able to give up control.
 func (f *Flow) Suspends(fn *resolve.Func, await *parser.Await) bool {
+	return suspends(fn, await, f.suspends.Get)
+}
+
+func suspends(fn *resolve.Func, await *parser.Await, canSuspend func(*resolve.Func) bool) bool {
 	typ := fn.Eval(await.X).Name
 	syntax, isCall := await.X.(*parser.Call)
 	if !isCall || typ == "Signal" {
@@ -17,13 +21,13 @@ func (f *Flow) Suspends(fn *resolve.Func, await *parser.Await) bool {
 	}
 	callees, sure := fn.CallAt(syntax).Callees()
 	if sure {
-		return slices.ContainsFunc(callees, f.suspends.Get)
+		return slices.ContainsFunc(callees, canSuspend)
 	}
-	return len(callees) > 0 && !slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return !f.suspends.Get(callee) })
+	return len(callees) > 0 && !slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return !canSuspend(callee) })
 }
 
-func (f *Flow) findSuspension(fn *resolve.Func) bool {
-	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool { return f.Suspends(fn, await) })
+func canSuspend(fn *resolve.Func, callee func(*resolve.Func) bool) bool {
+	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool { return suspends(fn, await, callee) })
 }
 
 // AwaitBefore returns the nearest await that can suspend fn on the way to node, or nil.

@@ -5,20 +5,20 @@ import (
 	"gdnetlint/parser"
 )
 
-// maxFollow bounds how many calls deep, and how many callers up, [Flow.Following] goes.
+// maxFollow bounds how many calls deep, and how many callers up, [CallGraph.Following] goes.
 const maxFollow = 4
 
 // Following visits, once each, the steps that can run after site: in fn, in the functions and
 // signal handlers that calls surely run, and in the callers that control returns to.
 // It does not go past a step for which visit returns false, nor into what that step calls.
 // A caller goes on whatever stops the walk in its callee, as it does when the callee awaits.
-func (f *Flow) Following(fn *resolve.Func, site parser.Node, visit func(fn *resolve.Func, step *Step) bool) {
+func (f *CallGraph) Following(fn *resolve.Func, site parser.Node, visit func(fn *resolve.Func, step *Step) bool) {
 	walk := &following{flow: f, visit: visit, passable: map[*Step]bool{}, entered: map[*resolve.Func]bool{}, left: map[*resolve.Func]bool{}}
 	walk.outward(fn, site, maxFollow)
 }
 
 type following struct {
-	flow          *Flow
+	flow          *CallGraph
 	visit         func(*resolve.Func, *Step) bool
 	passable      map[*Step]bool
 	entered, left map[*resolve.Func]bool
@@ -30,7 +30,7 @@ func (w *following) outward(fn *resolve.Func, site parser.Node, height int) {
 		return
 	}
 	w.left[fn] = true
-	for _, caller := range w.flow.Callers(fn) {
+	for _, caller := range w.flow.CallSites(fn) {
 		w.outward(caller.From, caller.Site, height-1)
 	}
 }
@@ -57,24 +57,4 @@ func (w *following) onward(graph *Graph, start *Step, depth int) (returns bool) 
 		return passable
 	})
 	return returns
-}
-
-// Callers returns the places that surely run a function before they go on: its calls, and the emissions of signals that it handles.
-func (f *Flow) Callers(fn *resolve.Func) []*Entry {
-	var callers []*Entry
-	for _, entry := range f.Entries(fn) {
-		switch {
-		case !entry.Sure:
-		case entry.Kind == Called:
-			callers = append(callers, entry)
-		case entry.Kind == Connected && !entry.Connection.Deferred:
-			emissions, _ := f.Emissions(entry.Connection.Signal)
-			for _, emission := range emissions {
-				if !emission.Call.Deferred {
-					callers = append(callers, callEntry(emission.Call, true, false))
-				}
-			}
-		}
-	}
-	return callers
 }

@@ -1,31 +1,12 @@
-// Package flow knows in what order code runs: within a function, and from one function to another.
 package flow
 
 import (
+	"sync/atomic"
+
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
-
-// Flow holds the graphs of one program, each built when first asked for.
-type Flow struct {
-	program  *resolve.Program
-	entries  map[*resolve.Func][]*Entry
-	bySignal map[string][]*Connection
-	pending  map[string][]*resolve.Call
-	runners  map[*resolve.Func]bool
-	suspends *Solver[*resolve.Func, bool]
-}
-
-// New returns the flow of a program.
-func New(program *resolve.Program) *Flow {
-	f := &Flow{
-		program:  program,
-		entries:  map[*resolve.Func][]*Entry{},
-		bySignal: map[string][]*Connection{},
-	}
-	f.suspends = NewSolver(f.findSuspension)
-	return f
-}
 
 // Graph is a function's control flow. Each call, await, lambda and statement is a step, in order of evaluation.
 type Graph struct {
@@ -33,10 +14,11 @@ type Graph struct {
 	Steps       []*Step
 	Entry, Exit *Step
 
+	branches bool
 	// at is filled when first needed, in a graph that is too large to search.
-	at map[parser.Node]*Step
+	at lazy.Value[map[parser.Node]*Step]
 	// unseen is all false. A search borrows it, so that a short one in a long function stays cheap.
-	unseen []bool
+	unseen atomic.Pointer[[]bool]
 }
 
 // Step is one thing that a function does, or one outcome of a test.
@@ -68,6 +50,9 @@ func (f *Flow) Graph(fn *resolve.Func) *Graph {
 	return fn.Derived.Get(func() any { return build(fn) }).(*Graph)
 }
 
+// Branches reports whether the function has any test.
+func (g *Graph) Branches() bool { return g.branches }
+
 // At returns the step at which a node of the function is evaluated.
 func (g *Graph) At(node parser.Node) *Step {
 	if step := g.stepOf(node); step != nil {
@@ -91,15 +76,15 @@ func (g *Graph) stepOf(node parser.Node) *Step {
 		}
 		return nil
 	}
-	if g.at == nil {
-		g.at = make(map[parser.Node]*Step, len(g.Steps))
+	return g.at.Get(func() map[parser.Node]*Step {
+		at := make(map[parser.Node]*Step, len(g.Steps))
 		for _, step := range g.Steps {
 			if step.Node != nil {
-				g.at[step.Node] = step
+				at[step.Node] = step
 			}
 		}
-	}
-	return g.at[node]
+		return at
+	})[node]
 }
 
 // Call returns the step's call, or nil if it is something else.
@@ -121,10 +106,11 @@ func (g *Graph) Before(start *Step, visit func(*Step) bool) {
 }
 
 func (g *Graph) search(start *Step, neighbours func(*Step) []*Step, visit func(*Step) bool) {
-	seen := g.unseen
-	if g.unseen = nil; seen == nil {
-		seen = make([]bool, len(g.Steps))
+	borrowed := g.unseen.Swap(nil)
+	if borrowed == nil {
+		borrowed = new(make([]bool, len(g.Steps)))
 	}
+	seen := *borrowed
 	queue := append(make([]*Step, 0, 32), start)
 	low, high := start.Index, start.Index
 	for i := 0; i < len(queue); i++ {
@@ -138,7 +124,7 @@ func (g *Graph) search(start *Step, neighbours func(*Step) []*Step, visit func(*
 		}
 	}
 	clear(seen[low : high+1])
-	g.unseen = seen
+	g.unseen.Store(borrowed)
 }
 
 // Reaches reports whether to can run after from.
@@ -177,6 +163,9 @@ func (s *Step) decisivePrev() []*Step {
 
 // Tests returns the outcomes that lead to the node while their opposites do not.
 func (g *Graph) Tests(node parser.Node) []*Test {
+	if !g.branches {
+		return nil
+	}
 	type outcome struct {
 		cond   parser.Expr
 		branch *parser.Case

@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
@@ -18,6 +19,11 @@ type Signal struct {
 // Connection ties a signal to a handler, in code or in a scene.
 type Connection struct {
 	Signal
+	Hub *Hub
+	// Trigger is what makes the engine emit the signal.
+	Trigger api.Trigger
+	// OnOwner is set when the signal is of the object that makes the connection or, in a scene, of its target.
+	OnOwner bool
 	// Call and Handler are nil for a connection in a scene.
 	Call     *resolve.Call
 	Handler  parser.Expr
@@ -65,7 +71,7 @@ func signalOf(call *resolve.Call) (signal Signal, args []parser.Expr, ok bool) {
 }
 
 // ConnectionAt returns what a call of connect ties together, or nil if the signal is unknown.
-func ConnectionAt(call *resolve.Call) *Connection {
+func (f *Flow) ConnectionAt(call *resolve.Call) *Connection {
 	if call.Name != "connect" {
 		return nil
 	}
@@ -73,7 +79,8 @@ func ConnectionAt(call *resolve.Call) *Connection {
 	if !ok || len(args) == 0 {
 		return nil
 	}
-	connection := &Connection{Signal: signal, Call: call, Handler: args[0], At: call.At()}
+	connection := f.connectionTo(signal, call.At())
+	connection.Call, connection.Handler, connection.OnOwner = call, args[0], signal.On.Self
 	connection.Handlers, _ = call.Func.Eval(args[0]).Funcs()
 	for _, flags := range args[1:] {
 		parser.Walk(flags, func(node parser.Node) bool {
@@ -93,12 +100,25 @@ func ConnectionAt(call *resolve.Call) *Connection {
 }
 
 func (f *Flow) sceneConnection(call *resolve.SceneCall) *Connection {
-	connection := &Connection{Signal: Signal{resolve.Unknown(), call.Signal}, Deferred: call.Deferred, At: call.At}
+	signal := Signal{resolve.Unknown(), call.Signal}
 	if call.Source != nil {
-		connection.On = f.program.NodeValue(call.Source)
+		signal.On = f.program.NodeValue(call.Source)
 	}
-	connection.Handlers = f.sceneCallees(call)
+	connection := f.connectionTo(signal, call.At)
+	connection.Handlers, connection.Deferred, connection.OnOwner = f.sceneCallees(call), call.Deferred, call.Source == call.Target
 	return connection
+}
+
+func (f *Flow) connectionTo(signal Signal, at project.Location) *Connection {
+	trigger := f.api.Signal(signal.On, signal.Name).Trigger
+	switch {
+	case trigger != 0:
+	case signal.fromEngine():
+		trigger = api.Engine
+	default:
+		trigger = api.Unknown
+	}
+	return &Connection{Signal: signal, Hub: f.Hub(signal), Trigger: trigger, At: at}
 }
 
 func (f *Flow) sceneCallees(call *resolve.SceneCall) []*resolve.Func {
@@ -113,47 +133,6 @@ func (f *Flow) sceneCallees(call *resolve.SceneCall) []*resolve.Func {
 		}
 	}
 	return callees
-}
-
-// bySignalName returns the calls of connect, emit and emit_signal that can concern a signal of that name.
-func (f *Flow) bySignalName(name string) []*resolve.Call {
-	if f.pending == nil {
-		f.pending = map[string][]*resolve.Call{}
-		for _, call := range f.program.Calls("connect", "emit", "emit_signal") {
-			key := ""
-			switch receiver := call.Receiver.(type) {
-			case *parser.Ident:
-				key = receiver.Name
-			case *parser.Selector:
-				key = receiver.Name.Name
-			}
-			if call.Name != "emit" && len(call.Args) > 0 {
-				if literal, ok := call.Args[0].(*parser.String); ok {
-					key = literal.Value
-				}
-			}
-			f.pending[key] = append(f.pending[key], call)
-		}
-	}
-	return f.pending[name]
-}
-
-// Connections returns every connection to a signal of that name, on any object.
-func (f *Flow) Connections(name string) []*Connection {
-	connections, known := f.bySignal[name]
-	if known {
-		return connections
-	}
-	for _, call := range f.bySignalName(name) {
-		if connection := ConnectionAt(call); connection != nil && connection.Name == name {
-			connections = append(connections, connection)
-		}
-	}
-	for _, call := range f.program.SceneConnections(name) {
-		connections = append(connections, f.sceneConnection(call))
-	}
-	f.bySignal[name] = connections
-	return connections
 }
 
 // Emission is a call that emits a signal.
@@ -171,36 +150,4 @@ func EmissionAt(call *resolve.Call) *Emission {
 		}
 	}
 	return nil
-}
-
-// Emissions returns the calls that can emit a signal. They are not complete if it
-// is the engine's, or if the signal or its emit method is handed around.
-func (f *Flow) Emissions(signal Signal) (emissions []*Emission, complete bool) {
-	for _, call := range f.bySignalName(signal.Name) {
-		if emission := EmissionAt(call); emission != nil && emission.MayBe(signal) {
-			emissions = append(emissions, emission)
-		}
-	}
-	if len(emissions) == 0 || signal.fromEngine() {
-		return emissions, false
-	}
-	for _, mention := range f.program.Mentions(signal.Name) {
-		if selector, ok := mention.Func.Parent(mention.Syntax).(*parser.Selector); ok && selector.Name.Name == "emit" {
-			if !slices.ContainsFunc(emissions, func(emission *Emission) bool { return emission.Call.Receiver == mention.Syntax }) {
-				return emissions, false
-			}
-		}
-	}
-	return emissions, true
-}
-
-// Listeners returns the connections that an emission can set off.
-func (f *Flow) Listeners(emission *Emission) []*Connection {
-	var listeners []*Connection
-	for _, connection := range f.Connections(emission.Name) {
-		if connection.MayBe(emission.Signal) {
-			listeners = append(listeners, connection)
-		}
-	}
-	return listeners
 }

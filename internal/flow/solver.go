@@ -1,66 +1,113 @@
 package flow
 
-// Solver answers a question whose answers depend on each other, as they do
-// through recursion. A cycle starts from the zero value and is gone over until
-// nothing changes, so compute must only ever grow its answer.
+import (
+	"slices"
+	"sync"
+)
+
+// Solver finds the least fixed point of answers that depend on each other, as they do through recursion.
+// It works out only what a question depends on. It is safe for concurrent use.
+//
+// Every answer starts as the zero value. If compute never shrinks an answer when those that it reads grow,
+// the result does not depend on the order of the questions.
 type Solver[K, V comparable] struct {
-	compute func(K) V
-	states  map[K]*solverState[V]
-	// touched holds the states of the question in hand, which are not final yet.
-	touched         []*solverState[V]
-	pass            int
-	solving         bool
-	cyclic, changed bool
+	compute func(key K, get func(K) V) V
+	join    func(a, b V) V
+	get     func(K) V
+
+	lock  sync.Mutex
+	cells map[K]*cell[K, V]
+	// The rest is the state of the question in hand.
+	unsettled, worklist []*cell[K, V]
+	reader              *cell[K, V]
+	depth               int
 }
 
-type solverState[V any] struct {
-	value         V
-	pass          int
-	active, final bool
+type cell[K, V comparable] struct {
+	key             K
+	value           V
+	readers         []*cell[K, V]
+	queued, settled bool
 }
 
-// maxPasses ends the search should a question not settle.
-const maxPasses = 16
+// maxNesting is how deep answers are worked out on the stack. Deeper ones wait in the worklist.
+const maxNesting = 500
 
-// NewSolver returns a solver. compute may call [Solver.Get] for the answers that it depends on.
-func NewSolver[K, V comparable](compute func(K) V) *Solver[K, V] {
-	return &Solver[K, V]{compute: compute, states: map[K]*solverState[V]{}}
+// NewSolver returns a solver. compute reads other answers through get, never through [Solver.Get].
+// join gives the least answer that covers two.
+func NewSolver[K, V comparable](compute func(key K, get func(K) V) V, join func(a, b V) V) *Solver[K, V] {
+	s := &Solver[K, V]{compute: compute, join: join, cells: map[K]*cell[K, V]{}}
+	s.get = s.read
+	return s
+}
+
+// NewBoolSolver returns a solver of a yes-or-no question. A cycle by itself says no.
+func NewBoolSolver[K comparable](compute func(key K, get func(K) bool) bool) *Solver[K, bool] {
+	return NewSolver(compute, func(a, b bool) bool { return a || b })
 }
 
 // Get returns the answer for a key.
 func (s *Solver[K, V]) Get(key K) V {
-	if s.solving {
-		return s.visit(key)
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if known := s.cells[key]; known != nil {
+		return known.value
 	}
-	s.solving = true
-	defer func() { s.solving, s.touched = false, s.touched[:0] }()
-	for range maxPasses {
-		s.pass++
-		s.cyclic, s.changed = false, false
-		if s.visit(key); !s.cyclic || !s.changed {
-			break
-		}
+	defer s.dropUnsettled()
+	s.read(key)
+	for ; len(s.worklist) > 0; s.worklist = s.worklist[1:] {
+		s.worklist[0].queued = false
+		s.update(s.worklist[0])
 	}
-	for _, state := range s.touched {
-		state.final = true
+	for _, c := range s.unsettled {
+		c.settled, c.readers = true, nil
 	}
-	return s.states[key].value
+	s.unsettled = s.unsettled[:0]
+	return s.cells[key].value
 }
 
-func (s *Solver[K, V]) visit(key K) V {
-	state := s.states[key]
-	if state == nil {
-		state = &solverState[V]{}
-		s.states[key] = state
-		s.touched = append(s.touched, state)
+// dropUnsettled forgets what a panic left half worked out.
+func (s *Solver[K, V]) dropUnsettled() {
+	for _, c := range s.unsettled {
+		delete(s.cells, c.key)
 	}
-	if state.final || state.pass == s.pass {
-		s.cyclic = s.cyclic || state.active
-		return state.value
+	s.unsettled, s.worklist, s.reader, s.depth = s.unsettled[:0], nil, nil, 0
+}
+
+func (s *Solver[K, V]) read(key K) V {
+	c := s.cells[key]
+	if c == nil {
+		c = &cell[K, V]{key: key}
+		s.cells[key], s.unsettled = c, append(s.unsettled, c)
+		if s.depth < maxNesting {
+			s.update(c)
+		} else {
+			s.enqueue(c)
+		}
 	}
-	state.pass, state.active = s.pass, true
-	value := s.compute(key)
-	s.changed = s.changed || value != state.value
-	state.value, state.active = value, false
-	return value
+	if !c.settled && s.reader != nil {
+		c.readers = append(c.readers, s.reader)
+	}
+	return c.value
+}
+
+func (s *Solver[K, V]) update(c *cell[K, V]) {
+	outer := s.reader
+	s.reader = c
+	s.depth++
+	value := s.join(c.value, s.compute(c.key, s.get))
+	s.depth--
+	s.reader = outer
+	if value != c.value {
+		for _, reader := range slices.Backward(c.readers) {
+			s.enqueue(reader)
+		}
+		c.value, c.readers = value, c.readers[:0]
+	}
+}
+
+func (s *Solver[K, V]) enqueue(c *cell[K, V]) {
+	if !c.queued {
+		c.queued, s.worklist = true, append(s.worklist, c)
+	}
 }

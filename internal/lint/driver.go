@@ -2,37 +2,32 @@ package lint
 
 import (
 	"fmt"
-	"strings"
-
-	"golang.org/x/tools/go/analysis"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/rules"
 )
 
-// runRule is the whole driver: every analyzer requires the model, and its result is its findings.
-func runRule(rule *rules.Rule, group []*netmodel.Game) (findings []finding.Finding, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the rule %s failed on %s: %v", rule.Name, projectsOf(group), cause)
-		}
-	}()
-	pass := &analysis.Pass{Analyzer: rule.Analyzer, ResultOf: map[*analysis.Analyzer]any{}}
-	for _, required := range rule.Analyzer.Requires {
-		pass.ResultOf[required] = group
-	}
-	result, err := rule.Analyzer.Run(pass)
-	if err != nil {
-		return nil, fmt.Errorf("the rule %s failed: %w", rule.Name, err)
-	}
-	return result.([]finding.Finding), nil
+// ruleRun is what one rule found in a group of paired projects.
+type ruleRun struct {
+	findings []finding.Finding
+	err      error
 }
 
-func projectsOf(group []*netmodel.Game) string {
-	names := make([]string, len(group))
-	for i, game := range group {
-		names[i] = game.Name()
+// runRule turns a panic into an error. The stages keep nothing half worked out, so the other rules go on.
+func runRule(rule *rules.Rule, group []*model.Game) (run ruleRun) {
+	var current *model.Game
+	defer func() {
+		if cause := recover(); cause != nil {
+			run = ruleRun{err: fmt.Errorf("the rule %s failed on the project %s: %v", rule.Name, current.Name(), cause)}
+		}
+	}()
+	for _, current = range group {
+		result, err := current.Run(rule.Analyzer)
+		if err != nil {
+			return ruleRun{err: fmt.Errorf("the rule %s failed: %w", rule.Name, err)}
+		}
+		run.findings = append(run.findings, result.([]finding.Finding)...)
 	}
-	return "the project " + strings.Join(names, " or ")
+	return run
 }

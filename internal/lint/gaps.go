@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 )
 
@@ -17,12 +17,12 @@ const namesShown = 2
 
 // Gaps says what was not read of the paths, of their projects and of the projects that those are paired with. It runs no rule.
 func (w *Workspace) Gaps() []finding.Gap {
-	games := slices.Concat(netmodel.Groups(w.Checked)...)
+	games := slices.Concat(model.Groups(w.Checked)...)
 	return slices.Concat(w.emptyPaths(), w.skippedProjects(), w.GapsOf(games...))
 }
 
 // GapsOf says what was not read of some of the workspace's games.
-func (w *Workspace) GapsOf(games ...*netmodel.Game) []finding.Gap {
+func (w *Workspace) GapsOf(games ...*model.Game) []finding.Gap {
 	var old, csharp, binary, ignored, broken []string
 	var dangling []project.Reference
 	for _, game := range games {
@@ -72,11 +72,11 @@ func (w *Workspace) danglingGap(references []project.Reference) []finding.Gap {
 }
 
 // boundGap names the searches that have stopped short in games with netcode. Most are made by rules.
-func (w *Workspace) boundGap(games []*netmodel.Game) []finding.Gap {
+func (w *Workspace) boundGap(games []*model.Game) []finding.Gap {
 	var bounds []project.Bound
 	var files []string
 	for _, game := range games {
-		if len(game.Bounds()) == 0 || len(game.RPCs()) == 0 && !game.Multiplayer() {
+		if len(game.Bounds()) == 0 || len(game.Ops.RPCs()) == 0 && !game.Ops.Multiplayer() {
 			continue
 		}
 		for _, bound := range game.Bounds() {
@@ -134,7 +134,7 @@ func counted(count int, one, many string) string {
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // filesAt turns res:// paths into paths in the file system.
-func filesAt(game *netmodel.Game, paths []string) []string {
+func filesAt(game *model.Game, paths []string) []string {
 	files := make([]string, len(paths))
 	for i, res := range paths {
 		files[i] = path.Join(game.Root, strings.TrimPrefix(res, "res://"))

@@ -5,22 +5,22 @@ import (
 	"slices"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 )
 
 // pairingGaps names the clients that were compared with no server.
-func (w *Workspace) pairingGaps(games []*netmodel.Game) []finding.Gap {
+func (w *Workspace) pairingGaps(games []*model.Game) []finding.Gap {
 	var gaps []finding.Gap
-	var tied []*netmodel.Game
+	var tied []*model.Game
 	for _, tie := range w.ties {
-		client := tie.Client.Game
+		client := w.games[tie.Client.Game.Project]
 		concerned := slices.Contains(games, client)
 		var servers []string
 		for _, server := range tie.Servers {
-			servers, concerned = append(servers, server.Game.Root), concerned || slices.Contains(games, server.Game)
+			servers, concerned = append(servers, server.Game.Root), concerned || slices.Contains(games, w.games[server.Game.Project])
 		}
 		// A game that can serve itself needs no partner.
-		if !concerned || client.Whole() || slices.Contains(tied, client) {
+		if !concerned || client.Tree.HostsAndJoins() || slices.Contains(tied, client) {
 			continue
 		}
 		tied, servers = append(tied, client), distinct(servers)
@@ -31,7 +31,7 @@ func (w *Workspace) pairingGaps(games []*netmodel.Game) []finding.Gap {
 	}
 	var alone []string
 	for _, game := range games {
-		if !unported(game) && game.LacksServer() && !slices.Contains(tied, game) {
+		if !unported(game) && game.Pairing.LacksServer() && !slices.Contains(tied, game) {
 			alone = append(alone, game.Root)
 		}
 	}

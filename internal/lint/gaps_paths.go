@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 )
 
@@ -16,7 +16,7 @@ func (w *Workspace) emptyPaths() []finding.Gap {
 	paths := distinct(w.options.Paths)
 	for _, name := range paths {
 		skipped := slices.ContainsFunc(w.godot3, func(root string) bool { return project.Within(name, root) || project.Within(root, name) })
-		if !skipped && !slices.ContainsFunc(w.Checked, func(game *netmodel.Game) bool { return game.Reads(name) }) {
+		if !skipped && !slices.ContainsFunc(w.Checked, func(game *model.Game) bool { return game.Reads(name) }) {
 			empty = append(empty, name)
 		}
 	}
@@ -33,7 +33,7 @@ func (w *Workspace) emptyPaths() []finding.Gap {
 // hiddenGaps counts the findings that only their place keeps from being shown.
 func (w *Workspace) hiddenGaps(hidden []finding.Finding) []finding.Gap {
 	var inAddons, excluded []string
-	games := slices.Concat(w.groups...)
+	games := slices.Concat(model.Groups(w.Checked)...)
 	for _, found := range sortedOnce(hidden) {
 		if name := found.At.File.Path; w.options.Config.Excludes(fileIn(name, games)) {
 			excluded = append(excluded, name)

@@ -31,7 +31,7 @@ func TestOpenRepositoryIsAPartner(t *testing.T) {
 			"extends Node\nfunc _ready():\n\tvar peer := ENetMultiplayerPeer.new()\n\tpeer.%s\n\tmultiplayer.multiplayer_peer = peer\n@rpc\nfunc %s():\n\tpass\n", code[0], code[1])}
 	}
 	w := Load(Options{FS: files, WorkDir: "client", Paths: []string{"client"}, Open: []string{"server"}})
-	if len(w.Checked) != 1 || len(w.Checked[0].Links) != 1 || len(w.Gaps()) > 0 {
+	if len(w.Checked) != 1 || len(w.Checked[0].Pairing.Links) != 1 || len(w.Gaps()) > 0 {
 		t.Errorf("%d projects are checked, with the gaps %v", len(w.Checked), w.Gaps())
 	}
 }

@@ -10,14 +10,14 @@ import (
 	"unicode"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
 )
 
 // identify gives a finding what baselines and fingerprints know it by.
 // Stored baselines depend on this, so a change here needs a new baseline version.
-func identify(found *finding.Finding, game *netmodel.Game) {
+func identify(found *finding.Finding, game *model.Game) {
 	text := found.At.Text()
 	found.Symbol = found.Node
 	if script := scriptAt(game, found.At); script != nil {
@@ -39,7 +39,7 @@ var sceneNumbering = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // scriptAt returns the script that holds a place, or nil.
-func scriptAt(game *netmodel.Game, at project.Location) *project.Script {
+func scriptAt(game *model.Game, at project.Location) *project.Script {
 	if game == nil {
 		return nil
 	}

@@ -9,7 +9,8 @@ import (
 
 	"gdnetlint/internal/config"
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
 	"gdnetlint/rules"
 )
@@ -52,7 +53,7 @@ type Result struct {
 	// Withheld holds the findings that only another profile reports.
 	Withheld []finding.Finding
 	// Games holds the models of the checked projects. They are not safe for concurrent use.
-	Games []*netmodel.Game
+	Games []*model.Game
 	// Skips, if not nil, reports whether this run left a rule out of a file that a run with other flags, or after a repair, would check.
 	Skips func(file, rule string) bool
 	// Godot3 holds the roots of the projects that were skipped as Godot 3.
@@ -60,7 +61,7 @@ type Result struct {
 	// Gaps says what the run left out.
 	Gaps []finding.Gap
 	// GapsOf, if not nil, is [Workspace.GapsOf].
-	GapsOf func(games ...*netmodel.Game) []finding.Gap
+	GapsOf func(games ...*model.Game) []finding.Gap
 	// Failures holds the rules that could not finish. The findings of the others stand.
 	Failures []error
 }
@@ -81,11 +82,9 @@ func Run(options Options) (result Result) {
 		result.Scripts += len(game.Scripts)
 		result.Scenes += len(game.Scenes)
 	}
-	w.groups = netmodel.Groups(w.Checked)
 	var hidden []finding.Finding
-	for index := range w.groups {
-		findings, failures := w.runRules(index)
-		group := w.groups[index]
+	for _, group := range model.Groups(w.Checked) {
+		findings, failures := w.runRules(group)
 		result.Failures = append(result.Failures, failures...)
 		for _, found := range findings {
 			if !w.asksFor(found, group) {
@@ -121,27 +120,26 @@ func sortedOnce(findings []finding.Finding) []finding.Finding {
 }
 
 // runRules returns a group's findings that no suppression hides.
-func (w *Workspace) runRules(index int) (findings []finding.Finding, failures []error) {
-	group := w.groups[index]
-	var finished []string
+func (w *Workspace) runRules(group []*model.Game) (findings []finding.Finding, failures []error) {
+	var chosen []*rules.Rule
 	var unusedRule *rules.Rule
-	for i, rule := range w.options.Rules {
-		if !w.runs(rule.Name, group) {
-			continue
-		}
-		w.begin("checking %s, rule %d of %d", group[0].Name(), i+1, len(w.options.Rules))
-		if rule.Name == rules.UnusedSuppression {
+	for _, rule := range w.options.Rules {
+		switch {
+		case !w.runs(rule.Name, group):
+		case rule.Name == rules.UnusedSuppression:
 			unusedRule = rule
-			continue
+		default:
+			chosen = append(chosen, rule)
 		}
-		found, err := runRule(rule, group)
-		if err != nil {
-			failures = append(failures, err)
-			w.rebuild()
-			group = w.groups[index]
-			continue
+	}
+	w.begin("checking %s", group[0].Name())
+	var finished []string
+	for i, run := range parallel.Map(chosen, func(rule *rules.Rule) ruleRun { return runRule(rule, group) }) {
+		if run.err != nil {
+			failures = append(failures, run.err)
+		} else {
+			findings, finished = append(findings, run.findings...), append(finished, chosen[i].Name)
 		}
-		findings, finished = append(findings, found...), append(finished, rule.Name)
 	}
 	suppressions := suppressionsIn(group)
 	findings = suppress(findings, suppressions, group)
@@ -152,8 +150,8 @@ func (w *Workspace) runRules(index int) (findings []finding.Finding, failures []
 }
 
 // ownerOf returns the innermost project that holds a file, or nil.
-func ownerOf(name string, group []*netmodel.Game) *netmodel.Game {
-	var owner *netmodel.Game
+func ownerOf(name string, group []*model.Game) *model.Game {
+	var owner *model.Game
 	for _, game := range group {
 		if project.Within(name, game.Root) && (owner == nil || len(game.Root) > len(owner.Root)) {
 			owner = game

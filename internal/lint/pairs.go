@@ -4,16 +4,18 @@ import (
 	"slices"
 
 	"gdnetlint/internal/config"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/pairing"
+	"gdnetlint/internal/tree"
 )
 
 // pairedByHand says whether the configuration names a game in a pair, which takes it out of automatic pairing.
-func (w *Workspace) pairedByHand(game *netmodel.Game) bool {
+func (w *Workspace) pairedByHand(game *model.Game) bool {
 	return slices.ContainsFunc(w.options.Config.Pairs, func(pair config.Pair) bool { return pair.Server == game.Root || pair.Client == game.Root })
 }
 
 // connectConfigured links the configured pairs that the checked projects belong to, directly or through others.
-func (w *Workspace) connectConfigured() {
+func (w *Workspace) connectConfigured() (links []*pairing.Link) {
 	done := map[config.Pair]bool{}
 	for queue := slices.Clone(w.Checked); len(queue) > 0; queue = queue[1:] {
 		for _, pair := range w.options.Config.Pairs {
@@ -22,36 +24,38 @@ func (w *Workspace) connectConfigured() {
 			}
 			done[pair] = true
 			if server, client := w.modelAt(pair.Server), w.modelAt(pair.Client); server != nil && client != nil {
-				connect(server, client)
+				links = append(links, connect(server, client)...)
 				queue = append(queue, server, client)
 			}
 		}
 	}
+	return links
 }
 
-func (w *Workspace) modelAt(root string) *netmodel.Game {
+func (w *Workspace) modelAt(root string) *model.Game {
 	if found := w.finder.Find(root); len(found) > 0 && found[0].Root == root {
 		return w.model(found[0])
 	}
 	return nil
 }
 
-func connect(server, client *netmodel.Game) {
-	servers := networksThat(server, func(network *netmodel.Network) bool { return len(network.Serves) > 0 })
-	clients := networksThat(client, func(network *netmodel.Network) bool { return len(network.Connects) > 0 })
+func connect(server, client *model.Game) (links []*pairing.Link) {
+	servers := networksThat(server, func(network *tree.Network) bool { return len(network.Serves) > 0 })
+	clients := networksThat(client, func(network *tree.Network) bool { return len(network.Connects) > 0 })
 	if len(servers) > 1 || len(clients) > 1 {
 		// The file names projects, so ports and RPC names must tell which of their branches meet.
-		netmodel.Pair([]*netmodel.Game{server, client}, func(_, _ *netmodel.Game) (netmodel.Distance, bool) { return netmodel.Distance{}, true })
+		links, _ = pairing.Pair(treesOf(server, client), func(_, _ *tree.Game) (pairing.Distance, bool) { return pairing.Distance{}, true })
 	} else if servers[0].Root != "" && clients[0].Root != "" {
-		netmodel.Connect(servers[0], clients[0])
+		links = []*pairing.Link{{Server: servers[0], Client: clients[0]}}
 	}
+	return links
 }
 
 // networksThat falls back to the default network, since native code or C# may make the peer.
-func networksThat(game *netmodel.Game, fits func(*netmodel.Network) bool) []*netmodel.Network {
-	found := slices.DeleteFunc(slices.Clone(game.Networks()), func(network *netmodel.Network) bool { return !fits(network) })
+func networksThat(game *model.Game, fits func(*tree.Network) bool) []*tree.Network {
+	found := slices.DeleteFunc(slices.Clone(game.Tree.Networks()), func(network *tree.Network) bool { return !fits(network) })
 	if len(found) == 0 {
-		return game.Networks()[:1]
+		return game.Tree.Networks()[:1]
 	}
 	return found
 }

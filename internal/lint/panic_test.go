@@ -10,9 +10,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"gdnetlint/internal/lazy"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 	"gdnetlint/rules"
 )
 
@@ -27,17 +30,12 @@ func summaries(result Result) (lines []string) {
 	return lines
 }
 
-// wrecker is a rule that spoils the model, and then panics.
+// wrecker is a rule that panics in the middle of a search, which it shares with no other.
 func wrecker() *rules.Rule {
 	run := func(pass *analysis.Pass) (any, error) {
-		group := pass.ResultOf[pass.Analyzer.Requires[0]].([]*netmodel.Game)
-		for _, game := range group {
-			for _, fn := range game.Funcs {
-				fn.Calls, fn.Writes, fn.Derived = nil, nil, lazy.Value[any]{}
-				fn.Derived.Get(func() any { return "half built" })
-			}
-		}
-		panic("out of order")
+		game := model.For(pass)
+		game.CallGraph.Paths(flow.Search{Through: func(*resolve.Func, parser.Node) bool { panic("out of order") }}).Reach(game.Funcs[0], game.Funcs[0].Syntax)
+		return []finding.Finding{}, nil
 	}
 	return &rules.Rule{Name: "wrecker", Analyzer: &analysis.Analyzer{Run: run, Requires: rules.All()[0].Analyzer.Requires}}
 }
@@ -52,7 +50,7 @@ func TestAPanicCostsOnlyThatRule(t *testing.T) {
 			if got := summaries(result); len(want) == 0 || !slices.Equal(got, want) {
 				t.Errorf("a panic in rule %d leaves\n%q, want\n%q", position, got, want)
 			}
-			if got := fmt.Sprint(result.Failures); !strings.Contains(got, "the rule wrecker failed on the project client") || strings.Count(got, "failed") != strings.Count(got, "wrecker") {
+			if got := fmt.Sprint(result.Failures); !strings.Contains(got, "the rule wrecker failed on the project ") || strings.Count(got, "failed") != strings.Count(got, "wrecker") {
 				t.Errorf("the failures are %s", got)
 			}
 		}

@@ -1,11 +1,14 @@
 package lint
 
 import (
+	"maps"
 	"path"
 	"slices"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/pairing"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/tree"
 )
 
 // origin is how a game came into the workspace, which decides where its partner may lie.
@@ -32,23 +35,33 @@ func (w *Workspace) originOf(found *project.Project, asked string) origin {
 // pair links the checked games with each other, with their neighbours and with the projects that are open beside them.
 func (w *Workspace) pair() {
 	all := slices.Clone(w.Checked)
-	if slices.ContainsFunc(all, func(game *netmodel.Game) bool {
-		return len(w.options.Open) > 0 && len(game.Endpoints()) > 0 && !game.Whole()
+	if slices.ContainsFunc(all, func(game *model.Game) bool {
+		return len(w.options.Open) > 0 && len(game.Ops.Endpoints()) > 0 && !game.Tree.HostsAndJoins()
 	}) {
 		all = w.addOpen(all)
 	}
 	for _, game := range slices.Clone(all) {
-		if len(game.Endpoints()) > 0 {
+		if len(game.Ops.Endpoints()) > 0 {
 			all = w.addNeighbours(game, all)
 		}
 	}
 	all = slices.DeleteFunc(all, w.pairedByHand)
 	slices.SortFunc(all, byRoot)
-	w.ties = netmodel.Pair(all, w.distance)
-	w.connectConfigured()
+	var links []*pairing.Link
+	links, w.ties = pairing.Pair(treesOf(all...), w.distance)
+	links = append(links, w.connectConfigured()...)
+	model.Link(slices.DeleteFunc(slices.Collect(maps.Values(w.games)), func(game *model.Game) bool { return game == nil }), links)
 }
 
-func (w *Workspace) addOpen(all []*netmodel.Game) []*netmodel.Game {
+func treesOf(games ...*model.Game) []*tree.Game {
+	trees := make([]*tree.Game, len(games))
+	for i, game := range games {
+		trees[i] = game.Tree
+	}
+	return trees
+}
+
+func (w *Workspace) addOpen(all []*model.Game) []*model.Game {
 	for _, target := range w.findTargets(w.options.Open) {
 		if game := w.model(target.project); game != nil && !slices.Contains(all, game) {
 			all, w.origins[game] = append(all, game), w.originOf(target.project, target.dir)
@@ -57,7 +70,7 @@ func (w *Workspace) addOpen(all []*netmodel.Game) []*netmodel.Game {
 	return all
 }
 
-func (w *Workspace) addNeighbours(game *netmodel.Game, all []*netmodel.Game) []*netmodel.Game {
+func (w *Workspace) addNeighbours(game *model.Game, all []*model.Game) []*model.Game {
 	boundary := w.origins[game].boundary
 	neighbours, launchers := w.finder.Nearby(game.Project, boundary)
 	game.AddLaunchers(launchers)
@@ -69,7 +82,8 @@ func (w *Workspace) addNeighbours(game *netmodel.Game, all []*netmodel.Game) []*
 	return all
 }
 
-func (w *Workspace) distance(client, server *netmodel.Game) (distance netmodel.Distance, inSight bool) {
+func (w *Workspace) distance(from, to *tree.Game) (distance pairing.Distance, inSight bool) {
+	client, server := w.games[from.Project], w.games[to.Project]
 	distance.Apart = !project.Within(server.Root, w.origins[client].boundary)
 	if distance.Apart && (!w.origins[client].named || !w.origins[server].named) {
 		return distance, false

@@ -7,29 +7,29 @@ import (
 
 	"gdnetlint/internal/config"
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/rules"
 )
 
 // runs says whether a rule can report anything in a group.
-func (w *Workspace) runs(rule string, group []*netmodel.Game) bool {
+func (w *Workspace) runs(rule string, group []*model.Game) bool {
 	if awaitsPort(rule, group) {
 		return false
 	}
 	return slices.Contains(w.options.Only, rule) ||
-		slices.ContainsFunc(group, func(game *netmodel.Game) bool { return !w.options.Config.OffThroughout(rule, game.Root) })
+		slices.ContainsFunc(group, func(game *model.Game) bool { return !w.options.Config.OffThroughout(rule, game.Root) })
 }
 
 // awaitsPort says whether a rule cannot judge a group, since a project in it is still to be ported.
-func awaitsPort(rule string, group []*netmodel.Game) bool {
+func awaitsPort(rule string, group []*model.Game) bool {
 	return rule != "godot3-name" && slices.ContainsFunc(group, unported)
 }
 
-func unported(game *netmodel.Game) bool { return game.Settings.Version().Major == 3 }
+func unported(game *model.Game) bool { return game.Settings.Version().Major == 3 }
 
 // isOff says whether the configuration or the profile turns a rule off in a file, and the command line lets it.
-func (w *Workspace) isOff(rule, name string, group []*netmodel.Game) bool {
+func (w *Workspace) isOff(rule, name string, group []*model.Game) bool {
 	if slices.Contains(w.options.Only, rule) {
 		return false
 	}
@@ -48,7 +48,7 @@ func (w *Workspace) profilesOf(name string) rules.Profiles {
 }
 
 // asksFor says whether a finding is of a rule and in a path that the user chose. One between two projects concerns both.
-func (w *Workspace) asksFor(found finding.Finding, group []*netmodel.Game) bool {
+func (w *Workspace) asksFor(found finding.Finding, group []*model.Game) bool {
 	file := fileIn(found.At.File.Path, group)
 	if w.isOff(found.Rule, file.Path, group) {
 		return false
@@ -85,12 +85,13 @@ func (w *Workspace) unread(name, rule string) bool {
 	}) {
 		return true
 	}
-	index := slices.IndexFunc(w.groups, func(group []*netmodel.Game) bool { return slices.Contains(group, owner) })
+	groups := model.Groups(w.Checked)
+	index := slices.IndexFunc(groups, func(group []*model.Game) bool { return slices.Contains(group, owner) })
 	if index < 0 {
 		return false
 	}
-	group := w.groups[index]
-	return awaitsPort(rule, group) || rule != syntaxRule && !readInFull(group) || comparesPartners(rule) && owner.LacksPartner()
+	group := groups[index]
+	return awaitsPort(rule, group) || rule != syntaxRule && !readInFull(group) || comparesPartners(rule) && owner.Pairing.LacksPartner()
 }
 
 func (w *Workspace) hidesAddon(file config.File) bool {
@@ -101,7 +102,7 @@ func (w *Workspace) hides(file config.File) bool {
 	return w.options.Config.Excludes(file) || w.hidesAddon(file)
 }
 
-func (w *Workspace) severity(found finding.Finding, group []*netmodel.Game) finding.Severity {
+func (w *Workspace) severity(found finding.Finding, group []*model.Game) finding.Severity {
 	if chosen, ok := finding.ParseSeverity(w.options.Config.Level(found.Rule, fileIn(found.At.File.Path, group))); ok {
 		return chosen
 	}
@@ -115,7 +116,7 @@ func (w *Workspace) selected(name string) bool {
 	return slices.ContainsFunc(w.options.Paths, func(dir string) bool { return project.Within(name, dir) })
 }
 
-func fileIn(name string, group []*netmodel.Game) config.File {
+func fileIn(name string, group []*model.Game) config.File {
 	file := config.File{Path: name}
 	if owner := ownerOf(name, group); owner != nil {
 		file.InProject = strings.TrimPrefix(owner.Res(name), "res://")

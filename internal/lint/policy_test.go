@@ -96,7 +96,7 @@ func TestPolicy(t *testing.T) {
 
 func TestFlagsWinOverTheFile(t *testing.T) {
 	options := optionsFor(t, map[string]string{config.FileName: "profile = 'coop'\ngodot = '4.2'\nhost_plays = true"}, "g")
-	if game := Load(options).Checked[0]; game.Profile != "coop" || game.Version.Minor != 2 || !*game.HostPlays {
+	if game := Load(options).Checked[0]; game.Profile != "coop" || game.Version.Minor != 2 || !*game.Runs.HostPlays {
 		t.Errorf("from the file: %s, %s", game.Profile, game.Version)
 	}
 	options.Profile, options.Godot.Major, options.Godot.Minor = "competitive", 4, 5
@@ -113,7 +113,7 @@ func TestConfiguredPairReplacesTheAutomaticOne(t *testing.T) {
 	}
 	for settings, want := range map[string]string{"": "repo/near", "[[pairs]]\nserver = '../far'\nclient = 'client'": "far"} {
 		files["repo/"+config.FileName] = settings
-		links := Load(optionsFor(t, files, "repo/client")).Checked[0].Links
+		links := Load(optionsFor(t, files, "repo/client")).Checked[0].Pairing.Links
 		if len(links) != 1 || links[0].Server.Game.Root != want {
 			t.Errorf("%q gives %d links, want one to %s", settings, len(links), want)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/suggest"
 	"gdnetlint/rules"
@@ -27,7 +27,7 @@ type suppression struct {
 	used bool
 }
 
-func suppressionsIn(group []*netmodel.Game) []*suppression {
+func suppressionsIn(group []*model.Game) []*suppression {
 	var all []*suppression
 	for _, game := range group {
 		for _, script := range game.Scripts {
@@ -95,7 +95,7 @@ func expand(names []string, directive suppression) []*suppression {
 }
 
 // suppress removes the findings that are suppressed, and marks the suppressions that did it.
-func suppress(findings []finding.Finding, suppressions []*suppression, group []*netmodel.Game) []finding.Finding {
+func suppress(findings []finding.Finding, suppressions []*suppression, group []*model.Game) []finding.Finding {
 	return slices.DeleteFunc(findings, func(found finding.Finding) bool {
 		hidden := false
 		for _, s := range suppressions {
@@ -107,7 +107,7 @@ func suppress(findings []finding.Finding, suppressions []*suppression, group []*
 	})
 }
 
-func (s *suppression) covers(found finding.Finding, group []*netmodel.Game) bool {
+func (s *suppression) covers(found finding.Finding, group []*model.Game) bool {
 	name := found.At.File.Path
 	if name == s.scope.File.Path && holds(s.scope, found.At) {
 		return true
@@ -126,7 +126,7 @@ func (s *suppression) covers(found finding.Finding, group []*netmodel.Game) bool
 }
 
 // unused returns the findings of unused-suppression. finished holds the rules that ran to their end.
-func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finished []string, group []*netmodel.Game) []finding.Finding {
+func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finished []string, group []*model.Game) []finding.Finding {
 	if len(suppressions) == 0 {
 		return nil
 	}
@@ -162,12 +162,12 @@ func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finish
 }
 
 // judges says whether a rule's silence in a file shows that a suppression of it is not needed.
-func (w *Workspace) judges(rule, name string, group []*netmodel.Game) bool {
+func (w *Workspace) judges(rule, name string, group []*model.Game) bool {
 	owner := ownerOf(name, group)
 	return owner != nil && !w.isOff(rule, name, group) && w.profilesOf(rule).InFull(owner.Profile)
 }
 
 // readInFull reports whether no file of a group is broken. A typo in one can silence a finding in any other.
-func readInFull(group []*netmodel.Game) bool {
-	return !slices.ContainsFunc(group, func(game *netmodel.Game) bool { return len(game.Problems()) > 0 })
+func readInFull(group []*model.Game) bool {
+	return !slices.ContainsFunc(group, func(game *model.Game) bool { return len(game.Problems()) > 0 })
 }

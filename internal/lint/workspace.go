@@ -8,22 +8,22 @@ import (
 	"slices"
 
 	"gdnetlint/internal/config"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/pairing"
 	"gdnetlint/internal/project"
 )
 
 // Workspace is the models of the projects to check, paired with each other and with their neighbours.
 type Workspace struct {
 	// Checked holds the projects that the paths lie in, in order of their roots.
-	Checked []*netmodel.Game
+	Checked []*model.Game
 
 	options Options
 	finder  *project.Finder
-	games   map[*project.Project]*netmodel.Game
-	origins map[*netmodel.Game]origin
+	games   map[*project.Project]*model.Game
+	origins map[*model.Game]origin
 	godot3  []string
-	ties    []netmodel.Tie
-	groups  [][]*netmodel.Game
+	ties    []pairing.Tie
 }
 
 // Load builds the models for a run. It leaves nothing running, even if it panics.
@@ -39,8 +39,8 @@ func newWorkspace(options Options) *Workspace {
 	return &Workspace{
 		options: options,
 		finder:  project.NewFinder(options.FS).Use(options.Cache),
-		games:   map[*project.Project]*netmodel.Game{},
-		origins: map[*netmodel.Game]origin{},
+		games:   map[*project.Project]*model.Game{},
+		origins: map[*model.Game]origin{},
 	}
 }
 
@@ -91,26 +91,13 @@ func (w *Workspace) findTargets(paths []string) []target {
 	return targets
 }
 
-// rebuild replaces the models, in which a panic may have left answers half worked out.
-func (w *Workspace) rebuild() {
-	w.awaitReads()
-	options := w.options
-	// Several rules can stumble on one fault, and parsing once more is enough.
-	if options.Cache == nil {
-		options.Cache = project.NewCache()
-	}
-	options.Cache.DropModels()
-	*w = *Load(options)
-	w.groups = netmodel.Groups(w.Checked)
-}
-
 func (w *Workspace) begin(format string, args ...any) {
 	if w.options.Progress != nil {
 		w.options.Progress(fmt.Sprintf(format, args...))
 	}
 }
 
-func byRoot(a, b *netmodel.Game) int { return cmp.Compare(a.Root, b.Root) }
+func byRoot(a, b *model.Game) int { return cmp.Compare(a.Root, b.Root) }
 
 func (w *Workspace) check(found *project.Project, dir string) {
 	if game := w.model(found); game != nil {
@@ -123,7 +110,7 @@ func (w *Workspace) check(found *project.Project, dir string) {
 }
 
 // model returns a project's model, or nil if the project is for Godot 3.
-func (w *Workspace) model(found *project.Project) *netmodel.Game {
+func (w *Workspace) model(found *project.Project) *model.Game {
 	if game, known := w.games[found]; known {
 		return game
 	}
@@ -137,9 +124,8 @@ func (w *Workspace) model(found *project.Project) *netmodel.Game {
 	w.games[found] = nil
 	if version.Major >= 4 {
 		w.begin("reading %s", path.Base(found.Root))
-		game := netmodel.NewGame(found, version)
-		game.Profile, game.HostPlays = cmp.Or(w.options.Profile, settings.Profile), settings.HostPlays
-		w.games[found] = game
+		profile := cmp.Or(w.options.Profile, settings.Profile)
+		w.games[found] = model.New(found, model.Settings{Version: version, Profile: profile, HostPlays: settings.HostPlays})
 	}
 	return w.games[found]
 }

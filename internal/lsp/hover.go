@@ -5,18 +5,19 @@ import (
 	"path"
 	"strings"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 )
 
 // hoverAt describes the RPC that is declared or sent at an offset of a file.
-func hoverAt(games []*netmodel.Game, file string, offset int, m markup) (description string, at project.Location, ok bool) {
+func hoverAt(games []*model.Game, file string, offset int, m markup) (description string, at project.Location, ok bool) {
 	under := func(place project.Location) bool {
 		return place.File.Path == file && place.Start <= offset && offset <= place.End
 	}
 	for _, game := range games {
-		for _, rpc := range game.RPCs() {
+		for _, rpc := range game.Ops.RPCs() {
 			at = rpc.Func.At()
 			if rpc.Annotation != nil && rpc.Annotated == rpc.Func && under(rpc.Func.Locate(rpc.Annotation)) {
 				at = rpc.Func.Locate(rpc.Annotation)
@@ -25,7 +26,7 @@ func hoverAt(games []*netmodel.Game, file string, offset int, m markup) (descrip
 				return describeRPC(m, game, rpc), at, true
 			}
 		}
-		for _, send := range game.Sends() {
+		for _, send := range game.Ops.Sends() {
 			at = send.Func.Locate(send.MethodSpan)
 			if send.Call != nil && under(send.Call.NameAt()) {
 				at = send.Call.NameAt()
@@ -33,7 +34,7 @@ func hoverAt(games []*netmodel.Game, file string, offset int, m markup) (descrip
 			if !under(at) {
 				continue
 			}
-			if rpcs, sure := game.Declarations(send); len(rpcs) == 1 || len(rpcs) > 1 && sure {
+			if rpcs, sure := game.Ops.Declarations(send); len(rpcs) == 1 || len(rpcs) > 1 && sure {
 				return describeRPC(m, game, rpcs[0]) + "\n" + describeTarget(send), at, true
 			}
 		}
@@ -41,7 +42,7 @@ func hoverAt(games []*netmodel.Game, file string, offset int, m markup) (descrip
 	return "", project.Location{}, false
 }
 
-func describeRPC(m markup, game *netmodel.Game, rpc *netmodel.RPC) string {
+func describeRPC(m markup, game *model.Game, rpc *netops.RPC) string {
 	var text strings.Builder
 	local := m.code("call_remote") + ": it does not run on the sender"
 	if rpc.CallLocal {
@@ -49,19 +50,19 @@ func describeRPC(m markup, game *netmodel.Game, rpc *netmodel.RPC) string {
 	}
 	fmt.Fprintf(&text, "%s %s\n\n- Mode: %s\n- Local call: %s\n- Transfer: %s\n- Channel: %d\n",
 		m.strong("RPC"), m.code(rpc.Name), describeMode(m, rpc), local, m.code(rpc.Transfer), rpc.Channel)
-	counterparts := game.Counterparts(rpc.Func.Class)
+	counterparts := game.Wire.Counterparts(rpc.Func.Class)
 	for _, other := range counterparts {
 		if theirs := other.Table.ByName[rpc.Name]; theirs != nil {
-			fmt.Fprintf(&text, "- Counterpart: %s, %s\n", describePlace(m, other.Game, theirs.Func.At()), describeMode(m, theirs))
+			fmt.Fprintf(&text, "- Counterpart: %s, %s\n", describePlace(m, game.Of(other.Game), theirs.Func.At()), describeMode(m, theirs))
 		} else if broken := brokenIn(other.Table.Class); broken != nil {
-			fmt.Fprintf(&text, "- Counterpart: unknown, since %s has a syntax error\n", describePlace(m, other.Game, broken.Locate(broken.Syntax.Errors[0].Span)))
+			fmt.Fprintf(&text, "- Counterpart: unknown, since %s has a syntax error\n", describePlace(m, game.Of(other.Game), broken.Locate(broken.Syntax.Errors[0].Span)))
 		} else {
-			fmt.Fprintf(&text, "- Counterpart: %s from %s\n", m.strong("missing"), describePlace(m, other.Game, other.Table.Class.At()))
+			fmt.Fprintf(&text, "- Counterpart: %s from %s\n", m.strong("missing"), describePlace(m, game.Of(other.Game), other.Table.Class.At()))
 		}
 	}
 	switch {
 	case len(counterparts) > 0:
-	case game.Whole():
+	case game.Tree.HostsAndJoins():
 		text.WriteString("- Counterpart: this same method on the other peers\n")
 	default:
 		text.WriteString("- Counterpart: unknown\n")
@@ -79,7 +80,7 @@ func brokenIn(class *resolve.Class) *project.Script {
 	return nil
 }
 
-func describeMode(m markup, rpc *netmodel.RPC) string {
+func describeMode(m markup, rpc *netops.RPC) string {
 	switch {
 	case rpc.AnyPeer:
 		return m.code("any_peer") + ": any peer may call it"
@@ -89,7 +90,7 @@ func describeMode(m markup, rpc *netmodel.RPC) string {
 	return m.code("authority") + ": only the node's authority may call it"
 }
 
-func describeTarget(send *netmodel.Send) string {
+func describeTarget(send *netops.Send) string {
 	switch id, known := send.PeerID(); {
 	case !known:
 		return "This call goes to one peer, chosen at run time."
@@ -104,6 +105,6 @@ func describeTarget(send *netmodel.Send) string {
 	}
 }
 
-func describePlace(m markup, game *netmodel.Game, at project.Location) string {
+func describePlace(m markup, game *model.Game, at project.Location) string {
 	return m.code(fmt.Sprintf("%s:%d", path.Join(game.Name(), strings.TrimPrefix(game.Res(at.File.Path), "res://")), at.Line()))
 }

@@ -14,7 +14,7 @@ import (
 	"gdnetlint/internal/disk"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lint"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/overlay"
 	"gdnetlint/internal/project"
 	"gdnetlint/rules"
@@ -39,7 +39,7 @@ type target struct {
 	shown []string
 
 	findings []finding.Finding
-	games    []*netmodel.Game
+	games    []*model.Game
 	gaps     []finding.Gap
 	// failed is set if the check did not finish, so that gaps may be incomplete.
 	failed bool

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/suggest"
@@ -29,24 +29,24 @@ type Options struct {
 	Display func(string) string
 	// Gaps is what the run left out, and GapsOf gives the part that concerns some games.
 	Gaps   []finding.Gap
-	GapsOf func(...*netmodel.Game) []finding.Gap
+	GapsOf func(...*model.Game) []finding.Gap
 }
 
 type builder struct {
 	Options
-	units map[*netmodel.Game][]*unit
+	units map[*model.Game][]*unit
 	// hiddenUnits holds the res:// paths of the units that only Addons would show.
-	hiddenUnits              map[*netmodel.Game][]string
+	hiddenUnits              map[*model.Game][]string
 	callers, possibleCallers map[*resolve.Func][]Caller
 }
 
 // Build describes the games that use multiplayer. It fails if Options.Instances does not fit them.
-func Build(games []*netmodel.Game, findings []finding.Finding, options Options) (*Map, error) {
+func Build(games []*model.Game, findings []finding.Finding, options Options) (*Map, error) {
 	b := &builder{
-		Options: options, units: map[*netmodel.Game][]*unit{}, hiddenUnits: map[*netmodel.Game][]string{},
+		Options: options, units: map[*model.Game][]*unit{}, hiddenUnits: map[*model.Game][]string{},
 		callers: map[*resolve.Func][]Caller{}, possibleCallers: map[*resolve.Func][]Caller{},
 	}
-	games = slices.DeleteFunc(slices.Clone(games), func(g *netmodel.Game) bool { return !g.Multiplayer() })
+	games = slices.DeleteFunc(slices.Clone(games), func(g *model.Game) bool { return !g.Ops.Multiplayer() })
 	for _, g := range games {
 		b.units[g] = b.findUnits(g)
 	}
@@ -65,7 +65,7 @@ func Build(games []*netmodel.Game, findings []finding.Finding, options Options) 
 	return m, nil
 }
 
-func (b *builder) giveCounts(games []*netmodel.Game) error {
+func (b *builder) giveCounts(games []*model.Game) error {
 	for _, name := range slices.Sorted(maps.Keys(b.Instances)) {
 		var names []string
 		used := false
@@ -93,10 +93,10 @@ func (b *builder) giveCounts(games []*netmodel.Game) error {
 	return nil
 }
 
-func (b *builder) project(g *netmodel.Game) Project {
+func (b *builder) project(g *model.Game) Project {
 	unread := b.readInPart(g)
 	p := Project{Name: g.Name(), Role: roleOf(g), Partial: unread || len(b.hiddenUnits[g]) > 0, Units: []Unit{}, Requests: []Request{}}
-	game := estimate{units: b.units[g], clientFPS: b.clientFPS(g), hostPlays: hostPlays(g), relays: g.RelayOff() == nil}
+	game := estimate{units: b.units[g], clientFPS: b.clientFPS(g), hostPlays: hostPlays(g), relays: g.Pairing.RelayOff() == nil}
 	if game.serverFPS, p.FPSBasis = b.serverFPS(g); game.serverFPS > 0 {
 		p.ServerFPS = &game.serverFPS
 	}
@@ -115,27 +115,27 @@ func (b *builder) project(g *netmodel.Game) Project {
 	return p
 }
 
-func roleOf(g *netmodel.Game) string {
+func roleOf(g *model.Game) string {
 	switch {
-	case g.Serves() && g.Joins():
+	case g.Ops.Serves() && g.Ops.Joins():
 		return "server and client"
-	case g.Serves():
+	case g.Ops.Serves():
 		return "server"
-	case g.Joins():
+	case g.Ops.Joins():
 		return "client"
 	}
 	return Unknown
 }
 
 // hostPlays prefers the dedicated server in a game that can have either.
-func hostPlays(g *netmodel.Game) bool {
-	if g.HostPlays != nil {
-		return *g.HostPlays
+func hostPlays(g *model.Game) bool {
+	if g.Runs.HostPlays != nil {
+		return *g.Runs.HostPlays
 	}
-	return g.PlayingHost() && g.Headless() == nil
+	return g.Runs.PlayingHost() && g.Export.Headless() == nil
 }
 
-func (b *builder) finding(found finding.Finding, games []*netmodel.Game) Finding {
+func (b *builder) finding(found finding.Finding, games []*model.Game) Finding {
 	placed := Finding{Rule: found.Rule, Severity: found.Severity.String(), Message: found.Message, Help: found.Help, At: b.place(found.At)}
 	// Games come in order of their roots, so the last that fits is the innermost.
 	for _, g := range slices.Backward(games) {

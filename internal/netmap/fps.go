@@ -1,19 +1,24 @@
 package netmap
 
-import "gdnetlint/internal/netmodel"
+import (
+	"gdnetlint/internal/export"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/role"
+)
 
 // serverFPS returns 0 for a rate that is unknown.
-func (b *builder) serverFPS(g *netmodel.Game) (fps float64, basis string) {
+func (b *builder) serverFPS(g *model.Game) (fps float64, basis string) {
 	basis = "it follows the host's display"
-	if g.Headless() != nil {
-		switch limit, capped := g.ServerFPS(); {
+	if g.Export.Headless() != nil {
+		switch limit, capped := g.Runs.ServerFPS(); {
 		case !capped:
-			return netmodel.HeadlessFPS, "headless, with no cap"
+			return export.HeadlessFPS, "headless, with no cap"
 		case limit > 0:
 			return float64(limit), "headless, with a cap"
 		}
 		basis = "it is set at run time"
-	} else if limit := frameCap(g, netmodel.Server); limit > 0 {
+	} else if limit := frameCap(g, role.Server); limit > 0 {
 		return limit, "the cap in max_fps"
 	}
 	if b.FPS > 0 {
@@ -22,21 +27,21 @@ func (b *builder) serverFPS(g *netmodel.Game) (fps float64, basis string) {
 	return 0, basis
 }
 
-func (b *builder) clientFPS(g *netmodel.Game) float64 {
-	if partners := g.Partners(); !g.Joins() && len(partners) == 1 {
+func (b *builder) clientFPS(g *model.Game) float64 {
+	if partners := g.Partners(); !g.Ops.Joins() && len(partners) == 1 {
 		g = partners[0]
 	}
-	if limit := frameCap(g, netmodel.Client); limit > 0 && roleOf(g) != "server" {
+	if limit := frameCap(g, role.Client); limit > 0 && roleOf(g) != "server" {
 		return limit
 	}
 	return b.FPS
 }
 
 // frameCap returns the one value that max_fps has on some peers, or 0.
-func frameCap(g *netmodel.Game, peers netmodel.Peers) float64 {
+func frameCap(g *model.Game, peers role.Set) float64 {
 	var limit float64
 	for _, write := range g.Writes("max_fps") {
-		if !write.On().Is("Engine") || netmodel.Offstage(write.Func) || g.PeersAt(write.Func, write.Syntax)&peers == 0 {
+		if !write.On().Is("Engine") || flow.IsTestOrEditorCode(write.Func) || g.Runs.PeersAt(write.Func, write.Syntax)&peers == 0 {
 			continue
 		}
 		value, known := write.Assigned().Number()

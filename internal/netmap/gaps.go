@@ -8,7 +8,7 @@ import (
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
 )
 
@@ -40,7 +40,7 @@ func (m *Map) SinglePlayer() bool {
 	return len(m.Projects) == 0 && !slices.ContainsFunc(m.Summary.Gaps, func(gap Gap) bool { return !gap.Hidden })
 }
 
-func (b *builder) summary(games []*netmodel.Game) Summary {
+func (b *builder) summary(games []*model.Game) Summary {
 	summary := Summary{Gaps: []Gap{}}
 	for _, gap := range b.Gaps {
 		summary.Gaps = append(summary.Gaps, Gap{gap.Kind, gap.Count, gap.Message, gap.Hidden})
@@ -72,14 +72,14 @@ func (c collector) hide(res string) bool {
 }
 
 // readInPart reports whether a game has files that were not read. A missing partner is none of them.
-func (b *builder) readInPart(g *netmodel.Game) bool {
+func (b *builder) readInPart(g *model.Game) bool {
 	return slices.ContainsFunc(b.GapsOf(g), func(gap finding.Gap) bool {
 		return gap.Kind != finding.GapNoServer && gap.Kind != finding.GapTie && gap.Kind != finding.GapBound
 	})
 }
 
 // mayRunUnread reports whether a function has a syntax error, or makes a call that may lead into C#.
-func mayRunUnread(g *netmodel.Game, fn *resolve.Func) bool {
+func mayRunUnread(g *model.Game, fn *resolve.Func) bool {
 	return fn.Syntax != nil && fn.Syntax.Broken || slices.ContainsFunc(fn.Calls, leavesKnownCode) && g.HasCSharp()
 }
 

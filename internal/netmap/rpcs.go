@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"slices"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
 	"gdnetlint/parser"
 )
 
 // findCallers also reads the partners that lie outside the mapped path.
-func (b *builder) findCallers(games []*netmodel.Game) {
-	seen := map[*netmodel.Game]bool{}
+func (b *builder) findCallers(games []*model.Game) {
+	seen := map[*model.Game]bool{}
 	for _, mapped := range games {
-		for _, g := range append([]*netmodel.Game{mapped}, mapped.Partners()...) {
+		for _, g := range append([]*model.Game{mapped}, mapped.Partners()...) {
 			if !seen[g] {
 				seen[g] = true
 				b.addCallers(g)
@@ -28,8 +31,8 @@ func sortedCallers(callers []Caller) []Caller {
 	return slices.Compact(callers)
 }
 
-func (b *builder) addCallers(g *netmodel.Game) {
-	for _, send := range g.NamedSends() {
+func (b *builder) addCallers(g *model.Game) {
+	for _, send := range g.Ops.NamedSends() {
 		from := senderOf(g, send)
 		caller := Caller{
 			Named:   Named{cmp.Or(send.Func.Outermost().Name, send.Func.Describe()), b.place(send.At())},
@@ -37,18 +40,18 @@ func (b *builder) addCallers(g *netmodel.Game) {
 		}
 		if u := b.unitWith(g, caller.Unit); u != nil {
 			caller.Unit = u.ID
-			if g.Streams(send) {
+			if g.Runs.Streams(send) {
 				u.leftOut = append(u.leftOut, "the RPC "+send.Method+", which a frame or a timer can repeat")
 			}
 		}
-		targets, sure := g.Receivers(send)
+		targets, sure := g.Wire.Receivers(send)
 		into := b.callers
 		if !sure {
-			if targets = g.PossibleReceivers(send); len(targets) > 1 {
+			if targets = g.Wire.PossibleReceivers(send); len(targets) > 1 {
 				into = b.possibleCallers
 			}
 		}
-		if own, sure := g.Declarations(send); sure {
+		if own, sure := g.Ops.Declarations(send); sure {
 			targets = slices.Concat(targets, own)
 		}
 		for _, rpc := range targets {
@@ -57,24 +60,24 @@ func (b *builder) addCallers(g *netmodel.Game) {
 	}
 }
 
-func senderOf(g *netmodel.Game, send *netmodel.Send) string {
-	reach := g.ReachAt(send.Func, send.Syntax)
+func senderOf(g *model.Game, send *netops.Send) string {
+	reach := g.Runs.ReachAt(send.Func, send.Syntax)
 	switch {
 	case reach.May == 0:
 		return Unknown
-	case reach.May&^netmodel.Server == 0:
+	case reach.May&^role.Server == 0:
 		return "server"
-	case reach.May&^netmodel.Client == 0:
+	case reach.May&^role.Client == 0:
 		return "client"
-	case reach.May&^netmodel.Authority == 0:
+	case reach.May&^role.Authority == 0:
 		return "authority"
-	case reach.Surely(netmodel.Server) && reach.Surely(netmodel.Client):
+	case reach.Surely(role.Server) && reach.Surely(role.Client):
 		return "any peer"
 	}
 	return Unknown
 }
 
-func receiverOf(send *netmodel.Send, from string) string {
+func receiverOf(send *netops.Send, from string) string {
 	switch id, known := send.PeerID(); {
 	case known && id == 1:
 		return "server"
@@ -88,9 +91,9 @@ func receiverOf(send *netmodel.Send, from string) string {
 	return Unknown
 }
 
-func (b *builder) addRPCs(g *netmodel.Game, u *unit) {
+func (b *builder) addRPCs(g *model.Game, u *unit) {
 	for _, script := range u.scripts {
-		table := g.Table(script.class)
+		table := g.Ops.Table(script.class)
 		for _, name := range table.Names {
 			rpc := table.ByName[name]
 			entry := RPC{
@@ -109,11 +112,11 @@ func (b *builder) addRPCs(g *netmodel.Game, u *unit) {
 	slices.SortFunc(u.RPCs, func(a, b RPC) int { return cmp.Or(cmp.Compare(a.Node, b.Node), compareNamed(a.Named, b.Named)) })
 }
 
-func (b *builder) requests(g *netmodel.Game) []Request {
+func (b *builder) requests(g *model.Game) []Request {
 	requests := []Request{}
 	for _, u := range b.units[g] {
 		for _, script := range u.scripts {
-			table, owner := g.Table(script.class), b.authority(g, script.node).Owner
+			table, owner := g.Ops.Table(script.class), b.authority(g, script.node).Owner
 			for _, name := range table.Names {
 				rpc := table.ByName[name]
 				request := Request{Named: Named{name, b.place(rpc.Func.At())}, Unit: u.ID, Parameters: []string{}, Sender: Unknown}
@@ -128,7 +131,7 @@ func (b *builder) requests(g *netmodel.Game) []Request {
 				}
 				for _, param := range rpc.Func.Params {
 					text := param.Name
-					if typ := netmodel.ParamType(param); typ.Name != "" {
+					if typ := netops.ParamType(param); typ.Name != "" {
 						text += ": " + typ.String()
 					}
 					request.Parameters = append(request.Parameters, text)
@@ -143,13 +146,13 @@ func (b *builder) requests(g *netmodel.Game) []Request {
 }
 
 // senderCheck says "checked" only for a comparison of the sender's id. Other uses of the id may or may not restrict it.
-func senderCheck(g *netmodel.Game, fn *resolve.Func) string {
+func senderCheck(g *model.Game, fn *resolve.Func) string {
 	switch {
-	case !g.ConsultsSender(fn):
-		if !slices.ContainsFunc(g.RunFrom(fn), func(run *resolve.Func) bool { return mayRunUnread(g, run) }) {
+	case !g.Runs.ConsultsSender(fn):
+		if !slices.ContainsFunc(g.Flow.RunFrom(fn), func(run *resolve.Func) bool { return mayRunUnread(g, run) }) {
 			return "not checked"
 		}
-	case slices.ContainsFunc(g.RunFrom(fn), comparesSender):
+	case slices.ContainsFunc(g.Flow.RunFrom(fn), comparesSender):
 		return "checked"
 	}
 	return Unknown
@@ -157,7 +160,7 @@ func senderCheck(g *netmodel.Game, fn *resolve.Func) string {
 
 func comparesSender(fn *resolve.Func) bool {
 	compared := func(id, other parser.Expr) bool {
-		source := netmodel.Source(fn, id)
+		source := flow.Source(fn, id)
 		syntax, isCall := source.Syntax.(*parser.Call)
 		if !isCall {
 			return false

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"gdnetlint/internal/engine"
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 )
 
 // feed is what one synchronizer sends in one mode.
@@ -18,13 +19,13 @@ type feed struct {
 	filtered bool
 }
 
-func (b *builder) addSynchronizers(g *netmodel.Game, u *unit) {
+func (b *builder) addSynchronizers(g *model.Game, u *unit) {
 	for _, sync := range u.syncs {
 		entry := Synchronizer{Named: Named{"MultiplayerSynchronizer", b.place(sync.At())}, Authority: b.authority(g, sync.node), Properties: []Property{}}
 		if sync.node != nil {
 			entry.Name = u.pathOf(sync.node)
 		}
-		var properties []*netmodel.Replicated
+		var properties []*netops.Replicated
 		complete := false
 		for _, config := range sync.Configs() {
 			if config.Node == sync.node {
@@ -38,7 +39,7 @@ func (b *builder) addSynchronizers(g *netmodel.Game, u *unit) {
 		for _, property := range properties {
 			described := Property{
 				Named: Named{property.Path, b.place(property.At)}, Type: Unknown, Spawn: property.Spawn, Interval: sync.interval(property.Mode),
-				Mode: [...]string{netmodel.Never: "never", netmodel.Always: "always", netmodel.OnChange: "on change"}[property.Mode],
+				Mode: [...]string{netops.Never: "never", netops.Always: "always", netops.OnChange: "on change"}[property.Mode],
 			}
 			if property.Type.Name != "" {
 				described.Type = property.Type.String()
@@ -48,15 +49,15 @@ func (b *builder) addSynchronizers(g *netmodel.Game, u *unit) {
 			}
 			entry.Properties = append(entry.Properties, described)
 		}
-		u.addFeed(sync, entry, properties, netmodel.Always)
-		u.addFeed(sync, entry, properties, netmodel.OnChange)
+		u.addFeed(sync, entry, properties, netops.Always)
+		u.addFeed(sync, entry, properties, netops.OnChange)
 		u.Synchronizers = append(u.Synchronizers, entry)
 	}
 	slices.SortStableFunc(u.Synchronizers, func(a, b Synchronizer) int { return compareNamed(a.Named, b.Named) })
 }
 
-func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netmodel.Replicated, mode netmodel.Mode) {
-	f := feed{name: entry.Name, owner: entry.Authority.Owner, onChange: mode == netmodel.OnChange, bytes: alwaysHeader, filtered: sync.filtered()}
+func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netops.Replicated, mode netops.Mode) {
+	f := feed{name: entry.Name, owner: entry.Authority.Owner, onChange: mode == netops.OnChange, bytes: alwaysHeader, filtered: sync.filtered()}
 	if f.onChange {
 		f.bytes = changeHeader
 	}
@@ -86,7 +87,7 @@ func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netmod
 }
 
 // sizeOf returns the fewest bytes that a property takes, and whether it always takes so many.
-func sizeOf(property *netmodel.Replicated) (bytes int, exact bool) {
+func sizeOf(property *netops.Replicated) (bytes int, exact bool) {
 	bytes, _ = property.LeastSize()
 	size := engine.WireSizeOf(property.Type.Name)
 	// An axis of a vector is a 32-bit float, which takes the short form.
@@ -95,12 +96,12 @@ func sizeOf(property *netmodel.Replicated) (bytes int, exact bool) {
 }
 
 // interval is nil if code may set it to anything but one constant.
-func (s placedSync) interval(mode netmodel.Mode) *float64 {
-	if mode == netmodel.Never {
+func (s placedSync) interval(mode netops.Mode) *float64 {
+	if mode == netops.Never {
 		return new(0.0)
 	}
 	name := "replication_interval"
-	if mode == netmodel.OnChange {
+	if mode == netops.OnChange {
 		name = "delta_interval"
 	}
 	if writes := s.Writes(name); len(writes) > 0 {

@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/netmodel"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/tree"
 )
 
 // unit is a Unit with the parts of the model that it is made of.
@@ -36,26 +39,26 @@ type scripted struct {
 
 // placedSync is one appearance of a synchronizer. node is nil for one made in code.
 type placedSync struct {
-	*netmodel.Synchronizer
+	*netops.Synchronizer
 	node *project.Node
 }
 
 // collector sorts a game's networked nodes into units.
 type collector struct {
 	*builder
-	game *netmodel.Game
+	game *model.Game
 	byID map[string]*unit
 }
 
-func (b *builder) findUnits(g *netmodel.Game) []*unit {
+func (b *builder) findUnits(g *model.Game) []*unit {
 	c := collector{b, g, map[string]*unit{}}
 	for _, class := range g.Classes {
 		c.addClass(class)
 	}
-	for _, sync := range g.Synchronizers() {
+	for _, sync := range g.Ops.Synchronizers() {
 		c.eachUse(&sync.Object, func(u *unit, node *project.Node) { u.syncs = append(u.syncs, placedSync{sync, node}) })
 	}
-	for _, spawner := range g.Spawners() {
+	for _, spawner := range g.Ops.Spawners() {
 		c.eachUse(&spawner.Object, func(*unit, *project.Node) {})
 		for _, scene := range slices.Concat(spawner.Listed().Scenes, spawner.Custom()) {
 			if u := c.unitOf(scene.Root()); u != nil {
@@ -72,8 +75,8 @@ func (b *builder) findUnits(g *netmodel.Game) []*unit {
 }
 
 func (c collector) addClass(class *resolve.Class) {
-	table := c.game.Table(class)
-	if !slices.ContainsFunc(table.Names, func(name string) bool { return !netmodel.Offstage(table.ByName[name].Func) }) {
+	table := c.game.Ops.Table(class)
+	if !slices.ContainsFunc(table.Names, func(name string) bool { return !flow.IsTestOrEditorCode(table.ByName[name].Func) }) {
 		return
 	}
 	add := func(u *unit, node *project.Node) {
@@ -90,20 +93,20 @@ func (c collector) addClass(class *resolve.Class) {
 			}
 		}
 	}
-	if len(class.Nodes()) == 0 && (len(class.Subclasses) == 0 || len(c.game.PlacesOfClass(class)) > 0) {
+	if len(class.Nodes()) == 0 && (len(class.Subclasses) == 0 || len(c.game.Tree.PlacesOfClass(class)) > 0) {
 		add(c.scriptUnit(class), nil)
 	}
 }
 
 // eachUse visits the units that have a spawner or a synchronizer. One made in code belongs with the script that makes it.
-func (c collector) eachUse(object *netmodel.Object, visit func(*unit, *project.Node)) {
+func (c collector) eachUse(object *netops.Object, visit func(*unit, *project.Node)) {
 	if object.Node != nil {
 		for _, node := range object.Appearances() {
 			if u := c.unitOf(node); u != nil {
 				visit(u, node)
 			}
 		}
-	} else if !netmodel.Offstage(object.Made.Func) {
+	} else if !flow.IsTestOrEditorCode(object.Made.Func) {
 		if u := c.scriptUnit(object.Made.Func.Class); u != nil {
 			visit(u, nil)
 		}
@@ -164,14 +167,14 @@ func (c collector) sceneUnit(scene *project.Scene) *unit {
 	if u := c.byID[scene.Res]; u != nil && u.root == root {
 		return u
 	}
-	made := g.SpawnedBy(scene) != nil || len(g.AddsOf(scene)) > 0
-	current := slices.Contains(g.MainScenes(), scene) || len(g.SceneChanges(scene)) > 0
+	made := g.Ops.SpawnedBy(scene) != nil || len(g.Ops.AddsOf(scene)) > 0
+	current := slices.Contains(g.MainScenes(), scene) || len(g.Ops.SceneChanges(scene)) > 0
 	if c.byID[scene.Res] != nil || !made && !current && (len(root.Lifted()) > 0 || c.hide(scene.Res)) {
 		return nil
 	}
 	u := c.open(scene.Res, stem(scene.Res), "scene", root.At(), root)
 	switch {
-	case g.PerPlayer(scene) != nil:
+	case g.Runs.PerPlayer(scene) != nil:
 		u.perPlayer, u.Instances = true, Instances{Basis: "per player", Count: new(c.Players)}
 		if hostPlays(g) {
 			*u.Instances.Count++
@@ -189,7 +192,7 @@ func (c collector) scriptUnit(class *resolve.Class) *unit {
 			return c.unitOf(autoload.Node)
 		}
 	}
-	if len(c.game.PlacesOfClass(class)) == 0 && c.hide(res) {
+	if len(c.game.Tree.PlacesOfClass(class)) == 0 && c.hide(res) {
 		return nil
 	}
 	return c.open(res, stem(res), "script", class.At(), nil)
@@ -208,7 +211,7 @@ func (c collector) open(id, name, kind string, at project.Location, root *projec
 }
 
 // unitWith returns the unit that a file is, or else the first that it is a part of, or nil.
-func (b *builder) unitWith(g *netmodel.Game, res string) *unit {
+func (b *builder) unitWith(g *model.Game, res string) *unit {
 	var first *unit
 	for _, u := range b.units[g] {
 		if u.ID == res {
@@ -221,17 +224,17 @@ func (b *builder) unitWith(g *netmodel.Game, res string) *unit {
 	return first
 }
 
-func (b *builder) authority(g *netmodel.Game, node *project.Node) Authority {
+func (b *builder) authority(g *model.Game, node *project.Node) Authority {
 	if node == nil {
-		if len(g.Handovers()) == 0 && !g.HasCSharp() {
+		if len(g.Ops.AuthorityCalls()) == 0 && !g.HasCSharp() {
 			return Authority{Owner: "server"}
 		}
 		return Authority{Owner: Unknown}
 	}
-	owner := g.OwnerOf(node)
-	authority := Authority{Owner: [...]string{netmodel.UnknownOwner: Unknown, netmodel.ServerOwned: "server", netmodel.PeerOwned: "player"}[owner]}
-	if index := slices.IndexFunc(g.Handovers(), func(h *netmodel.Handover) bool { return h.Covers(node) }); index >= 0 {
-		authority.At = new(b.place(g.Handovers()[index].At()))
+	owner := g.Tree.OwnerOf(node)
+	authority := Authority{Owner: [...]string{tree.UnknownOwner: Unknown, tree.ServerOwned: "server", tree.PeerOwned: "player"}[owner]}
+	if index := slices.IndexFunc(g.Ops.AuthorityCalls(), func(h *netops.SetAuthority) bool { return h.Affects(node) }); index >= 0 {
+		authority.At = new(b.place(g.Ops.AuthorityCalls()[index].At()))
 	}
 	return authority
 }

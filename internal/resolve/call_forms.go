@@ -162,8 +162,12 @@ func (f *Func) namesMethod(owner parser.Expr, name *parser.Ident, args []parser.
 		member, _ := engine.Lookup(f.Class.native(), name.Name)
 		return f.Class.Method(name.Name) != nil || member.Kind == engine.Method
 	}
-	if member, _ := engine.Lookup("Node", name.Name); member.Kind == engine.Method {
+	if member, _ := engine.Lookup("Node", name.Name); member.Kind == engine.Method || name.Name == "emit" {
 		return true
+	}
+	// As in `get_tree().change_scene_to_file.call_deferred("res://a.tscn")`, the text is no method's name.
+	if literal := firstString(args); literal != nil && strings.ContainsAny(literal.Value, " /:.") {
+		return !f.Program().vars.has(name.Name)
 	}
 	p := f.Program()
 	if p.methods.has(name.Name) {

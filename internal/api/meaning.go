@@ -1,0 +1,122 @@
+package api
+
+import "strings"
+
+// Operation is what a member does.
+type Operation uint8
+
+// The operations.
+const (
+	_ Operation = iota
+
+	// RunsCallable runs the callable that it is given before it returns, and DefersCallable later.
+	RunsCallable
+	DefersCallable
+	// StoresCallable keeps a callable, to run it on its [Row.Trigger].
+	StoresCallable
+	StartsThread
+
+	StartsServer
+	StartsClient
+	SetsAuthority
+	ReadsSender
+
+	// ChangesScene makes another scene the current one. ReloadsScene and UnloadsScene take the current one away too.
+	ChangesScene
+	ReloadsScene
+	UnloadsScene
+	AddsNode
+	FreesNode
+
+	// ShowsControl decides whether a player can use a control, and EnablesOverlap whether an area notices bodies.
+	ShowsControl
+	EnablesOverlap
+	// EnablesNode decides whether a node and those below it get their callbacks.
+	EnablesNode
+)
+
+// Trigger is a set of the events that make the engine run code.
+type Trigger uint32
+
+// The triggers.
+const (
+	// Construct is `_init` and the initializers of members.
+	Construct Trigger = 1 << iota
+	EnterTree
+	// Ready is `_ready` and the `@onready` initializers.
+	Ready
+	ExitTree
+	Frame
+	Physics
+	Input
+	// Control is a player's use of a button or another control.
+	Control
+	// Timer is a Timer node, which can repeat. Delay is a SceneTreeTimer, which cannot.
+	Timer
+	Delay
+	Overlap
+	// Finished is the end of an animation or of a request.
+	Finished
+	Animation
+	Thread
+	// Join and Leave are another peer's coming and going.
+	Join
+	Leave
+	// Connected, Failed and Disconnected are what becomes of a client's own connection.
+	Connected
+	Failed
+	Disconnected
+	Auth
+	RPC
+	SpawnFunction
+	// Spawned is a spawner's making of a node that its authority spawned. Replicated is any other news from a spawner or a synchronizer.
+	Spawned
+	Replicated
+	// Engine is any other callback or signal of the engine.
+	Engine
+	// Unknown is code that the model does not follow, or nothing at all.
+	Unknown
+
+	// Arrival is a node's coming into the tree, and Start also its making.
+	Arrival    = EnterTree | Ready
+	Start      = Construct | Arrival
+	Tick       = Frame | Physics
+	UserAction = Input | Control
+	Session    = Join | Leave | Connected | Failed | Disconnected
+	AnyTrigger = Unknown<<1 - 1
+)
+
+// String lists the triggers, as in "ready frame".
+func (t Trigger) String() string {
+	var names []string
+	for i, name := range strings.Fields(`construct enter-tree ready exit-tree frame physics input control timer delay overlap finished
+		animation thread join leave connected failed disconnected auth rpc spawn-function spawned replicated engine unknown`) {
+		if t&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+// Guard is what reading a member says of the peer that reads it.
+type Guard uint8
+
+// The guards.
+const (
+	_ Guard = iota
+	IsServer
+	// IsAuthority and AuthorityID are about the receiver.
+	IsAuthority
+	AuthorityID
+	OwnID
+	// HasPeer is false or null only outside a session.
+	HasPeer
+	ConnectionStatus
+	// HasFeature and DisplayName tell a dedicated server by their argument and their result.
+	HasFeature
+	DisplayName
+	// Launch is how this process was started, which is how many games choose their role.
+	Launch
+	// Differs is anything else that is not the same on every peer.
+	Differs
+)

@@ -1,0 +1,156 @@
+// Package api says what a library's methods, signals, properties and callbacks mean for netcode.
+//
+// The stages ask for a meaning, such as "changes the scene", and never for a name. A new library is more rows.
+package api
+
+import (
+	"slices"
+
+	"gdnetlint/internal/lazy"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+)
+
+// Kind tells what sort of member a [Row] is about.
+type Kind uint8
+
+// The kinds of member.
+const (
+	Method Kind = iota
+	Property
+	Signal
+	// Callback is a script's method that the library calls.
+	Callback
+)
+
+// Row is what is known of one member. It sets only the columns that apply.
+type Row struct {
+	Kind Kind
+	// Class is the engine class that has the member; "" for a name that is telling enough alone.
+	Class string
+	Name  string
+	// Since is the first minor version of Godot 4 that has the member.
+	Since int
+
+	Does Operation
+	// Trigger is what sets a signal or a callback off, or what runs a callable that a method or a property is given.
+	Trigger Trigger
+	Guard   Guard
+	// SetBy names the method that changes what this one returns, or that switches this callback.
+	SetBy string
+}
+
+// Table is the rows that hold for one project.
+type Table struct {
+	byName      map[member][]*Row
+	byOperation map[Operation][]string
+}
+
+type member struct {
+	kind Kind
+	name string
+}
+
+var tables lazy.Map[int, *Table]
+
+// For returns the table for a version of Godot. With no minor version it has every row.
+func For(version project.Version) *Table {
+	return tables.Get(version.Minor, func() *Table {
+		table := &Table{map[member][]*Row{}, map[Operation][]string{}}
+		for _, row := range godot() {
+			if version.Minor < 0 || row.Since <= version.Minor {
+				table.add(&row)
+			}
+		}
+		return table
+	})
+}
+
+func (t *Table) add(row *Row) {
+	key := member{row.Kind, row.Name}
+	t.byName[key] = append(t.byName[key], row)
+	if !slices.Contains(t.byOperation[row.Does], row.Name) {
+		t.byOperation[row.Does] = append(t.byOperation[row.Does], row.Name)
+	}
+}
+
+// none is the row of a member that means nothing.
+var none = &Row{}
+
+// Call returns the row of a call, which may be nil. It is an empty row if the table has none.
+func (t *Table) Call(call *resolve.Call) *Row {
+	if call == nil {
+		return none
+	}
+	for _, row := range t.byName[member{Method, call.Name}] {
+		if row.Class == "" || CallsOn(call, row.Class) {
+			return row
+		}
+	}
+	return none
+}
+
+// CallsOn reports whether a call is of an engine class's method: by its receiver or, if that is unknown, because no script has the name.
+func CallsOn(call *resolve.Call, class string) bool {
+	if call.Engine(class) {
+		return true
+	}
+	if call.Receiver == nil || (resolve.Expr{Func: call.Func, Syntax: call.Receiver}).Declared().Name != "" {
+		return false
+	}
+	wrappers, _ := call.Callees()
+	return call.On().Name == "" && len(wrappers) == 0
+}
+
+// Property returns the row of a property, by its name alone. It is an empty row if the table has none.
+func (t *Table) Property(name string) *Row { return t.first(member{Property, name}) }
+
+// Callback returns the row of a callback. It is an empty row if the table has none.
+func (t *Table) Callback(name string) *Row { return t.first(member{Callback, name}) }
+
+func (t *Table) first(key member) *Row {
+	if rows := t.byName[key]; len(rows) > 0 {
+		return rows[0]
+	}
+	return none
+}
+
+// Signal returns the row of an object's signal. It is an empty row if the table has none, or a script declares the signal.
+func (t *Table) Signal(on *resolve.Value, name string) *Row {
+	if on.Class.Signal(name) == nil {
+		for _, row := range t.byName[member{Signal, name}] {
+			if row.Class == "" || on.Is(row.Class) || row.Trigger == Control && on.MayBe(row.Class) {
+				return row
+			}
+		}
+	}
+	return none
+}
+
+// Names returns the names of the members that do one of the operations.
+func (t *Table) Names(operations ...Operation) []string {
+	if len(operations) == 1 {
+		return slices.Clip(t.byOperation[operations[0]])
+	}
+	var names []string
+	for _, operation := range operations {
+		names = append(names, t.byOperation[operation]...)
+	}
+	return names
+}
+
+// Does reports whether a call, which may be nil, does one of the operations.
+func (t *Table) Does(call *resolve.Call, operations ...Operation) bool {
+	return slices.Contains(operations, t.Call(call).Does)
+}
+
+// Calls returns a program's calls that do one of the operations.
+func (t *Table) Calls(program *resolve.Program, operations ...Operation) []*resolve.Call {
+	var calls []*resolve.Call
+	for _, call := range program.Calls(t.Names(operations...)...) {
+		if t.Does(call, operations...) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}

@@ -1,0 +1,86 @@
+package export
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// HeadlessFPS is the rate of a headless Godot with no cap: it sleeps 6.9 ms in each frame.
+const HeadlessFPS = 145
+
+// dedicatedPreset reports whether a preset builds a server with no display.
+func dedicatedPreset(preset *project.Preset) bool {
+	return preset.Section.Get("dedicated_server").IsTrue() || slices.Contains(preset.List("custom_features"), "dedicated_server")
+}
+
+// Headless returns what shows that the project runs a server with no display; nil if nothing does.
+func (g *Game) Headless() *flow.Evidence {
+	return g.headless.Get(func() *flow.Evidence {
+		if !g.Ops.Serves() {
+			return nil
+		}
+		for _, preset := range g.Presets {
+			if dedicatedPreset(preset) {
+				key := "dedicated_server"
+				if !preset.Section.Get(key).IsTrue() {
+					key = "custom_features"
+				}
+				return &flow.Evidence{At: preset.Locate(key), Says: "the preset `" + preset.Name() + "` exports a dedicated server"}
+			}
+		}
+		for _, call := range g.Calls("has_feature", "get_name") {
+			if !flow.IsTestOrEditorCode(call.Func) && !strings.Contains(call.Func.Class.Script.Res, "/addons/") && testsHeadless(call) {
+				return &flow.Evidence{At: call.At(), Says: "the game tests for a headless server here"}
+			}
+		}
+		if launches := g.HeadlessLaunches(); len(launches) > 0 {
+			return &flow.Evidence{At: launches[0], Says: "the server is started headless here"}
+		}
+		return nil
+	})
+}
+
+func testsHeadless(call *resolve.Call) bool {
+	if call.Name == "has_feature" {
+		return netops.FeatureTest(call)
+	}
+	comparison, ok := call.Func.Parent(call.Syntax).(*parser.Binary)
+	return ok && (netops.DisplayTest(call, call.Func.Eval(comparison.Y)) || netops.DisplayTest(call, call.Func.Eval(comparison.X)))
+}
+
+// notAServer matches the commands that use --headless to export, import, test or run a tool, and text that only mentions it.
+var notAServer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\s*(#|::|rem\b|echo\b)|--(export|import|editor|quit|version|script|check-only|doctool|build|dump)|\s-[se]\s|\b(p?kill|pgrep|grep)\b|test`)
+})
+
+// HeadlessLaunches returns the commands that start the game with --headless.
+func (g *Game) HeadlessLaunches() []project.Location {
+	var launches []project.Location
+	for _, file := range g.Launchers() {
+		if !strings.Contains(file.Text, "--headless") || strings.Contains(strings.ToLower(strings.TrimPrefix(file.Path, g.Root)), "/test") {
+			continue
+		}
+		for number := 1; number <= file.LineCount(); number++ {
+			command := file.Line(number)
+			for number < file.LineCount() && strings.HasSuffix(command.Text(), "\\") {
+				number++
+				command.End = file.Line(number).End
+			}
+			if text := command.Text(); strings.Contains(text, "--headless") && !notAServer().MatchString(text) {
+				launches = append(launches, command)
+			}
+		}
+	}
+	if arguments := g.Settings.Section("editor").Property("run/main_run_args"); arguments != nil && strings.Contains(arguments.Value.Text, "--headless") {
+		launches = append(launches, g.Settings.Locate(arguments.Span))
+	}
+	return launches
+}

@@ -1,0 +1,72 @@
+package netops
+
+import (
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+)
+
+// SetAuthority is a call of set_multiplayer_authority.
+type SetAuthority struct {
+	*resolve.Call
+	Target *resolve.Value
+	// Recursive is set unless the call certainly leaves the children alone.
+	Recursive bool
+	// ToServer is set when the id is always 1.
+	ToServer bool
+
+	game *Game
+}
+
+// AuthorityCalls returns the calls of set_multiplayer_authority.
+func (g *Game) AuthorityCalls() []*SetAuthority {
+	return g.handovers.Get(func() []*SetAuthority {
+		var handovers []*SetAuthority
+		for _, call := range g.API.Calls(g.Program, api.SetsAuthority) {
+			if len(call.Args) > 0 && !flow.IsTestOrEditorCode(call.Func) {
+				id, _ := call.Arg(0).Int()
+				handovers = append(handovers, &SetAuthority{call, call.On(), call.Arg(1).Const != false, id == 1, g})
+			}
+		}
+		return handovers
+	})
+}
+
+// Untraced reports whether the handover can reach nodes that the model does not know of.
+func (h *SetAuthority) Untraced() bool {
+	return h.Target.Partial && h.Target.Class == nil
+}
+
+// FromName reports whether the id is made of the name of the node that the code runs on.
+func (h *SetAuthority) FromName() bool {
+	return flow.Contains(h.Func, h.Args[0], func(part resolve.Expr) bool {
+		if call := flow.CallIn(part.Func, part.Syntax); call != nil {
+			return call.Name == "get_name" && call.On().Self
+		}
+		return flow.LastName(part.Syntax) == "name" && part.Func.Variable(part.Syntax) == nil && flow.OwnerOfName(part).Self
+	})
+}
+
+// AuthorityFromName returns the call by which a scene's root takes an authority from its own name, or nil.
+func (g *Game) AuthorityFromName(scene *project.Scene) *SetAuthority {
+	class := g.ClassAt(scene.Root())
+	for _, handover := range g.AuthorityCalls() {
+		if class.Derives(handover.Func.Class) && handover.FromName() {
+			return handover
+		}
+	}
+	return nil
+}
+
+// ID returns the expression that gives the new authority.
+func (h *SetAuthority) ID() resolve.Expr { return resolve.Expr{Func: h.Func, Syntax: h.Args[0]} }
+
+// Member returns the variable of the node's own script that the id is read from, or nil.
+func (h *SetAuthority) Member() *resolve.Var {
+	id := Unconverted(h.ID())
+	if v := id.Func.Variable(id.Syntax); v != nil && v.Member && !v.Syntax.Const && flow.OwnerOfName(id).Self {
+		return v
+	}
+	return nil
+}

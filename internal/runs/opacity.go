@@ -1,0 +1,216 @@
+package runs
+
+import (
+	"slices"
+
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/parser"
+)
+
+// GuardKind says how far the model understands the bearing of a place's guards on who gets there.
+type GuardKind uint8
+
+// The kinds of guard, best first.
+const (
+	// Understood is a test of the role that the model reads, or one that has nothing to do with roles.
+	Understood GuardKind = iota
+	// OwnPlayer is a test for the peer's own player, as in `if name == str(multiplayer.get_unique_id())`. A host passes it as a client does.
+	OwnPlayer
+	// Opaque may test the role in a way that the model cannot read, so that no one is known to pass it.
+	Opaque
+)
+
+// opacity is the worst kind of the guards before a place, and the peers whose way they leave open.
+type opacity struct {
+	kind  GuardKind
+	peers role.Set
+	// test is the guard of that kind.
+	test *flow.Test
+}
+
+// GuardAt returns the worst kind of the tests that decide whether a place runs.
+func (g *Game) GuardAt(fn *resolve.Func, node parser.Node) GuardKind {
+	return g.opacityAt(fn, node).kind
+}
+
+func (g *Game) opacityAt(fn *resolve.Func, node parser.Node) opacity {
+	return g.opacities.Get(node, func() opacity { return g.variation().opacityAt(fn, node) })
+}
+
+func (v variation) opacityAt(fn *resolve.Func, node parser.Node) (worst opacity) {
+	passing := v.game.guards.passing(fn, node)
+	if fn.Syntax.Broken || passing == role.Offline {
+		return opacity{kind: Opaque, peers: role.Anyone}
+	}
+	for _, test := range v.game.Flow.Graph(fn).Tests(node) {
+		open := v.game.guards.splitTest(fn, test).open() & passing
+		if open == 0 || worst.kind == Opaque && open&^worst.peers == 0 {
+			continue
+		}
+		if kind := v.kindOfTest(fn, test); kind != Understood {
+			if worst.peers |= open; kind > worst.kind {
+				worst.kind, worst.test = kind, test
+			}
+		}
+	}
+	return worst
+}
+
+func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
+	cond := flow.Source(fn, test.Cond)
+	if f, raised, ok := flagTested(cond, test); ok {
+		if initial, known := f.initially(); known && initial == raised {
+			return opaqueIf(v.get(flagSetUp{f.member}))
+		} else if known && f.member.Value().Const != nil {
+			return Opaque // Nobody passes `if debug:` while nothing changes `debug`.
+		}
+	}
+	if test.Case != nil {
+		return opaqueIf(choosesPath(cond) || v.varies(cond))
+	}
+	if constant, known := cond.Value().Const.(bool); known && constant != test.Holds {
+		return Opaque
+	}
+	return v.kindOf(cond, 0)
+}
+
+func opaqueIf(opaque bool) GuardKind {
+	if opaque {
+		return Opaque
+	}
+	return Understood
+}
+
+// flagTested reads `if dead` and `if state == State.DEAD`, and says whether the outcome is that the member has the value.
+func flagTested(cond resolve.Expr, test *flow.Test) (f flag, raised, ok bool) {
+	var value parser.Expr
+	raised = test.Holds
+	if comparison, ok := cond.Syntax.(*parser.Binary); ok && (comparison.Op == "==" || comparison.Op == "!=") && test.Case == nil {
+		cond.Syntax, value, raised = comparison.X, comparison.Y, raised == (comparison.Op == "==")
+	} else if test.Case != nil {
+		if len(test.Case.Patterns) != 1 {
+			return f, false, false
+		}
+		value = test.Case.Patterns[0]
+	}
+	if literal, ok := value.(*parser.Bool); ok {
+		value, raised = nil, raised == literal.Value
+	}
+	if value != nil {
+		if f.value = cond.Func.Eval(value).Const; f.value == nil {
+			return f, false, false
+		}
+	}
+	f.member = memberIn(cond)
+	return f, raised, f.member != nil
+}
+
+// initially reports whether the member starts with the flag's value, if that is the same on every peer.
+func (f flag) initially() (has, known bool) {
+	member := f.member
+	if member.Exported() || flow.GetterOf(member) != nil {
+		return false, false
+	}
+	if member.Syntax.Value == nil {
+		return false, f.value == nil && member.Declared().Name == "bool"
+	}
+	initial := member.Func.Eval(member.Syntax.Value).Const
+	if f.value == nil {
+		has, known = initial.(bool)
+		return has, known
+	}
+	return initial == f.value, initial != nil
+}
+
+// choosesPath reports whether an expression is a parameter, or a local with several values. With `apply(hit, broadcast)`,
+// one caller may pass what the other never does, so that the ways in say nothing of who passes the test.
+func choosesPath(expr resolve.Expr) bool {
+	local := expr.Func.LocalIn(flow.Source(expr.Func, expr.Syntax).Syntax)
+	return local != nil && !local.Declared().IsObject() && (local.Param == nil || !local.Func.EngineCallback())
+}
+
+// kindOf judges a condition, less the parts of it that the kind of peer decides.
+func (v variation) kindOf(cond resolve.Expr, depth int) GuardKind {
+	cond = flow.Source(cond.Func, cond.Syntax)
+	g, fn := v.game, cond.Func
+	of := func(part parser.Expr) GuardKind { return v.kindOf(resolve.Expr{Func: fn, Syntax: part}, depth+1) }
+	switch {
+	case depth > 2*maxPredicateDepth:
+		return Opaque
+	case g.guards.split(fn, cond.Syntax).open() == 0:
+		return Understood
+	}
+	switch syntax := cond.Syntax.(type) {
+	case *parser.Unary:
+		return of(syntax.X)
+	case *parser.Binary:
+		if _, literal := syntax.Y.(*parser.Bool); literal {
+			return of(syntax.X)
+		}
+		if syntax.Op == "and" || syntax.Op == "or" {
+			return max(of(syntax.X), of(syntax.Y))
+		}
+		if kind, known := g.kindOfComparison(fn, syntax); known {
+			return kind
+		}
+	case *parser.Call:
+		call := fn.CallAt(syntax)
+		if g.API.Call(call).Guard == api.IsAuthority && !call.On().Self {
+			return OwnPlayer
+		}
+		if callees, sure := call.Callees(); sure && len(callees) == 1 && len(callees[0].Calls) <= maxPredicateCalls && call.On().Self {
+			return v.kindOfPredicate(callees[0], depth)
+		}
+	}
+	return opaqueIf(choosesPath(cond) || v.varies(cond))
+}
+
+func (g *Game) kindOfComparison(fn *resolve.Func, comparison *parser.Binary) (kind GuardKind, known bool) {
+	x, y := resolve.Expr{Func: fn, Syntax: comparison.X}, resolve.Expr{Func: fn, Syntax: comparison.Y}
+	switch {
+	case comparison.Op != "==" && comparison.Op != "!=":
+		return Understood, false
+	case g.API.Call(flow.CallIn(fn, x.Syntax)).Guard == api.ConnectionStatus:
+		return Understood, true
+	case g.isOwnPlayer(x, y) || g.isOwnPlayer(y, x):
+		return OwnPlayer, true
+	}
+	return Opaque, choosesPath(x) && isFlagValue(y.Syntax)
+}
+
+// isOwnPlayer reads a comparison of the peer's own id with a node's name, its authority, or an id that each instance holds.
+func (g *Game) isOwnPlayer(id, other resolve.Expr) bool {
+	if !g.Ops.IsOwnID(id) {
+		return false
+	}
+	other = netops.Unconverted(other)
+	if call := flow.CallIn(other.Func, other.Syntax); call != nil {
+		return g.API.Call(call).Guard == api.AuthorityID
+	}
+	if memberIn(other) == nil {
+		return flow.LastName(other.Syntax) == "name"
+	}
+	// What an autoload or the current scene holds is one id for all, such as the host's.
+	holder := flow.OwnerOfName(other)
+	return len(holder.Nodes) > 0 && !slices.ContainsFunc(holder.Nodes, g.Tree.IsPermanent)
+}
+
+func (v variation) kindOfPredicate(predicate *resolve.Func, depth int) (worst GuardKind) {
+	for _, step := range v.game.Flow.Graph(predicate).Steps {
+		cond := resolve.Expr{Func: predicate}
+		if stmt, ok := step.Node.(*parser.Return); ok {
+			cond.Syntax = stmt.Value
+		} else if step.Test != nil && step.Test.Holds {
+			cond.Syntax = step.Test.Cond
+		}
+		if cond.Syntax != nil && worst < Opaque {
+			// Each level of predicates counts for several, as they can call each other many times over.
+			worst = max(worst, v.kindOf(cond, depth+3))
+		}
+	}
+	return worst
+}

@@ -1,0 +1,76 @@
+package runs
+
+import (
+	"slices"
+
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+)
+
+// players holds what is known of the scenes that exist once for each player.
+type players struct {
+	scenes lazy.Value[map[*project.Scene]*flow.Evidence]
+	ids    lazy.Value[map[*resolve.Func][]resolve.Expr]
+}
+
+// PerPlayer returns what shows that a scene has one instance for each player; nil if nothing does.
+func (g *Game) PerPlayer(scene *project.Scene) *flow.Evidence {
+	return g.players.scenes.Get(g.findPerPlayer)[scene]
+}
+
+func (g *Game) findPerPlayer() map[*project.Scene]*flow.Evidence {
+	scenes := map[*project.Scene]*flow.Evidence{}
+	if !g.Ops.Multiplayer() {
+		return scenes
+	}
+	for _, add := range g.Ops.Adds() {
+		if len(add.Scenes) != 1 {
+			continue
+		}
+		if write := g.Ops.Naming(add).Write; write != nil && g.forPeer(add) && flow.Contains(write.Func, write.Value, g.isPeerID) {
+			scenes[add.Scenes[0]] = &flow.Evidence{At: write.At(), Says: "there is one for each player, named after its peer"}
+		}
+	}
+	for _, h := range g.Ops.AuthorityCalls() {
+		if h.ToServer || g.Ops.IsOwnID(h.ID()) {
+			continue
+		}
+		for _, scene := range netops.ScenesWith(h.Target.Nodes) {
+			made := g.Ops.SpawnedBy(scene) != nil || len(g.Ops.AddsOf(scene)) > 0
+			own := g.ClassAt(scene.Root()).Derives(h.Func.Class) && (h.FromName() || h.Member() != nil)
+			if scenes[scene] == nil && made && (own || !h.Target.Self && len(h.Target.Nodes) == 1 && len(h.Target.Origins) > 0 && h.Target.Holds(scene.Root())) {
+				scenes[scene] = &flow.Evidence{At: h.At(), Says: "each player is given one here"}
+			}
+		}
+	}
+	return scenes
+}
+
+// otherIDs returns the places in a function that hold the id of a peer that need not be the local one.
+func (g *Game) otherIDs(fn *resolve.Func) []resolve.Expr {
+	return g.players.ids.Get(func() map[*resolve.Func][]resolve.Expr {
+		sources := g.AnnouncedIDs("peer_connected")
+		for _, call := range g.SenderReads() {
+			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
+		}
+		for _, call := range g.Calls("get_peers") {
+			sources = append(sources, LoopedOver(call)...)
+		}
+		ids := map[*resolve.Func][]resolve.Expr{}
+		for _, use := range g.SpreadID(sources, g.Vetted) {
+			ids[use.Func] = append(ids[use.Func], use)
+		}
+		return ids
+	})[fn]
+}
+
+func (g *Game) isPeerID(expr resolve.Expr) bool { return slices.Contains(g.otherIDs(expr.Func), expr) }
+
+// forPeer reports whether an add is made for a peer: it is replicated, or its function has a peer's id in hand.
+func (g *Game) forPeer(add *netops.Add) bool {
+	return len(g.otherIDs(add.Func)) > 0 || add.Name == "instantiate" || slices.Contains(g.Ops.HandlersOf("peer_connected"), add.Func) ||
+		slices.ContainsFunc(add.Scenes, func(scene *project.Scene) bool { return g.Ops.SpawnerFor(add, scene) != nil })
+}

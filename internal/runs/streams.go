@@ -1,0 +1,44 @@
+package runs
+
+import (
+	"slices"
+
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+// Streams reports whether a frame, a tick or a timer can repeat a send with no key press or change of state to set it off.
+func (g *Game) Streams(send *netops.Send) bool {
+	return g.streams.Reach(send.Func, send.Syntax) || g.loopsWithPauses(send)
+}
+
+// loopsWithPauses reports whether a loop that awaits, as `while true: await timer.timeout`, leads to a send.
+func (g *Game) loopsWithPauses(send *netops.Send) bool {
+	loops := func(fn *resolve.Func, site parser.Node) bool {
+		return len(fn.Awaits) > 0 && g.Flow.Graph(fn).At(site).Loop != nil
+	}
+	return loops(send.Func, send.Syntax) || g.CallGraph.Ascend(send.Func, func(edge *flow.Edge) flow.Verdict {
+		if edge.FromCode() && loops(edge.From, edge.Site) {
+			return flow.Stop
+		}
+		return flow.Follow
+	}) != nil
+}
+
+func (g *Game) streamSearch() flow.Search {
+	return flow.Search{
+		// A signal of unknown code may be an addon's tick.
+		From: api.Tick | api.Timer | api.Unknown,
+		Starts: func(edge *flow.Edge) bool {
+			return edge.Kind == flow.Callback || edge.Kind == flow.Fired && !edge.Connection.OneShot
+		},
+		Through: func(fn *resolve.Func, site parser.Node) bool {
+			return !slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+				return test.Holds && flow.MentionsName(fn, test.Cond, "is_action_just_pressed", "is_action_just_released")
+			})
+		},
+	}
+}

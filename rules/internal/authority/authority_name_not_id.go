@@ -1,0 +1,60 @@
+package authority
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/runs"
+	"gdnetlint/rules/internal/rule"
+)
+
+func authorityNameNotID() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "authority-name-not-id", Topic: rule.TopicAuthority, Severity: finding.Warning,
+		Summary: "A node takes its authority from a name that is no peer id",
+		Harm: "`to_int()` reads whatever digits a name has: `Player` gives 0, `Player2` gives 2 and `Player-42` gives -42. " +
+			"No peer has that id, so nobody controls the node and nothing syncs. " +
+			"Name the node after its peer before it enters the tree.",
+		Quiet: "The name is, or may be, a peer's id, also after a prefix such as `Player_`; the script takes the name apart or tests it first; the instance is a preview or is for offline play.",
+		Example: rule.Example{
+			Shared: rule.PlayerScenes + rule.OwnedPlayer,
+			Bad:    rule.AddsPlayers(`player.name = "Player"`),
+			Good:   rule.AddsPlayers(rule.NameAfterPeer),
+		},
+	}, checkAuthorityNameNotID, model.Ops, model.Runs, model.Wire)
+}
+
+func checkAuthorityNameNotID(p *pass) {
+	for _, wrong := range p.misnamings() {
+		root := wrong.Scene.Root().Name
+		var found rule.Report
+		switch {
+		case wrong.Write == nil:
+			found = p.Report(wrong.At, "`%s` takes its authority from its name, but is not named after a peer, so no player owns it", root)
+		case wrong.Late:
+			found = p.Report(wrong.At, "`%s` is named after it is added, when it has already taken its authority from its old name", root)
+		default:
+			found = p.Report(wrong.At, "`%s` takes its authority from its name, but %s does not read as a peer's id", root, rule.Code(wrong.Write.Func.Text(wrong.Write.Value)))
+		}
+		found.Related(wrong.Handover.At(), "the name is read as a peer's id here").Help("set its `name` to `str(peer_id)` before it enters the tree")
+	}
+}
+
+// misnamings returns the places that add or spawn a node whose name will be taken for a peer id, and is none.
+func (p *pass) misnamings() []*runs.Misnaming {
+	adds := slices.Clone(p.Ops.Adds())
+	for _, call := range p.Calls("instantiate") {
+		if p.isSpawnFunction(call.Func) {
+			adds = append(adds, &netops.Add{Call: call, Child: call.Func.Eval(call.Syntax), Scenes: call.On().Scenes})
+		}
+	}
+	var found []*runs.Misnaming
+	for _, add := range adds {
+		if misnaming := p.Runs.Misnamed(add); misnaming != nil {
+			found = append(found, misnaming)
+		}
+	}
+	return found
+}

@@ -1,0 +1,140 @@
+package connection
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func roleBeforePeer() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "role-before-peer", Topic: rule.TopicConnection, Severity: finding.Warning,
+		Summary: "A peer's role is decided as the game starts, when everyone is the server",
+		Harm: "Until a peer is assigned, `is_server()` is true and `get_unique_id()` is 1 on every machine, also on those that will join as clients. Code in an " +
+			"autoload or in the first scene that asks once, in `_ready`, `_enter_tree` or an initializer, takes the server's branch everywhere. Ask after hosting " +
+			"or joining, or inside the handler that needs the answer.",
+		Quiet: "The question is asked again later; the function allows for offline play; an autoload or an earlier node can connect first; the scene is also loaded " +
+			"later.",
+		Example: rule.Example{
+			Shared: `-- project.godot --
+config_version=5
+
+[autoload]
+
+Lobby="*res://lobby.gd"
+`,
+			Bad: `-- lobby.gd --
+extends Node
+
+func _ready() -> void:
+	if multiplayer.is_server():
+		multiplayer.peer_connected.connect(welcome)
+
+func welcome(id: int) -> void:
+	print("The server welcomes ", id)
+
+func join(address: String) -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client(address, 7000) != OK:
+		return
+	multiplayer.multiplayer_peer = peer
+`,
+			Good: `-- lobby.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.peer_connected.connect(welcome)
+
+func welcome(id: int) -> void:
+	if multiplayer.is_server():
+		print("The server welcomes ", id)
+
+func join(address: String) -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client(address, 7000) != OK:
+		return
+	multiplayer.multiplayer_peer = peer
+`,
+		},
+	}, checkRoleBeforePeer, model.Ops, model.Runs, model.Wire)
+}
+
+func checkRoleBeforePeer(p *pass) {
+	if !p.Ops.Joins() {
+		return
+	}
+	reported := map[*resolve.Func]bool{}
+	for _, call := range p.roleQuestions() {
+		evidence := p.Runs.BeforePeer(call.Func, call.Syntax)
+		if evidence == nil || reported[call.Func] || p.Runs.WhileConnecting(call) != nil || !p.settles(call) {
+			continue
+		}
+		reported[call.Func] = true
+		answer := "true"
+		if call.Name == "get_unique_id" {
+			answer = "1"
+		}
+		p.Report(call.At(), "`%s()` is asked as the game starts, before any peer exists, so it is %s on future clients too", call.Name, answer).
+			Because(evidence...).
+			Help("ask after hosting or joining, or in the handler that needs the answer")
+	}
+}
+
+// roleQuestions returns the calls of is_server and get_unique_id.
+func (p *pass) roleQuestions() []*resolve.Call {
+	return lists.Filter(p.Calls("is_server", "get_unique_id"), func(call *resolve.Call) bool {
+		return netops.OnAPI(call, call.Name) && !flow.IsTestOrEditorCode(call.Func)
+	})
+}
+
+// settles reports whether the answer to a call is acted on or kept for good, by a function that takes no account of offline play.
+func (p *pass) settles(call *resolve.Call) bool {
+	fn := call.Func
+	// Under a condition of its own, such as "is this an online game?", it may not be asked at startup at all.
+	if len(p.Flow.Graph(fn).Tests(call.Syntax)) > 0 || p.askedAgain(call) {
+		return false
+	}
+	for _, step := range p.Flow.Graph(fn).Steps {
+		if step.Test != nil && (p.Runs.TestsConnection(fn, step.Test.Cond) || flow.MentionsName(fn, step.Test.Cond, "get_peers")) {
+			return false
+		}
+	}
+	for _, outer := range fn.Enclosing(call.Syntax) {
+		switch outer := outer.(type) {
+		case *parser.Call:
+			if inner := fn.CallAt(outer); inner != nil && inner.Global() {
+				return false
+			}
+		case *parser.Var:
+			return fn.Kind == resolve.Method || len(p.Writes(outer.Name.Name)) == 0
+		case *parser.Assign:
+			member := fn.Variable(outer.Target)
+			return member == nil || len(p.Writes(member.Name)) <= 1
+		case *parser.If, *parser.Match, *parser.ExprStmt, *parser.Return:
+			return true
+		}
+	}
+	return false
+}
+
+// askedAgain reports whether all that hangs on a question is to connect handlers which test the role themselves.
+func (p *pass) askedAgain(question *resolve.Call) bool {
+	fn := question.Func
+	guarded := lists.Filter(fn.Calls, func(call *resolve.Call) bool {
+		return !call.Global() && slices.ContainsFunc(p.Flow.Graph(fn).Tests(call.Syntax), func(test *flow.Test) bool {
+			return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool { return part.Syntax == question.Syntax })
+		})
+	})
+	return len(guarded) > 0 && !slices.ContainsFunc(guarded, func(call *resolve.Call) bool {
+		connection := p.Flow.ConnectionAt(call)
+		return connection == nil || len(connection.Handlers) != 1 || p.Runs.Actors(connection.Handlers[0])&role.Client != 0
+	})
+}

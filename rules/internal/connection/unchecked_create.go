@@ -1,0 +1,77 @@
+package connection
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func uncheckedCreate() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "unchecked-create", Topic: rule.TopicConnection, Severity: finding.Note,
+		Summary: "The result of `create_server` or `create_client` is dropped",
+		Harm: "When the port is taken or the address is wrong, the call fails and Godot refuses the peer. " +
+			"The game goes on offline, where `is_server()` is true, so it looks like a server that nobody joins. Test the result, and tell the player.",
+		Quiet: "`get_connection_status()` is tested afterwards; the call is of the project's own function of that name.",
+		GodotPrints: []string{
+			"Couldn't create an ENet host.",
+			"Supplied MultiplayerPeer must be connecting or connected.",
+		},
+		Fix: "Stores the result, and logs an error and returns if it is not `OK`. Unsafe, because the rest of the function is then skipped. " +
+			"Not offered in a function that returns a value.",
+		Example: rule.Example{
+			Bad: `-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	peer.create_server(7000)
+	multiplayer.multiplayer_peer = peer
+`,
+			Good: `-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000) == OK:
+		multiplayer.multiplayer_peer = peer
+`,
+		},
+	}, checkUncheckedCreate, model.Ops, model.Runs, model.Wire)
+}
+
+func checkUncheckedCreate(p *pass) {
+	for _, endpoint := range p.Ops.Endpoints() {
+		fn := endpoint.Func
+		stmt, dropped := fn.Parent(endpoint.Syntax).(*parser.ExprStmt)
+		if !dropped || endpoint.Transport == "WebRTC" || slices.ContainsFunc(p.Calls("get_connection_status"), func(status *resolve.Call) bool {
+			return status.Func == fn && p.Flow.Graph(fn).Reaches(endpoint.Syntax, status.Syntax)
+		}) {
+			continue
+		}
+		if _, misassigned := p.misassigned(endpoint); misassigned {
+			continue
+		}
+		p.Report(endpoint.At(), "the result of `%s` is dropped, so if it fails the game goes on offline, where `is_server()` is true", endpoint.Name).
+			Help("compare the result with `OK` before you assign the peer").
+			UnsafeFix("Return if it fails", returnOnFailure(p, endpoint, stmt)...)
+	}
+}
+
+func returnOnFailure(p *pass, endpoint *netops.Endpoint, stmt *parser.ExprStmt) []rule.Edit {
+	fn, script := endpoint.Func, endpoint.Func.Class.Script
+	if _, ok := rule.OwnLine(script, stmt); !ok || endpoint.Transport == "" || endpoint.Deferred || fn.Kind != resolve.Method ||
+		slices.ContainsFunc(fn.Returns, func(exit *parser.Return) bool { return exit.Value != nil }) {
+		return nil
+	}
+	name := p.UnusedName(fn, "create_error")
+	return []rule.Edit{
+		rule.InsertAt(script, stmt.Start, "var "+name+": Error = "),
+		rule.InsertAfter(script, stmt, "if "+name+" != OK:", "\tpush_error(\""+endpoint.Name+" failed: \" + error_string("+name+"))", "\treturn"),
+	}
+}

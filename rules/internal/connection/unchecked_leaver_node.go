@@ -1,0 +1,98 @@
+package connection
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func uncheckedLeaverNode() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "unchecked-leaver-node", Topic: rule.TopicConnection, Severity: finding.Note,
+		Summary: "A `peer_disconnected` handler uses the leaver's node without testing that it exists",
+		Harm: "A peer can leave before its node is made, or after it is freed. On a client, the spawner may have removed it already. " +
+			"The handler then stops with an error. Use `get_node_or_null`, and test the result.",
+		Quiet: "A test of the id, such as `has_node(str(id))`, comes first; the node is tested before it is used.",
+		GodotPrints: []string{
+			"Node not found: \"PATH\" (relative to \"NODE\").",
+			"Cannot call method 'METHOD' on a null value.",
+		},
+		Example: rule.Example{
+			Bad: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.peer_connected.connect(add_player)
+	multiplayer.peer_disconnected.connect(remove_player)
+
+func add_player(id: int) -> void:
+	var player := Node.new()
+	player.name = str(id)
+	add_child(player)
+
+func remove_player(id: int) -> void:
+	get_node(str(id)).queue_free()
+`,
+			Good: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.peer_connected.connect(add_player)
+	multiplayer.peer_disconnected.connect(remove_player)
+
+func add_player(id: int) -> void:
+	var player := Node.new()
+	player.name = str(id)
+	add_child(player)
+
+func remove_player(id: int) -> void:
+	if has_node(str(id)):
+		get_node(str(id)).queue_free()
+`,
+		},
+	}, checkUncheckedLeaverNode, model.Runs, model.Wire)
+}
+
+func checkUncheckedLeaverNode(p *pass) {
+	reported := map[*resolve.Func]bool{}
+	for _, id := range p.leaverUses() {
+		fn := id.Func
+		for _, outer := range fn.Enclosing(id.Syntax) {
+			syntax, _ := outer.(*parser.Call)
+			if syntax == nil || reported[fn] {
+				continue
+			}
+			call := fn.CallAt(syntax)
+			if call != nil && slices.Contains([]string{"get_node", "get_node_or_null", "find_child"}, call.Name) && !p.Runs.Vetted(id) && usedUntested(p, call) {
+				reported[fn] = true
+				p.Report(call.At(), "the leaver's node is used without a test, and a peer can leave while it has none").
+					Help("get it with `get_node_or_null`, and test the result")
+			}
+		}
+	}
+}
+
+// usedUntested reports whether a member of a call's result is used, directly or through a local that no test involves.
+func usedUntested(p *pass, call *resolve.Call) bool {
+	fn := call.Func
+	switch parent := fn.Parent(call.Syntax).(type) {
+	case *parser.Selector:
+		return true
+	case *parser.Var:
+		return slices.ContainsFunc(fn.Calls, func(use *resolve.Call) bool {
+			local := fn.Variable(use.Receiver)
+			return local != nil && local.Syntax == parent && !p.Runs.Vetted(resolve.Expr{Func: fn, Syntax: use.Receiver})
+		})
+	}
+	return false
+}
+
+// leaverUses returns the expressions that are the id of a peer that has just left.
+// It does not follow the id into a call that depends on a test of it.
+func (p *pass) leaverUses() []resolve.Expr {
+	return p.Runs.SpreadID(p.Runs.AnnouncedIDs("peer_disconnected"), p.Runs.Vetted)
+}

@@ -1,0 +1,82 @@
+package rpcs
+
+import (
+	"slices"
+
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/rules/internal/rule"
+)
+
+func rpcEveryFrame() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "rpc-every-frame", Topic: rule.TopicRPC, Severity: finding.Note,
+		Summary: "An RPC is sent on every frame, or reliably on every physics tick",
+		Harm: "`_process` runs as often as the sender's machine can draw, so a 240 Hz screen sends four times as much as a 60 Hz one. A reliable RPC on every tick " +
+			"makes each lost packet hold up all that follow it, though they would have replaced it. Send from `_physics_process` or a timer with " +
+			"`\"unreliable_ordered\"`, send only on a change, or use a MultiplayerSynchronizer.",
+		Quiet: "A timer, a counter or a test for a change stands in the way; the callback is switched on and off; an unreliable RPC is sent on each physics tick.",
+		Example: rule.Example{
+			Bad: `-- ball.gd --
+extends Node2D
+
+func _process(_delta: float) -> void:
+	if is_multiplayer_authority():
+		place.rpc(position)
+
+@rpc
+func place(at: Vector2) -> void:
+	position = at
+`,
+			Good: `-- ball.gd --
+extends Node2D
+
+func _physics_process(_delta: float) -> void:
+	if is_multiplayer_authority():
+		place.rpc(position)
+
+@rpc("unreliable_ordered")
+func place(at: Vector2) -> void:
+	position = at
+`,
+		},
+	}, checkRPCEveryFrame, model.Ops, model.Runs, model.Wire)
+}
+
+func checkRPCEveryFrame(p *pass) {
+	for _, send := range p.Ops.Sends() {
+		if send.Call == nil || flow.IsTestOrEditorCode(send.Func) {
+			continue
+		}
+		path := p.Runs.EveryFrame(send.Func, send.Syntax)
+		callback := path.Start()
+		if callback == nil || p.switched(callback) {
+			continue
+		}
+		var found rule.Report
+		switch rpc := p.Ops.Delivery(send); {
+		case path.First().Trigger == api.Frame:
+			found = p.Report(send.At(), "%s is sent on every frame, so the traffic grows with the sender's frame rate", send.Label()).
+				Help("send it from `_physics_process` or a timer, or only when something changes")
+		case rpc != nil && rpc.Transfer == "reliable" && !p.Ops.AlwaysReliable():
+			found = p.Report(send.At(), "%s is sent reliably on every physics tick, so one lost packet holds up all that follow", send.Label()).
+				Related(rpc.Func.At(), "it is reliable").
+				Help("add `\"unreliable_ordered\"` to its `@rpc`, or send it only when something changes")
+		default:
+			continue
+		}
+		if callback != send.Func {
+			found.Related(callback.At(), "it is called from here")
+		}
+	}
+}
+
+// switched reports whether code turns a frame callback on or off, so that it may run only now and then.
+func (p *pass) switched(callback *resolve.Func) bool {
+	return slices.ContainsFunc(p.Calls("set"+callback.Name), func(call *resolve.Call) bool {
+		return call.On().Class.Related(callback.Class) && call.Arg(0).Const == false && !p.Runs.OnStart(call.Func) && p.Runs.PeersAt(call.Func, call.Syntax) != 0
+	})
+}

@@ -1,0 +1,132 @@
+package rpcs
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/rules/internal/rule"
+)
+
+// hostAndJoin is the part of an example that lets a player host or join.
+const hostAndJoin = `-- project.godot --
+config_version=5
+
+[autoload]
+Net="*res://net.gd"
+Shop="*res://shop.gd"
+-- net.gd --
+extends Node
+
+func _unhandled_input(event: InputEvent) -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if event.is_action_pressed("ui_home") and peer.create_server(7000) == OK:
+		multiplayer.multiplayer_peer = peer
+	elif event.is_action_pressed("ui_end") and peer.create_client("127.0.0.1", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+`
+
+func rpcSelfNoCallLocal() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "rpc-self-no-call-local", Topic: rule.TopicRPC, Severity: finding.Warning,
+		Summary: "A peer sends an RPC to itself, and the RPC lacks `call_local`",
+		Harm: "`rpc_id(1, ...)` is how a client asks the server for something. When the server is also a player, its own request goes to itself, " +
+			"and Godot refuses that unless the RPC has `call_local`. The feature works for everyone but the host. The same holds for a peer's own id.",
+		Quiet:       "Only clients reach the call; the server is dedicated; a test on the way may depend on the role in a manner that gdnetlint cannot read.",
+		GodotPrints: []string{"RPC 'METHOD' on yourself is not allowed by selected mode."},
+		Fix: "Adds `\"call_local\"`. It is unsafe if the RPC is also sent in another way, since it would then run on that sender too, " +
+			"or if it replies with an RPC that lacks `call_local` as well.",
+		Example: rule.Example{
+			Shared: hostAndJoin,
+			Bad: `-- shop.gd --
+extends Node
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("ui_accept"):
+		buy.rpc_id(1)
+
+@rpc("any_peer")
+func buy() -> void:
+	print(multiplayer.get_remote_sender_id(), " buys a potion")
+`,
+			Good: `-- shop.gd --
+extends Node
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("ui_accept"):
+		buy.rpc_id(1)
+
+@rpc("any_peer", "call_local")
+func buy() -> void:
+	print(multiplayer.get_remote_sender_id(), " buys a potion")
+`,
+		},
+	}, checkRPCSelfNoCallLocal, model.Ops, model.Runs, model.Wire)
+}
+
+func checkRPCSelfNoCallLocal(p *pass) {
+	for _, send := range p.Ops.Sends() {
+		rpcs, sure := p.Ops.Declarations(send)
+		runsLocally := func(rpc *netops.RPC) bool { return rpc.CallLocal || !rpc.Certain }
+		if !send.Targeted || !sure || len(rpcs) == 0 || slices.ContainsFunc(rpcs, runsLocally) || flow.IsTestOrEditorCode(send.Func) {
+			continue
+		}
+		senders := p.selfSenders(send)
+		if senders == 0 {
+			continue
+		}
+		var r rule.Report
+		if id, _ := send.PeerID(); id == 1 {
+			r = p.Report(send.At(), "a playing host sends %s to itself, which Godot refuses, so it works for clients only", send.Label()).
+				Because(p.Runs.Trail(send.Func, send.Syntax, senders)...)
+		} else {
+			r = p.Report(send.At(), "%s is sent to the sender's own id, which Godot refuses", send.Label())
+		}
+		rpc := rpcs[0]
+		onlyToServer := !slices.ContainsFunc(p.Ops.SendsOf(rpc.Func.Class, rpc.Name), func(other *netops.Send) bool {
+			id, _ := other.PeerID()
+			return id != 1
+		})
+		r.Related(rpc.Annotated.At(), "this RPC has no `call_local`").
+			Help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
+			FixSafeIf(onlyToServer && len(p.CallGraph.Callers(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", addCallLocal(rpc))
+	}
+}
+
+// mayAnswerItself reports whether an RPC leads to a reply that Godot would refuse in turn, once the host is the caller.
+func mayAnswerItself(p *pass, rpc *netops.RPC) bool {
+	funcs := p.Flow.RunFrom(rpc.Func)
+	return slices.ContainsFunc(p.Ops.Sends(), func(reply *netops.Send) bool {
+		return slices.Contains(funcs, reply.Func) && reply.ToOnePeer() && rule.LacksCallLocal(p.Pass, reply)
+	})
+}
+
+func addCallLocal(rpc *netops.RPC) rule.Edit {
+	script, annotation := rpc.Annotated.Class.Script, rpc.Annotation
+	if len(annotation.Args) == 0 {
+		return rule.Replace(script, annotation, `@rpc("call_local")`)
+	}
+	for _, arg := range annotation.Args {
+		if rpc.Annotated.Class.Init.Eval(arg).Const == "call_remote" {
+			return rule.Replace(script, arg, `"call_local"`)
+		}
+	}
+	return rule.InsertAt(script, annotation.Args[0].Range().End, `, "call_local"`)
+}
+
+// selfSenders returns the peers that are known to address a send to themselves alone.
+func (p *pass) selfSenders(send *netops.Send) role.Set {
+	id, _ := send.PeerID()
+	switch {
+	case send.Peer == nil:
+	case id == 1 && p.Runs.PeersAt(send.Func, send.Syntax)&p.Runs.SureKinds(send.Func.Class)&role.Host != 0 && p.Runs.ReachOfSend(send).Surely(role.Host):
+		return role.Host
+	case p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer}):
+		return p.Runs.PeersAt(send.Func, send.Syntax)
+	}
+	return 0
+}

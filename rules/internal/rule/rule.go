@@ -1,0 +1,47 @@
+// Package rule is what every rule is made of: its record, the pass that it reports to, and the edits of its fixes.
+package rule
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"gdnetlint/internal/finding"
+)
+
+// Rule is an analyzer with the one record that feeds explain, the docs and every output.
+type Rule struct {
+	Name     string
+	Topic    string
+	Severity finding.Severity
+	// Profiles says how the choice of profile bears on the rule.
+	Profiles Profiles
+	// Summary is one line, with no full stop.
+	Summary string
+	// Harm says, in Markdown, what goes wrong in the game and what to do.
+	Harm string
+	// Quiet says which similar code is not reported.
+	Quiet string
+	// Fix says what the rule's fix does and whether it is safe. It is "" if there is none.
+	Fix string
+	// GodotPrints holds the engine's messages for the mistake. A word in capitals stands for a name or a number.
+	GodotPrints []string
+	Example     Example
+	// Unproved says why an error or a warning has no proof against the engine. It is "" if it has one.
+	Unproved string
+
+	// Analyzer's result is the rule's findings.
+	Analyzer *analysis.Analyzer
+}
+
+// Proved reports whether the engine is shown to do the harm. Notes are advice, and have no proof.
+func (r *Rule) Proved() bool { return r.Severity > finding.Note && r.Unproved == "" }
+
+// Example is a small project in two versions. Each field holds files in the
+// txtar format: a line "-- name --", then the file's text.
+type Example struct {
+	// Shared holds the files that both versions have.
+	Shared    string
+	Bad, Good string
+}
+
+// Compatibility is the topic of the records that name the findings of compat. They are not rules.
+const Compatibility = "compatibility"

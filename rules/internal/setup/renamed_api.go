@@ -1,0 +1,83 @@
+package setup
+
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func renamedAPI() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "renamed-api", Topic: rule.TopicProject, Severity: finding.Error,
+		Summary: "A networking name does not exist in the project's version of Godot 4",
+		Harm: "Godot 4.5 renamed `Node.get_rpc_config` to `get_node_rpc_config`, and each name fails in the other's versions. " +
+			"`auth_timout` is a misspelling from Godot's multiplayer tutorial: the property has always been `auth_timeout`.",
+		Quiet: "The call is `Script.get_rpc_config`; the project defines the name or declares no version; the function first tests the version or `has_method`.",
+		Fix:   "Writes the name that exists. It is safe unless the project defines that name too.",
+		GodotPrints: []string{
+			"Invalid assignment of property or key 'auth_timout' with value of type 'TYPE' on a base object of type 'SceneMultiplayer'.",
+			"Invalid call. Nonexistent function 'get_rpc_config' in base 'CLASS'.",
+		},
+		Example: rule.Example{
+			Bad: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.auth_timout = 10.0
+`,
+			Good: `-- net.gd --
+extends Node
+
+func _ready() -> void:
+	multiplayer.auth_timeout = 10.0
+`,
+		},
+	}, checkRenamedAPI, model.Wire)
+}
+
+func checkRenamedAPI(p *pass) {
+	for _, write := range p.Writes("auth_timout") {
+		if on := write.On(); write.Local == nil && on.Is("MultiplayerAPI") && !p.Declares(write.Name) {
+			p.Report(write.Func.Locate(write.NameSpan), "`auth_timout` does not exist, so the timeout is never set").Help("the property is `auth_timeout`").
+				Fix("Use `auth_timeout`", respell(write.Func, write.NameSpan, write.Name, "auth_timeout"))
+		}
+	}
+	if p.Version.Minor < 0 {
+		return
+	}
+	missing, present := "get_rpc_config", "get_node_rpc_config"
+	if p.Predates(netops.NodeRPCConfigGetter) {
+		missing, present = present, missing
+	}
+	for _, call := range p.Calls(missing) {
+		if !call.On().Is("Node") || p.Declares(missing) || call.Receiver != nil && slices.ContainsFunc(call.Func.Calls, probesEngine) {
+			continue
+		}
+		found := p.Report(call.NameAt(), "a node has no `%s` in Godot %s, so this call fails", missing, p.Version)
+		if p.Predates(netops.RPCConfigGetter) {
+			found.Help("it needs Godot 4.5 or later")
+			continue
+		}
+		found.Help("use `%s`: the method was renamed in Godot 4.5", present).
+			FixSafeIf(!p.Declares(present), "Use `"+present+"`", respell(call.Func, call.NameSpan, missing, present))
+	}
+}
+
+func probesEngine(call *resolve.Call) bool {
+	return call.Name == "has_method" || call.Name == "get_version_info"
+}
+
+// respell changes a name where it is written out, bare or in quotes.
+func respell(fn *resolve.Func, span parser.Span, from, to string) rule.Edit {
+	written := fn.Text(span)
+	if !strings.Contains(written, from) {
+		return rule.Edit{}
+	}
+	return rule.Replace(fn.Class.Script, span, strings.Replace(written, from, to, 1))
+}

@@ -1,0 +1,193 @@
+package spawning
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/rules/internal/rule"
+)
+
+func spawnBeforeLoad() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "spawn-before-load", Topic: rule.TopicSpawners, Severity: finding.Warning,
+		Summary: "The server spawns into a scene that clients may still be loading",
+		Harm: "When an RPC makes every peer change scene, each gets there in its own time. A spawn that reaches a client before it has the spawner is lost, " +
+			"and so is every later spawn of that spawner. With `change_scene_to_file`, that happens when the RPC and the spawn arrive in the same frame, " +
+			"as after a hitch on the client, so the bug comes and goes. " +
+			"Let each client report from the scene's `_ready` and spawn when all have, or spawn the level itself with a spawner.",
+		Quiet: "The server waits or clients report first; the scene is loaded before connecting; the level is itself spawned; visibility holds the node " +
+			"back.",
+		GodotPrints: []string{
+			"Parameter \"spawner\" is null.",
+			"ID NUMBER not found in cache of peer 1.",
+		},
+		Example: rule.Example{
+			Shared: `-- project.godot --
+config_version=5
+
+[application]
+
+run/main_scene="res://lobby.tscn"
+
+[autoload]
+
+Net="*res://net.gd"
+-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000, 3) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func _input(_event: InputEvent) -> void:
+	start()
+
+func start() -> void:
+	if multiplayer.is_server():
+		enter.rpc()
+
+@rpc("call_local")
+func enter() -> void:
+	get_tree().change_scene_to_file("res://main.tscn")
+-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Units")
+-- unit.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="1"]
+properties/0/path = NodePath(".:position")
+
+[node name="Unit" type="Node2D"]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("1")
+-- lobby.tscn --
+[gd_scene format=3]
+
+[node name="Lobby" type="Node"]
+`,
+			Bad: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _ready() -> void:
+	if multiplayer.is_server():
+		$Units.add_child(UNIT.instantiate(), true)
+`,
+			Good: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+var loaded := 0
+
+func _ready() -> void:
+	Net.report.rpc_id(1)
+
+func count() -> void:
+	loaded += 1
+	if multiplayer.is_server() and loaded > multiplayer.get_peers().size():
+		$Units.add_child(UNIT.instantiate(), true)
+-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000, 3) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func _input(_event: InputEvent) -> void:
+	start()
+
+func start() -> void:
+	if multiplayer.is_server():
+		enter.rpc()
+
+@rpc("call_local")
+func enter() -> void:
+	get_tree().change_scene_to_file("res://main.tscn")
+
+@rpc("any_peer", "call_local")
+func report() -> void:
+	get_tree().current_scene.count()
+`,
+		},
+	}, checkSpawnBeforeLoad, model.Ops, model.Runs, model.Wire)
+}
+
+func checkSpawnBeforeLoad(p *pass) {
+	reported := map[*resolve.Func]bool{}
+	for _, spawn := range p.Ops.Spawns() {
+		if change, start := p.racedLoad(spawn); change != nil && !reported[start] {
+			reported[start] = true
+			p.Report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a client that lags can lose this and every later spawn of %s", spawn.Spawner.Label()).
+				Related(start.At(), "it starts here, without waiting").Related(change.At(), "each peer loads the scene for itself here").
+				Help("let each client report from the scene's `_ready` with an RPC, and spawn when all have")
+		}
+	}
+}
+
+// racedLoad returns the scene change that clients may still be making when the server makes a spawn, and the callback that spawns; nil if there is none.
+func (p *pass) racedLoad(spawn *netops.Spawn) (*resolve.Call, *resolve.Func) {
+	if slices.ContainsFunc(p.Ops.Synchronizers(), func(sync *netops.Synchronizer) bool {
+		return sync.Node != nil && slices.Contains(spawn.Scenes, sync.Node.Scene) && (sync.Set("public_visibility") || len(sync.Calls("add_visibility_filter")) > 0)
+	}) {
+		return nil, nil
+	}
+	for _, node := range spawn.Spawner.Appearances() {
+		if node.Scene == nil {
+			continue
+		}
+		for _, change := range p.Ops.SceneChanges(node.Scene) {
+			if !p.changesTogether(change, node.Scene) {
+				continue
+			}
+			start := p.onArrival(role.Server, 0).To(spawn.Func, spawn.Syntax).Start()
+			if start != nil && slices.ContainsFunc(start.Class.Self().Nodes, func(own *project.Node) bool { return own.Scene == node.Scene || own.Scene == spawn.Spawner.Node.Scene }) {
+				return change, start
+			}
+		}
+	}
+	return nil, nil
+}
+
+// changesTogether reports whether a broadcast makes clients change scene just as the server does.
+func (p *pass) changesTogether(change *resolve.Call, scene *project.Scene) bool {
+	peers := p.Runs.PeersAt(change.Func, change.Syntax)
+	return peers&role.Client != 0 && slices.ContainsFunc(p.Ops.RPCs(), func(rpc *netops.RPC) bool {
+		return slices.Contains(p.Flow.RunFrom(rpc.Func), change.Func) && slices.ContainsFunc(p.Ops.SendsOf(rpc.Func.Class, rpc.Name), func(send *netops.Send) bool {
+			itself := rpc.CallLocal && peers&role.Server != 0 || slices.ContainsFunc(p.Ops.SceneChanges(scene), func(own *resolve.Call) bool {
+				return slices.Contains(p.Flow.RunFrom(send.Func), own.Func) && len(send.Func.Awaits) == 0
+			})
+			return !send.Targeted && itself
+		})
+	})
+}

@@ -1,0 +1,175 @@
+package spawning
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func spawnFunction() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "spawn-function", Topic: rule.TopicSpawners, Severity: finding.Error,
+		Summary: "`spawn()` has no `spawn_function` that can work",
+		Harm: "`spawn()` calls the `spawn_function` on every peer, with exactly one argument. The function must return at once a node that is not yet in " +
+			"the tree. Otherwise the node is missing on clients, or everywhere. Set the function on every peer, and leave the adding to the spawner.",
+		Quiet: "The function or the spawner is not known; further parameters are optional or bound.",
+		GodotPrints: []string{
+			"Custom spawn requires the 'spawn_function' property to be a valid callable.",
+			"Custom spawn requires a valid 'spawn_function'.",
+			"The 'spawn_function' callable must return a valid node.",
+			"The spawn function must return a Node.",
+			"Failed to call spawn function.",
+		},
+		Example: rule.Example{
+			Shared: `-- project.godot --
+config_version=5
+
+[application]
+
+run/main_scene="res://main.tscn"
+
+[autoload]
+
+Net="*res://net.gd"
+-- net.gd --
+extends Node
+
+func host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_server(7000, 3) == OK:
+		multiplayer.multiplayer_peer = peer
+
+func join() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	if peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Units")
+-- unit.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="1"]
+properties/0/path = NodePath(".:position")
+
+[node name="Unit" type="Node2D"]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("1")
+`,
+			Bad: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _unhandled_key_input(_event: InputEvent) -> void:
+	if multiplayer.is_server():
+		$Spawner.spawn_function = make
+		$Spawner.spawn()
+
+func make(_data: Variant) -> Node:
+	return UNIT.instantiate()
+`,
+			Good: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _ready() -> void:
+	$Spawner.spawn_function = make
+
+func _unhandled_key_input(_event: InputEvent) -> void:
+	if multiplayer.is_server():
+		$Spawner.spawn()
+
+func make(_data: Variant) -> Node:
+	return UNIT.instantiate()
+`,
+		},
+	}, checkSpawnFunction, model.Ops, model.Tree, model.Runs, model.Wire)
+}
+
+func checkSpawnFunction(p *pass) {
+	for _, spawn := range p.Ops.Spawns() {
+		if spawner := spawn.Spawner; spawn.Add == nil && !spawn.On().Partial && len(spawner.FunctionWrites())+len(spawner.Calls("set_spawn_function")) == 0 && !spawner.Hidden() {
+			p.Report(spawn.At(), "%s has no `spawn_function`, so `spawn()` makes nothing and returns null", spawner.Label()).
+				Related(spawner.At(), "the spawner").
+				Help("set `spawn_function` on every peer, or add a listed scene with `add_child` instead")
+		}
+	}
+	checked := map[*resolve.Func]bool{}
+	for _, write := range p.Writes("spawn_function") {
+		if !write.On().Is("MultiplayerSpawner") || flow.IsTestOrEditorCode(write.Func) {
+			continue
+		}
+		if p.setOnServerOnly(write) {
+			p.Report(write.At(), "only the server sets `spawn_function`, so clients cannot make the nodes that it spawns").
+				Because(p.Runs.Trail(write.Func, write.Syntax, role.Server)...).
+				Help("set it on every peer, outside the server check")
+		}
+		if funcs, sure := write.Assigned().Funcs(); sure && len(funcs) == 1 && !checked[funcs[0]] && !funcs[0].Syntax.Broken {
+			checked[funcs[0]] = true
+			checkSpawnCallable(p, write, funcs[0])
+		}
+	}
+}
+
+func checkSpawnCallable(p *pass, write *resolve.Write, fn *resolve.Func) {
+	const role = "it is made the `spawn_function` here"
+	given, counted := 1, fn.Kind == resolve.Lambda
+	if member := write.Assigned().Member; member != nil {
+		given, counted = 1+len(member.Bound), !member.Reshaped
+	}
+	if least, most := fn.Arity(); counted && (given < least || most >= 0 && given > most) {
+		p.Report(fn.At(), "%s cannot take the one argument that `spawn()` passes, so nothing is spawned", fn.Describe()).
+			Related(write.At(), role).Help("give it exactly one parameter, and pass several values in an array or a dictionary")
+		return
+	}
+	for _, await := range fn.Awaits {
+		if p.Flow.Suspends(fn, await) {
+			p.Report(fn.Locate(await), "%s awaits, so the spawner gets no node from it", fn.Describe()).
+				Related(write.At(), role).Help("return the node at once, and wait in the node's own `_ready`")
+			return
+		}
+	}
+	returns := slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool { return stmt.Value != nil })
+	if result := fn.Result(); !returns && len(fn.Class.Subclasses) == 0 || returns && !result.IsNull() && !result.MayBe("Node") {
+		p.Report(fn.At(), "%s returns no node, so nothing is spawned", fn.Describe()).
+			Related(write.At(), role).Help("return the result of `instantiate()`")
+		return
+	}
+	for _, call := range fn.Calls {
+		if call.Name == "add_child" && len(call.Args) > 0 && slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool {
+			return flow.SameVariable(fn, stmt.Value, call.Args[0]) && p.Flow.Graph(fn).Reaches(call.Syntax, stmt)
+		}) {
+			p.Report(call.At(), "%s adds the node that it returns, which the spawner adds too, so one of the two fails", fn.Describe()).
+				Related(write.At(), role).Help("remove this call")
+		}
+	}
+}
+
+// setOnServerOnly reports whether a write gives a spawn_function to a spawner in use that clients never give one.
+func (p *pass) setOnServerOnly(write *resolve.Write) bool {
+	return p.Tree.HostsAndJoins() && slices.ContainsFunc(p.Ops.Spawns(), func(spawn *netops.Spawn) bool {
+		return spawn.Add == nil && spawn.Spawner.Is(write.On()) && !slices.ContainsFunc(spawn.Spawner.FunctionWrites(), func(other *resolve.Write) bool {
+			return p.Runs.PeersAt(other.Func, other.Syntax)&role.Client != 0
+		})
+	}) && p.Runs.PeersAt(write.Func, write.Syntax) != 0
+}

@@ -1,0 +1,176 @@
+package spawning
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func spawnedNodeMoved() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "spawned-node-moved", Topic: rule.TopicSpawners, Severity: finding.Warning,
+		Summary: "A spawned node is reparented, added again or renamed",
+		Harm: "A spawner sends a node's name and parent once. When the node leaves its parent, clients delete it, and it does not come back when it is " +
+			"added again. A later name stays on the server, so RPCs miss. Name the node before adding it. To move it, free it and spawn a new one.",
+		Quiet: "`request_ready()` is called before the node is added again; every peer renames the node.",
+		GodotPrints: []string{
+			"An error happened during last spawn, this usually means the 'ready' signal was not emitted by the spawned node.",
+		},
+		Example: rule.Example{
+			Shared: `-- main.tscn --
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.gd" id="1"]
+
+[node name="Main" type="Node"]
+script = ExtResource("1")
+
+[node name="Units" type="Node" parent="."]
+
+[node name="Spawner" type="MultiplayerSpawner" parent="."]
+_spawnable_scenes = PackedStringArray("res://unit.tscn")
+spawn_path = NodePath("../Units")
+-- unit.tscn --
+[gd_scene format=3]
+
+[sub_resource type="SceneReplicationConfig" id="1"]
+properties/0/path = NodePath(".:position")
+
+[node name="Unit" type="Node2D"]
+
+[node name="Sync" type="MultiplayerSynchronizer" parent="."]
+replication_config = SubResource("1")
+`,
+			Bad: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _unhandled_key_input(_event: InputEvent) -> void:
+	if multiplayer.is_server():
+		var unit := UNIT.instantiate()
+		$Units.add_child(unit, true)
+		unit.name = "Boss"
+`,
+			Good: `-- main.gd --
+extends Node
+
+const UNIT := preload("res://unit.tscn")
+
+func _unhandled_key_input(_event: InputEvent) -> void:
+	if multiplayer.is_server():
+		var unit := UNIT.instantiate()
+		unit.name = "Boss"
+		$Units.add_child(unit, true)
+`,
+		},
+	}, checkSpawnedNodeMoved, model.Ops, model.Runs, model.Wire)
+}
+
+func checkSpawnedNodeMoved(p *pass) {
+	if len(p.Ops.Spawns()) == 0 {
+		return
+	}
+	moved := func(call *resolve.Call, node resolve.Expr) *netops.Spawn {
+		spawn := p.spawnOf(node)
+		if spawn == nil || flow.IsTestOrEditorCode(call.Func) || p.Runs.PeersAt(call.Func, call.Syntax)&role.Server == 0 || readiedAgain(p, spawn) {
+			return nil
+		}
+		return spawn
+	}
+	for _, call := range p.Calls("reparent") {
+		if spawn := moved(call, flow.Subject(call)); spawn != nil {
+			p.Report(call.At(), "reparenting a node that %s spawned deletes it on clients", spawn.Spawner.Label()).
+				Related(spawn.At(), "it is spawned here").
+				Help("free it and spawn a new one under the other parent, or leave it in place and move it with a RemoteTransform")
+		}
+	}
+	for _, call := range p.Calls("remove_child") {
+		if len(call.Args) == 0 {
+			continue
+		}
+		if again := p.addedAgain(call); again != nil {
+			if spawn := moved(call, resolve.Expr{Func: call.Func, Syntax: call.Args[0]}); spawn != nil {
+				p.Report(again.At(), "this adds again a node that %s spawned, but clients have deleted it and do not get it back", spawn.Spawner.Label()).
+					Related(call.At(), "it is despawned here").
+					Help("spawn a new node, or call `request_ready()` before adding it back under the spawner")
+			}
+		}
+	}
+	for _, spawn := range p.Ops.Spawns() {
+		checkAfterSpawn(p, spawn)
+	}
+}
+
+func checkAfterSpawn(p *pass, spawn *netops.Spawn) {
+	for _, write := range spawn.WritesTo() {
+		if write.Name == "name" && spawn.Precedes(write) && !nameReplicated(p, spawn) {
+			p.Report(write.At(), "the node is renamed after it is spawned, so clients keep the old name and its path differs between peers").
+				Related(spawn.At(), "it is spawned here").Help("set `name` before the node is added")
+		}
+	}
+	for _, call := range spawn.Func.Calls {
+		if spawn.Add == nil && call.Name == "add_child" && len(call.Args) > 0 && flow.Source(call.Func, call.Args[0]).Syntax == parser.Expr(spawn.Syntax) &&
+			!slices.ContainsFunc(call.Func.Calls, func(other *resolve.Call) bool { return other.Name == "remove_child" }) {
+			p.Report(call.At(), "`spawn()` has already added this node, so adding it again fails").Help("remove the call of `add_child`")
+		}
+	}
+}
+
+func nameReplicated(p *pass, spawn *netops.Spawn) bool {
+	return slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool {
+		return slices.ContainsFunc(p.carriedBy(scene), func(carried carried) bool { return carried.Name == "name" })
+	})
+}
+
+func readiedAgain(p *pass, spawn *netops.Spawn) bool {
+	return slices.ContainsFunc(p.Calls("request_ready"), func(call *resolve.Call) bool {
+		on := call.On()
+		return on.Partial || slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool { return on.Holds(scene.Root()) })
+	})
+}
+
+// addedAgain returns the call that puts back the node which a call of remove_child takes out, directly or from a pool; nil if none is known to.
+func (p *pass) addedAgain(removal *resolve.Call) *resolve.Call {
+	fn := removal.Func
+	for _, next := range fn.Calls {
+		if len(next.Args) == 0 || !flow.SameVariable(fn, removal.Args[0], next.Args[0]) || next.Syntax.Start < removal.Syntax.Start {
+			continue
+		}
+		switch next.Name {
+		case "add_child":
+			return next
+		case "append", "push_back", "push_front":
+			if add := p.addFromPool(next); add != nil {
+				return add
+			}
+		}
+	}
+	return nil
+}
+
+func (p *pass) addFromPool(store *resolve.Call) *resolve.Call {
+	if store.Receiver == nil {
+		return nil
+	}
+	pool := store.Func.Variable(store.Receiver)
+	for _, take := range p.Calls("pop_back", "pop_front", "pop_at") {
+		if pool == nil || take.Receiver == nil || take.Func.Variable(take.Receiver) != pool {
+			continue
+		}
+		for _, call := range take.Func.Calls {
+			if call.Name == "add_child" && p.Flow.Graph(take.Func).Reaches(take.Syntax, call.Syntax) {
+				return call
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package trust
+
+import (
+	"slices"
+
+	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/taint"
+	"gdnetlint/parser"
+	"gdnetlint/rules/internal/rule"
+)
+
+func remoteCodeLoad() *rule.Rule {
+	return rule.Define(rule.Rule{
+		Name: "remote-code-load", Topic: rule.TopicSender, Severity: finding.Error,
+		Summary: "Data from an `any_peer` RPC chooses what is loaded, called or opened",
+		Harm: "A peer that chooses a path, a method's name or serialized objects controls more than the game. `load` runs the scripts of " +
+			"what it loads, `str_to_var` and `bytes_to_var_with_objects` can build a script from the data, `call` and `set` reach every " +
+			"member, and a file path can leave its folder with `..`. Send a key, and look it up in a table of what is allowed. A resource " +
+			"path with fixed text around the peer's part gives a warning, or a note if it must end as an image or a sound does.",
+		Quiet: "The value is a number, is a key into a local table or is tested against one; a method's name has a fixed part; the sender " +
+			"must be the server or another trusted peer.",
+		Example: rule.Example{
+			Bad: `-- armory.gd --
+extends Node
+
+@rpc("any_peer")
+func preview(path: String) -> void:
+	print(load(path))
+`,
+			Good: `-- armory.gd --
+extends Node
+
+const WEAPONS: Dictionary = {"bow": "res://bow.tres"}
+
+@rpc("any_peer")
+func preview(weapon: String) -> void:
+	if weapon in WEAPONS:
+		print(load(WEAPONS[weapon]))
+`,
+		},
+	}, checkRemoteCodeLoad, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint)
+}
+
+func checkRemoteCodeLoad(p *pass) {
+	reported := map[*resolve.Call]bool{}
+	for _, rpc := range p.openRPCs() {
+		for _, param := range rpc.Func.Params {
+			for _, use := range p.Taint.TextUsesOf(param) {
+				power := taint.SinkOf(use)
+				if power == taint.NoSink || reported[use.Call] || p.limited(use) || p.senderRestricted(use) {
+					continue
+				}
+				reported[use.Call] = true
+				harm, advice := describePower(power)
+				r := p.Report(use.Call.At(), "`%s` of `%s` reaches `%s`, so any peer can %s", param.Name, rpc.Name, use.Call.Name, harm).
+					Because(use.Path()...).
+					Help("%s", advice)
+				if power == taint.LoadsMedia {
+					r.Severity(finding.Note)
+				} else if power == taint.Loads && use.Joined {
+					r.Severity(finding.Warning)
+				}
+			}
+		}
+	}
+}
+
+func describePower(power taint.Sink) (harm, advice string) {
+	const useTable = "send a key, and look it up in a table of what is allowed"
+	switch power {
+	case taint.Loads, taint.LoadsMedia:
+		return "choose what is loaded", useTable
+	case taint.Calls:
+		return "call any method", useTable
+	case taint.Sets:
+		return "set any property", useTable
+	case taint.Decodes:
+		return "run a script of its own", "send plain values, or decode them with `bytes_to_var` or `JSON`, which make no objects"
+	case taint.Opens:
+		return "choose the file", "pass the name through `validate_filename()`, or " + useTable
+	}
+	return "choose what is run", useTable
+}
+
+// senderRestricted reports whether a test on the way to a use can admit only a trusted sender, such as the server.
+func (p *pass) senderRestricted(use *taint.Use) bool {
+	return p.anyTestBefore(use, func(fn *resolve.Func, test *flow.Test) bool {
+		return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool {
+			switch syntax := part.Syntax.(type) {
+			case *parser.Binary:
+				if !p.isSender(part.Func, syntax.X) {
+					return p.isSender(part.Func, syntax.Y) && p.trustedPeer(part.Func, syntax.X)
+				}
+				return syntax.Op == "in" || syntax.Op == "not in" || p.trustedPeer(part.Func, syntax.Y)
+			case *parser.Call:
+				call := part.Func.CallAt(syntax)
+				callees, _ := call.Callees()
+				given := slices.ContainsFunc(call.Args, func(arg parser.Expr) bool { return p.isSender(part.Func, arg) })
+				return given && (len(callees) > 0 || call.Name == "has" && !namesPlayers(netops.GivenName(call.Func, call.Receiver))) || slices.ContainsFunc(callees, p.Runs.ConsultsSender)
+			}
+			return false
+		})
+	})
+}
+
+func namesPlayers(name string) bool {
+	return netops.HasWord(name, func(word string) bool { return word == "players" || word == "peers" || word == "clients" })
+}
