@@ -19,15 +19,15 @@ func hoverAt(games []*model.Game, file string, offset int, m markup) (descriptio
 	for _, game := range games {
 		for _, rpc := range game.Ops.RPCs() {
 			at = rpc.Func.At()
-			if rpc.Annotation != nil && rpc.Annotated == rpc.Func && under(rpc.Func.Locate(rpc.Annotation)) {
-				at = rpc.Func.Locate(rpc.Annotation)
+			if rpc.Marked == rpc.Func && under(rpc.ConfigAt) {
+				at = rpc.ConfigAt
 			}
 			if under(at) {
 				return describeRPC(m, game, rpc), at, true
 			}
 		}
 		for _, send := range game.Ops.Sends() {
-			at = send.Func.Locate(send.MethodSpan)
+			at = send.MethodAt
 			if send.Call != nil && under(send.Call.NameAt()) {
 				at = send.Call.NameAt()
 			}

@@ -5,23 +5,27 @@ import (
 	"slices"
 
 	"gdnetlint/internal/lists"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
-	"gdnetlint/parser"
 )
 
 // RPC is a method that other peers can call, with its configuration.
 type RPC struct {
 	Name string
-	// Func is the method that runs. Annotated has the annotation: it is Func, or a method that Func overrides.
-	Func, Annotated *resolve.Func
-	Annotation      *parser.Annotation
+	// Func is the method that runs. Marked carries the configuration, at ConfigAt: it is Func, or a method that Func overrides.
+	Func, Marked *resolve.Func
+	ConfigAt     project.Location
 
 	AnyPeer, CallLocal bool
+	// StatesPermission and StatesLocality are set when AnyPeer and CallLocal are written out, and not left to the default.
+	StatesPermission, StatesLocality bool
 	// Transfer is "reliable", "unreliable" or "unreliable_ordered".
 	Transfer string
 	Channel  int
-	// Certain is not set when an argument of the annotation is not understood.
+	// Certain is not set when a part of the configuration is not understood.
 	Certain bool
+	// Spelling is only for fixes, and for the rules about one language's syntax.
+	Spelling RPCSpelling
 }
 
 // Table is the RPCs of a class. A call travels as an index into Names.
@@ -60,6 +64,7 @@ func (g *Game) findTable(class *resolve.Class) *Table {
 	return table
 }
 
+// HasRPCs reports whether a class, which may be nil, declares or inherits an RPC.
 func HasRPCs(class *resolve.Class) bool {
 	return class != nil && (class.MarksRPCs || HasRPCs(class.Base))
 }
@@ -88,35 +93,21 @@ func (g *Game) findRPCs() []*RPC {
 	return slices.Clip(rpcs)
 }
 
-func readRPC(fn *resolve.Func) *RPC {
-	annotation := resolve.Annotation(fn.Syntax.Annotations, "rpc")
-	if annotation == nil && fn.Syntax.NetKeyword == nil {
-		return nil
-	}
-	rpc := &RPC{Name: fn.Name, Func: fn, Annotated: fn, Annotation: annotation, Transfer: "reliable", Certain: annotation != nil}
-	if annotation == nil {
-		return rpc // A Godot 3 keyword: its author means it to be an RPC.
-	}
-	for _, arg := range annotation.Args {
-		value := fn.Class.Init.Eval(arg)
-		if channel, ok := value.Number(); ok {
-			rpc.Channel = int(channel)
-			continue
+// RPCsNamed returns the RPCs of that name, in any class.
+func (g *Game) RPCsNamed(name string) []*RPC {
+	return g.rpcsByName.Get(name, func() []*RPC {
+		var rpcs []*RPC
+		for _, fn := range g.Methods(name) {
+			if rpc := g.RPCOf(fn); rpc != nil {
+				rpcs = append(rpcs, rpc)
+			}
 		}
-		switch word, _ := value.Text(); word {
-		case "any_peer":
-			rpc.AnyPeer = true
-		case "call_local":
-			rpc.CallLocal = true
-		case "reliable", "unreliable", "unreliable_ordered":
-			rpc.Transfer = word
-		case "authority", "call_remote":
-		default:
-			rpc.Certain = rpc.Certain && value.Name == "int"
-		}
-	}
-	return rpc
+		return slices.Clip(rpcs)
+	})
 }
+
+// Stub reports whether the method does nothing.
+func (r *RPC) Stub() bool { return isEmpty(r.Func) }
 
 // Configured reports whether rpc_config can make a method of that name an RPC on an object.
 func (g *Game) Configured(on *resolve.Value, method string) bool {

@@ -89,7 +89,7 @@ func (g *Game) selfReceivers(send *netops.Send, senders Reach) Reach {
 	switch id, known := send.PeerID(); {
 	case known && id == 1:
 		return senders.only(role.Server)
-	case known && id == 0, send.Peer != nil && g.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer}):
+	case known && id == 0, g.Ops.ToSender(send):
 		return senders
 	}
 	return senders.sureOnlyOf(0)

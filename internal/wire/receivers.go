@@ -69,7 +69,7 @@ func (g *Game) receiversOf(send *netops.Send, own *netops.RPC) []*netops.RPC {
 	if !met {
 		// Wherever the node is, the call runs one of the partners' RPCs of that name, or it goes astray.
 		for _, partner := range partners {
-			rpcs = append(rpcs, partner.Ops.RpcsNamed(own.Name)...)
+			rpcs = append(rpcs, partner.Ops.RPCsNamed(own.Name)...)
 		}
 	}
 	if (!met || len(partners) > 0) && g.meetsItself(class, own) {
@@ -85,7 +85,7 @@ func (g *Game) meetsItself(class *resolve.Class, own *netops.RPC) bool {
 	}
 	branched, stub, sided := len(g.Tree.Networks()) > 1, own.Stub(), !g.startsBothSides()
 	// Another script with this RPC may be what the other side has there.
-	return !branched && !stub && !sided || !slices.ContainsFunc(g.Ops.RpcsNamed(own.Name), func(other *netops.RPC) bool {
+	return !branched && !stub && !sided || !slices.ContainsFunc(g.Ops.RPCsNamed(own.Name), func(other *netops.RPC) bool {
 		twin := other.Func.Class
 		return !twin.Related(class) && (branched || stub && !other.Stub() ||
 			sided && (!g.placed(class) || !g.placed(twin)) && slices.Equal(g.Ops.Table(twin).Names, g.Ops.Table(class).Names))

@@ -79,22 +79,22 @@ func checkRPCAnnotation(p *pass) {
 		}
 	}
 	for _, rpc := range p.Ops.RPCs() {
-		if rpc.Annotated != rpc.Func || rpc.Annotation == nil {
+		if rpc.Marked != rpc.Func || rpc.Spelling.Annotation == nil {
 			continue
 		}
 		fn := rpc.Func
-		later := fn.Syntax.Annotations[slices.Index(fn.Syntax.Annotations, rpc.Annotation)+1:]
-		args := readRPCArguments(fn.Class, rpc.Annotation)
+		later := fn.Syntax.Annotations[slices.Index(fn.Syntax.Annotations, rpc.Spelling.Annotation)+1:]
+		args := readRPCArguments(fn.Class, rpc.Spelling.Annotation)
 		if second := resolve.Annotation(later, "rpc"); second != nil {
 			p.Report(fn.Locate(second), "`%s` has two `@rpc` annotations, so the script does not compile", rpc.Name).
-				Related(fn.Locate(rpc.Annotation), "the first one").Help("keep one of them")
+				Related(rpc.ConfigAt, "the first one").Help("keep one of them")
 		} else if args.fault != "" {
 			r := p.Report(fn.Locate(args.faulty), "the `@rpc` of `%s` %s, so the script does not compile", rpc.Name, args.fault)
 			if args.hopeless {
 				r.Help("give at most one each of %s, then a channel", `"any_peer"/"authority", "call_local"/"call_remote" and "reliable"/"unreliable"/"unreliable_ordered"`)
 				continue
 			}
-			r.Help("write `%s`", args.mended()).FixSafeIf(!args.guessed, "Write "+args.mended(), rule.Replace(fn.Class.Script, rpc.Annotation, args.mended()))
+			r.Help("write `%s`", args.mended()).FixSafeIf(!args.guessed, "Write "+args.mended(), rule.Replace(fn.Class.Script, rpc.Spelling.Annotation, args.mended()))
 		} else if rpc.Channel != 0 {
 			checkRPCChannel(p, rpc)
 		}
@@ -110,7 +110,7 @@ func reportStrayRPC(p *pass, class *resolve.Class, annotations []*parser.Annotat
 func checkRPCChannel(p *pass, rpc *netops.RPC) {
 	last, limit, known := p.lastChannel()
 	if known && (rpc.Channel < 0 || int64(rpc.Channel) > last) && len(p.Ops.SendsOf(rpc.Func.Class, rpc.Name)) > 0 {
-		p.Report(rpc.Func.Locate(rpc.Annotation), "`%s` uses channel %d, but the connection only has channels 0 to %d", rpc.Name, rpc.Channel, last).
+		p.Report(rpc.ConfigAt, "`%s` uses channel %d, but the connection only has channels 0 to %d", rpc.Name, rpc.Channel, last).
 			Because(limit).Help("use a channel from 0 to %d", last)
 	}
 }

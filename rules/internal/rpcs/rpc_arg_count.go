@@ -66,7 +66,7 @@ func checkRPCArgCount(p *pass) {
 		r := p.Report(send.At(), "%s is sent with %s, but the receiver takes %s and drops the call", send.Label(), countedArguments(count), arityOf(receivers[0])).
 			Related(receivers[0].Func.At(), "the receiver's declaration")
 		switch {
-		case send.Targeted && !send.ByName && fits(count+1):
+		case send.Targeted && !send.Spelling.ByName && fits(count+1):
 			r.Help("%s is the peer id and no argument: add the missing argument, or the peer id if that is what is missing", rule.Code(send.Func.Text(send.Peer)))
 		case !send.Targeted && count > 0 && fits(count-1) && send.Args[0].Value().Name == "int":
 			r.Help("if %s is the peer to send to, use `rpc_id`; `rpc` sends to everyone", rule.Code(send.Args[0].Text()))

@@ -136,7 +136,7 @@ func (p *pass) losesArrayType(send *netops.Send, index int, receiver *netops.RPC
 	if want := netops.ParamType(receiver.Func.Params[index]); want.Name != "Array" || !netops.HasElementType(want) {
 		return false
 	}
-	if send.Peer != nil && p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
+	if p.Ops.ToSender(send) {
 		return false // The array never leaves this peer.
 	}
 	arg := send.Args[index]

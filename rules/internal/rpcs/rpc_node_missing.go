@@ -119,7 +119,7 @@ func (p *pass) astray(send *netops.Send) (ours, theirs *tree.RPCNode) {
 		}
 		for _, other := range others {
 			unpinned := func(rpc *netops.RPC) bool { return !p.at(other.Game).pinned(rpc.Func.Class) }
-			if len(other.ByPath()[strings.TrimPrefix(presence.Path, network.Root)]) > 0 || slices.ContainsFunc(other.Game.Ops.RpcsNamed(send.Method), unpinned) {
+			if len(other.ByPath()[strings.TrimPrefix(presence.Path, network.Root)]) > 0 || slices.ContainsFunc(other.Game.Ops.RPCsNamed(send.Method), unpinned) {
 				return nil, nil
 			}
 			for _, their := range other.Game.RPCNodes() {

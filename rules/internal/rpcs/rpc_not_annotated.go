@@ -54,10 +54,10 @@ func checkRPCNotAnnotated(p *pass) {
 		if slices.ContainsFunc(funcs, mayBeRPC) || send.OffTree() || p.Ops.Configured(send.On, send.Method) {
 			continue
 		}
-		at := send.Func.Locate(send.MethodSpan)
+		at := send.MethodAt
 		member, native := engine.Lookup(send.On.Name, send.Method)
 		switch {
-		case len(funcs) > 0 && (sure || !p.Loose && (!send.ByName || send.On.Is("Node"))):
+		case len(funcs) > 0 && (sure || !p.Loose && !send.Doubtful):
 			r := p.Report(at, "%s has no `@rpc`, so nothing is sent", send.Label()).
 				Related(funcs[0].At(), "declared here").Help("add `@rpc` above `func %s`", send.Method)
 			if fn := funcs[0]; sure && len(funcs) == 1 && !fn.Syntax.Static {

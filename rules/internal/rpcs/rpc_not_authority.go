@@ -8,7 +8,6 @@ import (
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
-	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/internal/runs"
 	"gdnetlint/internal/tree"
@@ -72,7 +71,7 @@ func checkRPCNotAuthority(p *pass) {
 		}
 		r := p.Report(send.At(), "%s sends %s, which is accepted only from the node's authority", who, send.Label()).
 			Because(p.Runs.Trail(send.Func, send.Syntax, senders)...).
-			Related(rpcs[0].Annotated.At(), "this RPC has no `any_peer`").
+			Related(rpcs[0].Marked.At(), "this RPC has no `any_peer`").
 			Help("send it only if `is_multiplayer_authority()`, or add `\"any_peer\"` to its `@rpc` and check the sender there")
 		if handover != nil {
 			r.Related(handover.At(), "the node is given to a peer here")
@@ -82,7 +81,7 @@ func checkRPCNotAuthority(p *pass) {
 
 // unauthorizedSenders returns the peers that are known to make a send without being, for the receiver, the node's authority.
 func (p *pass) unauthorizedSenders(send *netops.Send, receiver *netops.RPC) role.Set {
-	if send.Peer != nil && p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
+	if p.Ops.ToSender(send) {
 		return 0
 	}
 	if p.Runs.SureKinds(send.Func.Class)&p.Runs.Passing(send.Func, send.Syntax) == 0 {

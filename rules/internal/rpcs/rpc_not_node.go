@@ -64,7 +64,7 @@ func checkRPCNotNode(p *pass) {
 }
 
 func namedBare(send *netops.Send) bool {
-	if send.Call == nil || send.ByName {
+	if send.Call == nil || send.Spelling.ByName {
 		return false
 	}
 	target, _ := resolve.Unbind(send.Call.Receiver)

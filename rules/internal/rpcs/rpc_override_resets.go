@@ -1,13 +1,9 @@
 package rpcs
 
 import (
-	"slices"
-
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
-	"gdnetlint/internal/netops"
-	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -53,25 +49,21 @@ func swing() -> void:
 func checkRPCOverrideResets(p *pass) {
 	for _, rpc := range p.Ops.RPCs() {
 		base := p.Ops.Table(rpc.Func.Class.Base).ByName[rpc.Name]
-		if base == nil || rpc.Annotated != rpc.Func || !rpc.Certain || !base.Certain || flow.IsTestOrEditorCode(rpc.Func) {
+		if base == nil || rpc.Marked != rpc.Func || !rpc.Certain || !base.Certain || flow.IsTestOrEditorCode(rpc.Func) {
 			continue
 		}
 		var lost []string
 		consequence := "the sender no longer runs it"
-		if base.AnyPeer && !rpc.AnyPeer && !spellsOut(rpc, "authority") {
+		if base.AnyPeer && !rpc.AnyPeer && !rpc.StatesPermission {
 			lost, consequence = append(lost, "any_peer"), "only the node's authority may call it"
 		}
-		if base.CallLocal && !rpc.CallLocal && !spellsOut(rpc, "call_remote") {
+		if base.CallLocal && !rpc.CallLocal && !rpc.StatesLocality {
 			lost = append(lost, "call_local")
 		}
 		if len(lost) > 0 {
-			p.Report(rpc.Func.Locate(rpc.Annotation), "this `@rpc` drops %s from the inherited `%s`, so %s", rule.List(lost), rpc.Name, consequence).
-				Related(base.Annotated.Locate(base.Annotation), "the configuration that it replaces").
+			p.Report(rpc.ConfigAt, "this `@rpc` drops %s from the inherited `%s`, so %s", rule.List(lost), rpc.Name, consequence).
+				Related(base.ConfigAt, "the configuration that it replaces").
 				Help("remove the annotation to inherit the base's, or repeat %s", rule.List(lost))
 		}
 	}
-}
-
-func spellsOut(rpc *netops.RPC, word string) bool {
-	return slices.ContainsFunc(rpc.Annotation.Args, func(arg parser.Expr) bool { return rpc.Annotated.Class.Init.Eval(arg).Const == word })
 }

@@ -62,9 +62,9 @@ func checkRPCResultUsed(p *pass) {
 			value = await
 		}
 		switch {
-		case !send.ByName && awaited:
+		case !send.Spelling.ByName && awaited:
 			p.Report(fn.Locate(await), "`await` does not wait for %s: it aborts this function in a debug build", send.Label()).Help("remove `await`; to wait, %s", advice)
-		case !send.ByName:
+		case !send.Spelling.ByName:
 			switch fn.Parent(value).(type) {
 			case *parser.ExprStmt:
 			case *parser.Return:

@@ -91,7 +91,7 @@ func checkRPCSelfNoCallLocal(p *pass) {
 			id, _ := other.PeerID()
 			return id != 1
 		})
-		r.Related(rpc.Annotated.At(), "this RPC has no `call_local`").
+		r.Related(rpc.Marked.At(), "this RPC has no `call_local`").
 			Help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
 			FixSafeIf(onlyToServer && len(p.CallGraph.Callers(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", addCallLocal(rpc))
 	}
@@ -106,12 +106,12 @@ func mayAnswerItself(p *pass, rpc *netops.RPC) bool {
 }
 
 func addCallLocal(rpc *netops.RPC) rule.Edit {
-	script, annotation := rpc.Annotated.Class.Script, rpc.Annotation
+	script, annotation := rpc.Marked.Class.Script, rpc.Spelling.Annotation
 	if len(annotation.Args) == 0 {
 		return rule.Replace(script, annotation, `@rpc("call_local")`)
 	}
 	for _, arg := range annotation.Args {
-		if rpc.Annotated.Class.Init.Eval(arg).Const == "call_remote" {
+		if rpc.Marked.Class.Init.Eval(arg).Const == "call_remote" {
 			return rule.Replace(script, arg, `"call_local"`)
 		}
 	}

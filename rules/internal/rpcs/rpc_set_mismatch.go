@@ -185,8 +185,8 @@ func addStubs(has, lacks meetingSide) []rule.Edit {
 // stubAnnotation spells out constants, which the other script may lack.
 func stubAnnotation(rpc *netops.RPC) string {
 	var args []string
-	for _, arg := range rpc.Annotation.Args {
-		if word, ok := rpc.Annotated.Class.Init.Eval(arg).Text(); ok {
+	for _, arg := range rpc.Spelling.Annotation.Args {
+		if word, ok := rpc.Marked.Class.Init.Eval(arg).Text(); ok {
 			args = append(args, strconv.Quote(word))
 		} else {
 			args = append(args, strconv.Itoa(rpc.Channel))

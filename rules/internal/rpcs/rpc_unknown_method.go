@@ -57,7 +57,7 @@ func checkRPCUnknownMethod(p *pass) {
 		if send.On.Class != nil {
 			owner = rule.Code(send.On.Class.Name())
 		}
-		r := p.Report(send.Func.Locate(send.MethodSpan), "%s has no method %s, so nothing is sent", owner, rule.Code(send.Method))
+		r := p.Report(send.MethodAt, "%s has no method %s, so nothing is sent", owner, rule.Code(send.Method))
 		elsewhere := slices.IndexFunc(p.Methods(send.Method), func(fn *resolve.Func) bool { return p.Ops.RPCOf(fn) != nil })
 		if nearest := suggest.Nearest(send.Method, p.Ops.Table(send.On.Class).Names); elsewhere >= 0 {
 			fn := p.Methods(send.Method)[elsewhere]

@@ -10,7 +10,7 @@ import (
 
 // defersInPlace reports whether a send can take a `.call_deferred`. A node's `rpc` always can, unlike a Callable's.
 func defersInPlace(p *Pass, send *netops.Send) bool {
-	return send.ByName || p.Supports(netops.BuiltInCallables)
+	return send.Spelling.ByName || p.Supports(netops.BuiltInCallables)
 }
 
 // DeferredForm shows how to defer a send in the project's Godot.
@@ -43,7 +43,7 @@ func DeferSend(p *Pass, send *netops.Send) []Edit {
 // deferByName turns node.f.rpc(x) into node.call_deferred("rpc", "f", x).
 func deferByName(send *netops.Send) []Edit {
 	call, script := send.Call, send.Func.Class.Script
-	head := parser.Span{Start: send.MethodSpan.Start, End: call.NameSpan.End + len("(")}
+	head := parser.Span{Start: send.Spelling.Method.Start, End: call.NameSpan.End + len("(")}
 	if script.Text(head) != send.Method+"."+call.Name+"(" || send.Func.Variable(call.Receiver) != nil || send.Targeted && send.Peer == nil {
 		return nil
 	}
