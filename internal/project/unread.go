@@ -25,6 +25,8 @@ type Reference struct {
 	At Location
 	// Target is a res:// path, or a uid:// that no file has.
 	Target string
+	// sought is set for a uid that is known to name no script or text scene, which spares reading every .uid file.
+	sought bool
 }
 
 // Unread lists what the model does not see of a loaded project. inCode holds the scripts' references to scripts and scenes.
@@ -41,7 +43,7 @@ func (p *Project) Unread(inCode ...Reference) Unread {
 			continue
 		}
 		seen[target] = true
-		switch unlisted := p.unlisted(target); {
+		switch unlisted := reference.sought || p.unlisted(target); {
 		case unlisted && p.onDisk(target):
 			unread.Ignored = append(unread.Ignored, target)
 		case unlisted:
@@ -64,9 +66,9 @@ func (p *Project) Refer(at Location, written, from string) Reference {
 		return Reference{At: at} // Such as user://, which is no part of the project.
 	}
 	if res := p.Resolve(written, from); res != "" {
-		return Reference{at, res}
+		return Reference{At: at, Target: res}
 	}
-	return Reference{at, written}
+	return Reference{At: at, Target: written}
 }
 
 func (p *Project) onDisk(target string) bool {
@@ -108,11 +110,19 @@ func (p *Project) settingReferences() (references []Reference) {
 	}
 	for _, autoload := range p.Autoloads {
 		if autoload.Node.opaque && len(autoload.Node.Layers) == 0 {
-			written := p.Settings.Section("autoload").Get(autoload.Name).Text
-			references = append(references, p.Refer(autoload.At, strings.TrimPrefix(written, "*"), ""))
+			references = append(references, p.autoloadReference(autoload))
 		}
 	}
 	return references
+}
+
+// autoloadReference returns what an autoload with no script and no scene names.
+func (p *Project) autoloadReference(autoload *Autoload) Reference {
+	written := strings.TrimPrefix(p.Settings.Section("autoload").Get(autoload.Name).Text, "*")
+	if strings.HasPrefix(written, "uid://") && !p.HasCSharp() && len(p.FilesEnding(".scn")) == 0 && p.resolveUID(written, firstStageOnly) == "" {
+		return Reference{At: autoload.At, Target: written, sought: true}
+	}
+	return p.Refer(autoload.At, written, "")
 }
 
 func (p *Project) sceneReferences() (references []Reference) {
@@ -121,7 +131,7 @@ func (p *Project) sceneReferences() (references []Reference) {
 			switch section.Name {
 			case "ext_resource":
 				if res := section.Attr("path").Text; p.scripts[res] == nil && p.resources[res] == nil && mayHoldNetcode(section) {
-					references = append(references, Reference{scene.Locate(section.Span), scene.external(section)})
+					references = append(references, Reference{At: scene.Locate(section.Span), Target: scene.external(section)})
 				}
 			case "node":
 				if placeholder := section.Attr("instance_placeholder"); placeholder.Kind == tscn.String {
