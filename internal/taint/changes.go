@@ -200,7 +200,7 @@ func cosmetic(fn *resolve.Func, node parser.Expr) bool {
 	if path, ok := node.(*parser.GetNode); ok && CosmeticName(path.Path) || CosmeticName(netops.GivenName(fn, node)) {
 		return true
 	}
-	if entry, ok := node.(*parser.Index); ok && CosmeticName(fieldOf(resolve.Expr{Func: fn, Syntax: entry})) {
+	if entry, ok := node.(*parser.Index); ok && CosmeticName(fn.Text(entry.Index)) {
 		return true
 	}
 	if v := fn.Variable(node); v != nil && v.Loop != nil {

@@ -1,4 +1,7 @@
-// Package taint follows values from where they come from to what is done with them, and knows what a function changes.
+// Package taint is the one flow of values, and knows what a function changes.
+//
+// The flow is a graph of holders: locals, parameters, members, results and the arguments of signals. A holder's edges are
+// worked out once, when first asked for. [Game.Trace] says where a value goes; [Game.Origins] and [Game.Source] where it comes from.
 package taint
 
 import (
@@ -16,11 +19,17 @@ type Game struct {
 	Tree *tree.Game
 	Runs *runs.Game
 
+	outflows lazy.Map[state, []*step]
+	inflows  lazy.Map[demand, []link]
+	reads    lazy.Map[*resolve.Var, []resolve.Expr]
+	ownID    *Source
+
 	states states
-	traces lazy.Map[*resolve.Var, []*Use]
 }
 
 // New returns the flow of a game's values.
 func New(contexts *runs.Game) *Game {
-	return &Game{Code: contexts.Code, Ops: contexts.Ops, Tree: contexts.Tree, Runs: contexts}
+	g := &Game{Code: contexts.Code, Ops: contexts.Ops, Tree: contexts.Tree, Runs: contexts}
+	g.ownID = g.Source(Computed|Sent, g.asksOwnID)
+	return g
 }

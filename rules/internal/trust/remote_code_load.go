@@ -3,10 +3,12 @@ package trust
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
@@ -46,41 +48,72 @@ func preview(weapon: String) -> void:
 }
 
 func checkRemoteCodeLoad(p *pass) {
-	reported := map[*resolve.Call]bool{}
+	var params []taint.Start
 	for _, rpc := range p.openRPCs() {
 		for _, param := range rpc.Func.Params {
-			for _, use := range p.Taint.TextUsesOf(param) {
-				power := taint.SinkOf(use)
-				if power == taint.NoSink || reported[use.Call] || p.limited(use) || p.senderRestricted(use) {
-					continue
-				}
-				reported[use.Call] = true
-				harm, advice := describePower(power)
-				r := p.Report(use.Call.At(), "`%s` of `%s` reaches `%s`, so any peer can %s", param.Name, rpc.Name, use.Call.Name, harm).
-					Because(use.Path()...).
-					Help("%s", advice)
-				if power == taint.LoadsMedia {
-					r.Severity(finding.Note)
-				} else if power == taint.Loads && use.Joined {
-					r.Severity(finding.Warning)
-				}
+			params = append(params, taint.FromVar(param))
+		}
+	}
+	trace := p.Taint.Trace(taint.Search{Stops: func(use *taint.Use) bool {
+		goesOn := use.Kind >= taint.Returned || sinkOf(use) != api.NoSink
+		return use.Numeric || !goesOn || p.limited(use) || p.senderRestricted(use)
+	}})
+	reported := map[*resolve.Call]bool{}
+	for _, use := range trace.Uses(params...) {
+		sink := sinkOf(use)
+		if sink == api.NoSink || reported[use.Call] {
+			continue
+		}
+		reported[use.Call] = true
+		param := use.Hops()[0].Holder
+		harm, advice := describePower(sink)
+		r := p.Report(use.Call.At(), "`%s` of `%s` reaches `%s`, so any peer can %s", param.Name, param.Func.Name, use.Call.Name, harm).
+			Because(wayOf(use)...).
+			Help("%s", advice)
+		if sink == api.Loads && use.Joined {
+			r.Severity(finding.Warning)
+			if endsAsMedia(use) {
+				r.Severity(finding.Note)
 			}
 		}
 	}
 }
 
-func describePower(power taint.Sink) (harm, advice string) {
+// sinkOf returns what the peer that chooses a value can do through a use of it.
+func sinkOf(use *taint.Use) api.Sink {
+	if use.Kind != taint.Argument {
+		return api.NoSink
+	}
+	row := api.Values(use.Call)
+	chosen := row.Arg == api.AnyArg || row.Arg == use.Index && !use.Nested()
+	if !chosen || row.Whole && use.Joined || row.Switched && use.Call.Arg(use.Index+1).Const != true {
+		return api.NoSink
+	}
+	return row.Sink
+}
+
+// endsAsMedia reports whether a path is given the ending of an image or a sound on its way.
+func endsAsMedia(use *taint.Use) bool {
+	return slices.ContainsFunc(use.Hops(), func(hop *taint.Use) bool {
+		return flow.Contains(hop.Func, hop.Syntax, func(part resolve.Expr) bool {
+			text, ok := part.Syntax.(*parser.String)
+			return ok && slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg", ".webp", ".wav", ".ogg", ".mp3"}, project.Ext(text.Value))
+		})
+	})
+}
+
+func describePower(power api.Sink) (harm, advice string) {
 	const useTable = "send a key, and look it up in a table of what is allowed"
 	switch power {
-	case taint.Loads, taint.LoadsMedia:
+	case api.Loads:
 		return "choose what is loaded", useTable
-	case taint.Calls:
+	case api.Calls:
 		return "call any method", useTable
-	case taint.Sets:
+	case api.Sets:
 		return "set any property", useTable
-	case taint.Decodes:
+	case api.Decodes:
 		return "run a script of its own", "send plain values, or decode them with `bytes_to_var` or `JSON`, which make no objects"
-	case taint.Opens:
+	case api.Opens:
 		return "choose the file", "pass the name through `validate_filename()`, or " + useTable
 	}
 	return "choose what is run", useTable

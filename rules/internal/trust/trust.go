@@ -24,7 +24,10 @@ func (p *pass) openRPCs() []*netops.RPC {
 func (p *pass) changesBy(rpc *netops.RPC) []*taint.Change {
 	changes := slices.Clone(p.Taint.Changes(rpc.Func))
 	for _, call := range rpc.Func.Calls {
-		targets, _ := p.Taint.Takers(call, nil)
+		targets := taint.LikelyCallees(call)
+		if send := p.Ops.SendAt(call); send != nil {
+			targets = p.Taint.Receivers(send)
+		}
 		for _, target := range targets {
 			// An open RPC answers for its own changes.
 			if relayed := p.Ops.RPCOf(target); p.Ops.SendAt(call) == nil || relayed != nil && !relayed.AnyPeer {
@@ -33,6 +36,16 @@ func (p *pass) changesBy(rpc *netops.RPC) []*taint.Change {
 		}
 	}
 	return changes
+}
+
+func (p *pass) usesOf(start taint.Start) []*taint.Use {
+	return p.Taint.Trace(taint.Search{Avoid: taint.Kept, Stops: (*taint.Use).Nested}).Uses(start)
+}
+
+// wayOf returns the evidence for a use of an RPC's parameter.
+func wayOf(use *taint.Use) []*flow.Evidence {
+	param := use.Hops()[0].Holder
+	return append([]*flow.Evidence{{At: param.Func.Locate(param.Ident), Says: "any peer chooses this value"}}, use.Handovers()...)
 }
 
 // claim is a parameter in which the caller of an RPC says who it is.
@@ -55,7 +68,7 @@ func (p *pass) claimIn(rpc *netops.RPC) *claim {
 			continue
 		}
 		acts := len(p.changesBy(rpc)) > 0
-		for _, use := range p.Taint.UsesOf(param) {
+		for _, use := range p.usesOf(taint.FromVar(param)) {
 			if p.addresses(use) || acts && selects(use) {
 				claim.Use = use
 				return claim
@@ -98,7 +111,7 @@ func (p *pass) ownIDSent(rpc *netops.RPC, index int) *flow.Evidence {
 			if _, most := rpc.Func.Arity(); most >= 0 && len(send.Args) > most {
 				continue // It is meant for another side's declaration.
 			}
-			if index < len(send.Args) && (&pass{p.About(game)}).carriesOwnID(send.Args[index], netops.MaxAliases/2) && game.Runs.PeersAt(send.Func, send.Syntax)&role.Client != 0 {
+			if index < len(send.Args) && game.Taint.OwnID().Only(send.Args[index]) && game.Runs.PeersAt(send.Func, send.Syntax)&role.Client != 0 {
 				return &flow.Evidence{At: send.Args[index].At(), Says: "an honest client sends its own id, but nothing makes it"}
 			}
 		}

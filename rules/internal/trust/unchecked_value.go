@@ -55,7 +55,7 @@ func checkUncheckedValue(p *pass) {
 			if use, change := p.appliedUnchecked(param); use != nil && !reported[change] {
 				reported[change] = true
 				p.Report(use.At(), "`%s` comes from a client and changes `%s` with no test or clamp", param.Name, change.Name).
-					Because(use.Path()...).
+					Because(wayOf(use)...).
 					Help("clamp `%s` to what an honest client can send, or return when it is out of range", param.Name)
 			}
 		}
@@ -67,15 +67,15 @@ func (p *pass) appliedUnchecked(param *resolve.Var) (*taint.Use, *taint.Change) 
 	if typ := param.Declared(); typ.Name != "" && !taint.IsNumeric(typ) || namesChoice(param) || !p.Ops.Serves() && len(p.Ops.Endpoints()) > 0 {
 		return nil, nil
 	}
-	for _, use := range p.Taint.UsesOf(param) {
+	for _, use := range p.usesOf(taint.FromVar(param)) {
 		for _, change := range p.changesAt(use) {
 			stores := use.Kind == taint.Stored && use.Write != nil && use.Write == change.Write
 			if !stores && (use.Kind != taint.Argument || use.Index != 0 || change.Site != use.Call.Syntax || change.Kind != taint.ChangesPosition) {
 				continue
 			}
 			measured := use.Numeric && (change.Kind != taint.ChangesOther || namesAmount(change.Name)) || change.Kind == taint.ChangesHealth || change.Kind == taint.ChangesScore || change.Kind == taint.ChangesPosition
-			onServer := !slices.ContainsFunc(use.Hops(), func(hop resolve.Expr) bool { return p.Runs.Passing(hop.Func, hop.Syntax)&role.Server == 0 })
-			if measured && onServer && !p.limited(use) && !p.fromServerOnly(use) && (!stores || !bounded(use.Write)) {
+			onServer := !slices.ContainsFunc(use.Hops(), func(hop *taint.Use) bool { return p.Runs.Passing(hop.Func, hop.Syntax)&role.Server == 0 })
+			if measured && onServer && !slices.ContainsFunc(use.Hops(), p.limited) && !slices.ContainsFunc(use.Hops(), p.fromServerOnly) && (!stores || !bounded(use.Write)) {
 				return use, change
 			}
 		}
