@@ -36,6 +36,7 @@ type Game struct {
 	triggers                                             *flow.Solver[flow.Vertex, api.Trigger]
 	during                                               lazy.Map[api.Trigger, *flow.Paths]
 	unconditional, onArrival, everyFrame, setUp, streams *flow.Paths
+	looped                                               *flow.Solver[flow.Vertex, bool]
 
 	startup     lazy.Value[*startup]
 	mayHavePeer *flow.Solver[flow.Vertex, bool]
@@ -67,6 +68,7 @@ func New(paired *pairing.Game, builds *export.Game, hostPlays *bool) *Game {
 	g.variations = flow.NewBoolSolver(g.solveVariation)
 	g.may, g.sure = g.newReachSolver(false), g.newReachSolver(true)
 	g.senders = flow.NewSolver(g.solveSender, func(a, b SenderState) SenderState { return a | b })
+	g.looped = flow.NewBoolSolver(g.solveLooped)
 	g.sharedSearches()
 	return g
 }

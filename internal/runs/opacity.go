@@ -37,6 +37,28 @@ func (g *Game) GuardAt(fn *resolve.Func, node parser.Node) GuardKind {
 	return g.opacityAt(fn, node).kind
 }
 
+// TestsOwnPlayer reports whether a test only tells a peer's own player from the others, as `name == str(multiplayer.get_unique_id())` does.
+func (g *Game) TestsOwnPlayer(fn *resolve.Func, test *flow.Test) bool {
+	return test.Case == nil && g.asksOwnPlayer(flow.Source(fn, test.Cond), true)
+}
+
+// asksOwnPlayer looks into a predicate of one line, such as `is_local()`, only if calls is set.
+func (g *Game) asksOwnPlayer(cond resolve.Expr, calls bool) bool {
+	if comparison, ok := cond.Syntax.(*parser.Binary); ok {
+		kind, _ := g.kindOfComparison(cond.Func, comparison)
+		return kind == OwnPlayer
+	}
+	call := flow.CallIn(cond.Func, cond.Syntax)
+	if call == nil || g.API.Call(call).Guard == api.IsAuthority {
+		return call != nil
+	}
+	callees, sure := call.Callees()
+	if !calls || !sure || len(callees) != 1 || len(callees[0].Returns) != 1 {
+		return false
+	}
+	return g.asksOwnPlayer(flow.Source(callees[0], callees[0].Returns[0].Value), false)
+}
+
 func (g *Game) opacityAt(fn *resolve.Func, node parser.Node) opacity {
 	return g.opacities.Get(node, func() opacity { return g.variation().opacityAt(fn, node) })
 }

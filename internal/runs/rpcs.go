@@ -1,6 +1,8 @@
 package runs
 
 import (
+	"slices"
+
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -51,7 +53,7 @@ func (g *Game) onlyFromAuthority(rpc *netops.RPC) bool {
 // sentByUnknown returns who may run an RPC because of sends that are not in sight.
 func (g *Game) sentByUnknown(fn *resolve.Func) Reach {
 	rpc := g.Ops.RPCOf(fn)
-	unseen := g.Ops.SendsAnyMethod() || g.Ops.CSharpMentions("rpc")
+	unseen := g.sendsUnseen()
 	switch {
 	case rpc != nil && (len(g.Pairing.Links) > 0 || !g.Tree.HostsAndJoins()):
 		return Reach{May: role.Anyone, SureOfRole: role.Anyone &^ role.Host}
@@ -64,6 +66,18 @@ func (g *Game) sentByUnknown(fn *resolve.Func) Reach {
 	}
 	return unknownReach
 }
+
+// onlyBroadcast reports whether every call of an RPC that arrives was sent to all peers alike.
+func (g *Game) onlyBroadcast(fn *resolve.Func) bool {
+	sends := g.Ops.SendsOf(fn.Class, fn.Name)
+	if len(sends) == 0 || g.sendsUnseen() || len(g.Pairing.Links) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(sends, func(send *netops.Send) bool { return send.Targeted })
+}
+
+// sendsUnseen reports whether some code may send any RPC.
+func (g *Game) sendsUnseen() bool { return g.Ops.SendsAnyMethod() || g.Ops.CSharpMentions("rpc") }
 
 // receivers returns the other peers that a send goes to.
 func receivers(send *netops.Send, senders Reach) (received Reach) {

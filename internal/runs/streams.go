@@ -12,20 +12,19 @@ import (
 
 // Streams reports whether a frame, a tick or a timer can repeat a send with no key press or change of state to set it off.
 func (g *Game) Streams(send *netops.Send) bool {
-	return g.streams.Reach(send.Func, send.Syntax) || g.loopsWithPauses(send)
+	return g.streams.Reach(send.Func, send.Syntax) || g.inPausingLoop(send.Func, send.Syntax) || g.looped.Get(flow.Vertex{Func: send.Func})
 }
 
-// loopsWithPauses reports whether a loop that awaits, as `while true: await timer.timeout`, leads to a send.
-func (g *Game) loopsWithPauses(send *netops.Send) bool {
-	loops := func(fn *resolve.Func, site parser.Node) bool {
-		return len(fn.Awaits) > 0 && g.Flow.Graph(fn).At(site).Loop != nil
-	}
-	return loops(send.Func, send.Syntax) || g.CallGraph.Ascend(send.Func, func(edge *flow.Edge) flow.Verdict {
-		if edge.FromCode() && loops(edge.From, edge.Site) {
-			return flow.Stop
-		}
-		return flow.Follow
-	}) != nil
+// inPausingLoop reports whether a place is in a loop that can await, as `while true: await timer.timeout` does.
+func (g *Game) inPausingLoop(fn *resolve.Func, site parser.Node) bool {
+	return len(fn.Awaits) > 0 && g.Flow.Graph(fn).At(site).Loop != nil
+}
+
+// solveLooped finds whether such a loop leads to a vertex.
+func (g *Game) solveLooped(vertex flow.Vertex, looped func(flow.Vertex) bool) bool {
+	return slices.ContainsFunc(g.CallGraph.Edges(vertex), func(edge *flow.Edge) bool {
+		return edge.FromCode() && g.inPausingLoop(edge.From, edge.Site) || edge.Source() != (flow.Vertex{}) && looped(edge.Source())
+	})
 }
 
 func (g *Game) streamSearch() flow.Search {

@@ -197,7 +197,7 @@ func (v variation) variable(variable *resolve.Var) bool {
 		first.Syntax = variable.Syntax.Value
 	}
 	writes, _ := variable.Writes()
-	counts := slices.ContainsFunc(writes, func(write *resolve.Write) bool { return write.Op != "=" && write.Key == nil })
+	counts := slices.ContainsFunc(writes, updatesItself)
 	switch {
 	case variable.Member && (counts || first.Syntax != nil && isQuantity(first.Value().Name)):
 		return false
@@ -210,6 +210,15 @@ func (v variation) variable(variable *resolve.Var) bool {
 		})
 	}
 	return v.game.choosesSide(variable) || setPerScene(variable) || slices.ContainsFunc(writes, v.written)
+}
+
+// updatesItself reports whether a write is as in `hits += 1` or `hits = hits + 1`.
+func updatesItself(write *resolve.Write) bool {
+	if write.Key != nil || write.Op != "=" {
+		return write.Key == nil
+	}
+	sum, ok := write.Value.(*parser.Binary)
+	return ok && (sum.Op == "+" || sum.Op == "-") && flow.LastName(sum.X) == write.Name
 }
 
 // setPerScene reports whether scenes give an exported switch different values, as a server's and a client's may.
@@ -282,8 +291,9 @@ func (v variation) passed(edge *flow.Edge, index int) bool {
 		return false
 	}
 	if fn := edge.To.Func; edge.Trigger == api.RPC && index < len(fn.Params) {
-		// Text and collections come as they were sent. A number or a flag may say who is meant.
-		return !slices.Contains([]string{"String", "StringName", "Dictionary", "Array"}, fn.Params[index].Declared().Name)
+		// Text and collections come as they were sent. A number or a flag may say who is meant, unless all peers get the same.
+		plain := slices.Contains([]string{"String", "StringName", "Dictionary", "Array"}, fn.Params[index].Declared().Name)
+		return !plain && !v.game.onlyBroadcast(fn)
 	}
 	const impersonal = api.Construct | api.Tick | api.UserAction | api.Overlap | api.Finished | api.Engine
 	return edge.Trigger&impersonal == 0

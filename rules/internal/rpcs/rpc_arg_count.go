@@ -56,24 +56,38 @@ func checkRPCArgCount(p *pass) {
 			p.Report(send.At(), "%s is sent with `rpc_id`, but without a peer id", send.Label()).Help("give the peer id first, or use `rpc` to send to everyone")
 			continue
 		}
-		receivers, count := p.Wire.PossibleReceivers(send), len(send.Args)
-		fits := func(count int) bool {
-			return slices.ContainsFunc(receivers, func(rpc *netops.RPC) bool { return rpc.Takes(count) })
+		receivers, count := p.miscountedFor(send), len(send.Args)
+		if len(receivers) == 0 {
+			continue
 		}
-		if len(receivers) == 0 || fits(count) || p.Ops.Configured(send.On, send.Method) {
+		if hasUnfitPeer(send) {
+			reportUnfitPeer(p, send).Related(receivers[0].Func.At(), "it is also given %s, and takes %s", countedArguments(count), arityOf(receivers[0]))
 			continue
 		}
 		r := p.Report(send.At(), "%s is sent with %s, but the receiver takes %s and drops the call", send.Label(), countedArguments(count), arityOf(receivers[0])).
 			Related(receivers[0].Func.At(), "the receiver's declaration")
 		switch {
-		case send.Targeted && !send.Spelling.ByName && fits(count+1):
+		case send.Targeted && !send.Spelling.ByName && takes(receivers, count+1):
 			r.Help("%s is the peer id and no argument: add the missing argument, or the peer id if that is what is missing", rule.Code(send.Func.Text(send.Peer)))
-		case !send.Targeted && count > 0 && fits(count-1) && send.Args[0].Value().Name == "int":
+		case !send.Targeted && count > 0 && takes(receivers, count-1) && send.Args[0].Value().Name == "int":
 			r.Help("if %s is the peer to send to, use `rpc_id`; `rpc` sends to everyone", rule.Code(send.Args[0].Text()))
 		default:
 			r.Help("make the arguments match the receiver's parameters")
 		}
 	}
+}
+
+// miscountedFor returns the receivers of a send if none of them takes as many arguments as it has.
+func (p *pass) miscountedFor(send *netops.Send) []*netops.RPC {
+	receivers := p.Wire.PossibleReceivers(send)
+	if !send.Counted || takes(receivers, len(send.Args)) || p.Ops.Configured(send.On, send.Method) {
+		return nil
+	}
+	return receivers
+}
+
+func takes(receivers []*netops.RPC, count int) bool {
+	return slices.ContainsFunc(receivers, func(rpc *netops.RPC) bool { return rpc.Takes(count) })
 }
 
 func countedArguments(count int) string {

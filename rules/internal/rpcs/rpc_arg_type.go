@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -17,7 +18,8 @@ func rpcArgType() *rule.Rule {
 		Summary: "An RPC's argument cannot be converted to the receiver's parameter type",
 		Harm: "Godot does not check an RPC's argument types when the script compiles, and the receiver drops a call that does not fit. Typed collections " +
 			"are the usual trap: `f([1, 2])` works for an `Array[int]` parameter, but `f.rpc([1, 2])` sends an untyped array. So do `keys()` and " +
-			"`values()` of an untyped dictionary, and `map()`. Before Godot 4.3 every array arrives untyped, so the parameter must be a plain `Array`.",
+			"`values()` of an untyped dictionary, and `map()`. Before Godot 4.3 every array arrives untyped, so the parameter must be a plain `Array`. " +
+			"The peer id of `rpc_id` must be an `int`: a node's name, a path or a float fails on the sender.",
 		Quiet: "The engine converts the value, as between numbers, between kinds of string, and between packed and plain arrays; the value's type or the " +
 			"receiving side is unknown.",
 		GodotPrints: []string{
@@ -54,8 +56,16 @@ func show_hand(cards: Array[int]) -> void:
 }
 
 func checkRPCArgType(p *pass) {
-	for _, send := range p.Ops.NamedSends() {
-		if len(send.Args) == 0 || !send.Counted {
+	for _, send := range p.Ops.Sends() {
+		if flow.IsTestOrEditorCode(send.Func) {
+			continue
+		}
+		// With the wrong number of arguments as well, it is for rpc-arg-count.
+		if (send.Method != "" || send.On.Is("Node")) && hasUnfitPeer(send) && len(p.miscountedFor(send)) == 0 {
+			reportUnfitPeer(p, send)
+			continue
+		}
+		if send.Method == "" || len(send.Args) == 0 || !send.Counted {
 			continue
 		}
 		receivers := slices.DeleteFunc(p.Wire.PossibleReceivers(send), func(rpc *netops.RPC) bool { return !rpc.Takes(len(send.Args)) })

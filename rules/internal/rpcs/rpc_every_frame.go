@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -47,36 +48,65 @@ func place(at: Vector2) -> void:
 }
 
 func checkRPCEveryFrame(p *pass) {
+	// The same callback, or the same RPC from a callback of the same kind, is one thing to change.
+	type sentFrom struct {
+		method  string
+		trigger api.Trigger
+	}
+	paths, reported := p.onEveryTick(), folds{}
 	for _, send := range p.Ops.Sends() {
 		if send.Call == nil || flow.IsTestOrEditorCode(send.Func) {
 			continue
 		}
-		path := p.Runs.EveryFrame(send.Func, send.Syntax)
+		path := paths.To(send.Func, send.Syntax)
 		callback := path.Start()
 		if callback == nil || p.switched(callback) {
 			continue
 		}
+		trigger, rpc := path.First().Trigger, p.Ops.Delivery(send)
+		if trigger != api.Frame && (rpc == nil || rpc.Transfer != "reliable" || p.Ops.AlwaysReliable()) {
+			continue
+		}
+		causes := []any{callback}
+		if send.Method != "" {
+			causes = append(causes, sentFrom{send.Method, trigger})
+		}
+		if reported.repeat(send.At(), send.Label()+" is sent as often here", causes...) {
+			continue
+		}
 		var found rule.Report
-		switch rpc := p.Ops.Delivery(send); {
-		case path.First().Trigger == api.Frame:
+		if trigger == api.Frame {
 			found = p.Report(send.At(), "%s is sent on every frame, so the traffic grows with the sender's frame rate", send.Label()).
 				Help("send it from `_physics_process` or a timer, or only when something changes")
-		case rpc != nil && rpc.Transfer == "reliable" && !p.Ops.AlwaysReliable():
+		} else {
 			found = p.Report(send.At(), "%s is sent reliably on every physics tick, so one lost packet holds up all that follow", send.Label()).
 				Related(rpc.Func.At(), "it is reliable").
 				Help("add `\"unreliable_ordered\"` to its `@rpc`, or send it only when something changes")
-		default:
-			continue
 		}
 		if callback != send.Func {
 			found.Related(callback.At(), "it is called from here")
 		}
+		reported.add(found, causes...)
 	}
+}
+
+// onEveryTick returns the paths that some peer takes on each frame or physics tick: their tests only ask who the peer is.
+func (p *pass) onEveryTick() *flow.Paths {
+	return p.CallGraph.Paths(flow.Search{
+		From: api.Tick, Avoid: flow.Unsure | flow.Remote,
+		Starts: func(edge *flow.Edge) bool { return edge.Connection == nil || !edge.Connection.OneShot },
+		Through: func(fn *resolve.Func, site parser.Node) bool {
+			return !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+				return !p.Runs.TestsRole(fn, test) && !p.Runs.TestsOwnPlayer(fn, test)
+			})
+		},
+	})
 }
 
 // switched reports whether code turns a frame callback on or off, so that it may run only now and then.
 func (p *pass) switched(callback *resolve.Func) bool {
-	return slices.ContainsFunc(p.Calls("set"+callback.Name), func(call *resolve.Call) bool {
-		return call.On().Class.Related(callback.Class) && call.Arg(0).Const == false && !p.Runs.OnStart(call.Func) && p.Runs.PeersAt(call.Func, call.Syntax) != 0
+	return slices.ContainsFunc(p.Calls(p.API.Callback(callback.Name).SetBy), func(call *resolve.Call) bool {
+		stops := call.On().Class.Related(callback.Class) && call.Arg(0).Const == false
+		return stops && !p.Runs.OnStart(call.Func) && p.Runs.PeersAt(call.Func, call.Syntax) != 0
 	})
 }

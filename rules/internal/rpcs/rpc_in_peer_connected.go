@@ -57,15 +57,17 @@ func checkRPCInPeerConnected(p *pass) {
 	if len(p.Flow.Connections("peer_connected")) == 0 || p.Pairing.RelayOff() != nil || p.Pairing.MaxClients() == 1 {
 		return
 	}
-	paths := p.onClientsForEachPeer()
+	paths, reported := p.onClientsForEachPeer(), folds{}
 	for _, send := range p.Ops.Sends() {
-		if id, _ := send.PeerID(); id != 1 || flow.IsTestOrEditorCode(send.Func) {
+		if !send.ToServer() || flow.IsTestOrEditorCode(send.Func) {
 			continue
 		}
-		if connection := p.oncePerPeer(send, paths); connection != nil {
-			p.Report(send.At(), "each client sends %s to the server again for every peer that connects", send.Label()).
+		connection := p.oncePerPeer(send, paths)
+		if connection != nil && !reported.repeat(send.At(), send.Label()+" is repeated too", connection.At) {
+			found := p.Report(send.At(), "each client sends %s to the server again for every peer that connects", send.Label()).
 				Related(connection.At, "`peer_connected` is emitted on clients too, once for each other peer").
 				Help("send it from a `connected_to_server` handler")
+			reported.add(found, connection.At)
 		}
 	}
 }

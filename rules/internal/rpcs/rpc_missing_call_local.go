@@ -55,6 +55,7 @@ func checkRPCMissingCallLocal(p *pass) {
 	if !p.Runs.PlayingHost() {
 		return
 	}
+	reported := folds{}
 	for _, send := range p.Ops.Sends() {
 		rpcs, sure := p.Ops.Declarations(send)
 		if send.Targeted || !sure || len(rpcs) != 1 || rpcs[0].CallLocal || !rpcs[0].Certain {
@@ -62,15 +63,17 @@ func checkRPCMissingCallLocal(p *pass) {
 		}
 		rpc := rpcs[0]
 		changes := p.Taint.Changes(rpc.Func)
-		if len(changes) == 0 || p.Runs.Passing(changes[0].Func, changes[0].Site)&role.Host&role.Authority == 0 || p.appliedLocally(send, rpc) {
+		if len(changes) == 0 || p.Runs.Passing(changes[0].Func, changes[0].Site)&role.Host&role.Authority == 0 {
 			continue
 		}
 		// Where clients send it too, it tells the others of something that each has done for itself.
-		if p.Runs.SurelyAt(send.Func, send.Syntax, role.Host) && p.Runs.PeersAt(send.Func, send.Syntax)&role.Client == 0 {
-			p.Report(send.At(), "the host sends %s to the clients, and never runs it itself", send.Label()).
+		onlyHost := p.Runs.PeersAt(send.Func, send.Syntax)&role.Client == 0 && p.Runs.SurelyAt(send.Func, send.Syntax, role.Host)
+		if onlyHost && !p.appliedLocally(send, rpc) && !reported.repeat(send.At(), "the host also sends it here", rpc.Func) {
+			found := p.Report(send.At(), "the host sends %s to the clients, and never runs it itself", send.Label()).
 				Related(changes[0].At(), "only clients make this change").
 				Because(p.Runs.Trail(send.Func, send.Syntax, role.Host)...).
 				Help("add `\"call_local\"` to the `@rpc` of `%s`", rpc.Name)
+			reported.add(found, rpc.Func)
 		}
 	}
 }
@@ -81,18 +84,27 @@ func (p *pass) appliedLocally(send *netops.Send, rpc *netops.RPC) bool {
 	changed := func(name string) bool {
 		return slices.ContainsFunc(theirs, func(change *taint.Change) bool { return change.Name == name })
 	}
-	funcs := []*resolve.Func{send.Func}
-	for _, entry := range p.CallGraph.Callers(send.Func) {
-		if entry.From != nil {
-			funcs = append(funcs, entry.From)
-		}
-	}
-	return send.Func == rpc.Func || send.Func.Kind == resolve.Setter || slices.ContainsFunc(funcs, func(fn *resolve.Func) bool {
+	applies := func(fn *resolve.Func) bool {
 		return slices.ContainsFunc(p.Taint.Changes(fn), func(change *taint.Change) bool { return changed(change.Name) })
-	}) || slices.ContainsFunc(send.Args, func(arg resolve.Expr) bool {
-		return flow.Contains(arg.Func, arg.Syntax, func(part resolve.Expr) bool {
-			v := part.Func.Variable(part.Syntax)
-			return changed(flow.LastName(part.Syntax)) || v != nil && v.Member && !v.Syntax.Const || v == nil && flow.LastName(part.Syntax) != "" && !part.Value().Static
-		})
-	})
+	}
+	held := func(part resolve.Expr) bool {
+		name := flow.LastName(part.Syntax)
+		if v := part.Func.Variable(part.Syntax); v != nil {
+			return changed(name) || v.Member && !v.Syntax.Const
+		}
+		return name != "" && (changed(name) || !part.Value().Static)
+	}
+	sendsHeld := slices.ContainsFunc(send.Args, func(arg resolve.Expr) bool { return flow.Contains(arg.Func, arg.Syntax, held) })
+	if sendsHeld || send.Func == rpc.Func || send.Func.Kind == resolve.Setter || applies(send.Func) {
+		return true
+	}
+	return p.CallGraph.Ascend(send.Func, func(edge *flow.Edge) flow.Verdict {
+		switch {
+		case edge.Kind == flow.Sent:
+			return flow.Skip
+		case edge.From != nil && applies(edge.From):
+			return flow.Stop
+		}
+		return flow.Follow
+	}) != nil
 }

@@ -81,7 +81,7 @@ func checkRPCNodeMissing(p *pass) {
 		if reported[send.On.Class] {
 			continue
 		}
-		if ours, theirs := p.astray(send); ours != nil && !toldByClient(p, theirs) {
+		if ours, theirs := p.misaddressed(send); ours != nil && !toldByClient(p, theirs) {
 			reported[send.On.Class] = true
 			p.Report(send.At(), "%s is sent to %s, where the other project has no node with RPCs, so the call is lost", send.Label(), ours.Path).
 				Related(theirs.Table.ByName[send.Method].Func.At(), "the other project has it at %s", theirs.Path).
@@ -90,22 +90,22 @@ func checkRPCNodeMissing(p *pass) {
 	}
 }
 
-// toldByClient reports whether the game only serves, and its client's calls back go astray too. That is one mistake.
+// toldByClient reports whether the game only serves, and its client's calls back are lost too. That is one mistake.
 func toldByClient(p *pass, theirs *tree.RPCNode) bool {
 	return !p.Ops.Joins() && slices.ContainsFunc(theirs.Game.Ops.NamedSends(), func(send *netops.Send) bool {
 		if !theirs.Table.Class.Derives(send.On.Class) {
 			return false
 		}
-		astray, _ := p.at(theirs.Game).astray(send)
-		return astray != nil
+		ours, _ := p.at(theirs.Game).misaddressed(send)
+		return ours != nil
 	})
 }
 
-// astray returns where a send's node is, and where a partner has that RPC instead, if no partner can have a
+// misaddressed returns where a send's node is, and where a partner has that RPC instead, if no partner can have a
 // node with RPCs at the sender's path. Otherwise both are nil.
-func (p *pass) astray(send *netops.Send) (ours, theirs *tree.RPCNode) {
+func (p *pass) misaddressed(send *netops.Send) (ours, theirs *tree.RPCNode) {
 	class := send.On.Class
-	if class == nil || p.Ops.Table(class).ByName[send.Method] == nil || !p.pinned(class) {
+	if class == nil || p.Ops.Table(class).ByName[send.Method] == nil || !p.hasFixedPaths(class) {
 		return nil, nil
 	}
 	for _, presence := range p.Tree.RPCNodes() {
@@ -118,8 +118,8 @@ func (p *pass) astray(send *netops.Send) (ours, theirs *tree.RPCNode) {
 			return nil, nil
 		}
 		for _, other := range others {
-			unpinned := func(rpc *netops.RPC) bool { return !p.at(other.Game).pinned(rpc.Func.Class) }
-			if len(other.ByPath()[strings.TrimPrefix(presence.Path, network.Root)]) > 0 || slices.ContainsFunc(other.Game.Ops.RPCsNamed(send.Method), unpinned) {
+			movable := func(rpc *netops.RPC) bool { return !p.at(other.Game).hasFixedPaths(rpc.Func.Class) }
+			if len(other.ByPath()[strings.TrimPrefix(presence.Path, network.Root)]) > 0 || slices.ContainsFunc(other.Game.Ops.RPCsNamed(send.Method), movable) {
 				return nil, nil
 			}
 			for _, their := range other.Game.RPCNodes() {
@@ -145,8 +145,8 @@ func (p *pass) linked(n *tree.Network) []*tree.Network {
 	return others
 }
 
-// pinned reports whether a class's nodes are at known paths, which no code changes.
-func (p *pass) pinned(class *resolve.Class) bool {
+// hasFixedPaths reports whether a class's nodes are at known paths, which no code changes.
+func (p *pass) hasFixedPaths(class *resolve.Class) bool {
 	presences := lists.Filter(p.Tree.RPCNodes(), func(presence *tree.RPCNode) bool { return presence.Table.Class.Derives(class) })
 	touches := func(on *resolve.Value) bool {
 		return slices.ContainsFunc(on.Classes, class.Related) || slices.ContainsFunc(p.Tree.PlacesOfValue(on), func(place tree.Place) bool {

@@ -71,11 +71,7 @@ func checkRPCNotAnnotated(p *pass) {
 }
 
 func annotationFor(p *pass, fn *resolve.Func) string {
-	toServer := slices.ContainsFunc(p.Ops.SendsOf(fn.Class, fn.Name), func(send *netops.Send) bool {
-		id, _ := send.PeerID()
-		return id == 1
-	})
-	if toServer {
+	if slices.ContainsFunc(p.Ops.SendsOf(fn.Class, fn.Name), (*netops.Send).ToServer) {
 		return `@rpc("any_peer")`
 	}
 	return "@rpc"

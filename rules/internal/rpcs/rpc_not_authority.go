@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/internal/runs"
 	"gdnetlint/internal/tree"
@@ -87,12 +88,7 @@ func (p *pass) unauthorizedSenders(send *netops.Send, receiver *netops.RPC) role
 	if p.Runs.SureKinds(send.Func.Class)&p.Runs.Passing(send.Func, send.Syntax) == 0 {
 		return 0
 	}
-	owner := tree.UnknownOwner
-	if !send.On.Partial {
-		owner = p.Tree.OwnerOfAll(send.On.Nodes)
-	} else if send.On.Class != nil {
-		owner = p.Tree.OwnerOfClass(send.On.Class)
-	}
+	owner := p.ownerOf(send.On)
 	for _, partner := range p.Partners() {
 		if receiver.Func.Program() == partner.Program && (p.Ops.Serves() || partner.Tree.OwnerOfClass(receiver.Func.Class) != tree.ServerOwned) {
 			return 0
@@ -106,14 +102,26 @@ func (p *pass) unauthorizedSenders(send *netops.Send, receiver *netops.RPC) role
 		return role.Client
 	case send.On.Self:
 		// A server that sends to itself puts nothing on the wire.
-		if id, _ := send.PeerID(); id == 1 {
+		if send.ToServer() {
 			return reach.Sure & role.Others & role.Client
 		}
 		return reach.Sure & role.Others
-	case owner == tree.PeerOwned && reach.May&role.Client == 0 && reach.Surely(role.Server) && p.Runs.GuardAt(send.Func, send.Syntax) == runs.Understood && p.ownedByName(send.On.Nodes):
-		return role.Server
+	case owner == tree.PeerOwned && reach.May&role.Client == 0 && reach.Surely(role.Server):
+		if p.Runs.GuardAt(send.Func, send.Syntax) == runs.Understood && p.ownedByName(send.On.Nodes) {
+			return role.Server
+		}
 	}
 	return 0
+}
+
+func (p *pass) ownerOf(node *resolve.Value) tree.Owner {
+	switch {
+	case !node.Partial:
+		return p.Tree.OwnerOfAll(node.Nodes)
+	case node.Class != nil:
+		return p.Tree.OwnerOfClass(node.Class)
+	}
+	return tree.UnknownOwner
 }
 
 // ownedByName reports whether nodes are the roots of scenes that each player has one of.

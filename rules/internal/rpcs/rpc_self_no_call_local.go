@@ -3,39 +3,24 @@ package rpcs
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/tree"
 	"gdnetlint/rules/internal/rule"
 )
-
-// hostAndJoin is the part of an example that lets a player host or join.
-const hostAndJoin = `-- project.godot --
-config_version=5
-
-[autoload]
-Net="*res://net.gd"
-Shop="*res://shop.gd"
--- net.gd --
-extends Node
-
-func _unhandled_input(event: InputEvent) -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if event.is_action_pressed("ui_home") and peer.create_server(7000) == OK:
-		multiplayer.multiplayer_peer = peer
-	elif event.is_action_pressed("ui_end") and peer.create_client("127.0.0.1", 7000) == OK:
-		multiplayer.multiplayer_peer = peer
-`
 
 func rpcSelfNoCallLocal() *rule.Rule {
 	return rule.Define(rule.Rule{
 		Name: "rpc-self-no-call-local", Topic: rule.TopicRPC, Severity: finding.Warning,
 		Summary: "A peer sends an RPC to itself, and the RPC lacks `call_local`",
 		Harm: "`rpc_id(1, ...)` is how a client asks the server for something. When the server is also a player, its own request goes to itself, " +
-			"and Godot refuses that unless the RPC has `call_local`. The feature works for everyone but the host. The same holds for a peer's own id.",
+			"and Godot refuses that unless the RPC has `call_local`. The feature works for everyone but the host. " +
+			"The same holds for a peer's own id, for the authority's id on the authority, and for the reply to a request that the host made of itself.",
 		Quiet:       "Only clients reach the call; the server is dedicated; a test on the way may depend on the role in a manner that gdnetlint cannot read.",
 		GodotPrints: []string{"RPC 'METHOD' on yourself is not allowed by selected mode."},
 		Fix: "Adds `\"call_local\"`. It is unsafe if the RPC is also sent in another way, since it would then run on that sender too, " +
@@ -65,7 +50,7 @@ func buy() -> void:
 	print(multiplayer.get_remote_sender_id(), " buys a potion")
 `,
 		},
-	}, checkRPCSelfNoCallLocal, model.Ops, model.Runs, model.Wire)
+	}, checkRPCSelfNoCallLocal, model.Ops, model.Tree, model.Runs, model.Wire)
 }
 
 func checkRPCSelfNoCallLocal(p *pass) {
@@ -80,17 +65,18 @@ func checkRPCSelfNoCallLocal(p *pass) {
 			continue
 		}
 		var r rule.Report
-		if id, _ := send.PeerID(); id == 1 {
+		switch {
+		case p.Ops.ToSender(send):
+			r = p.Report(send.At(), "%s is sent to the sender's own id, which Godot refuses", send.Label())
+		case senders == role.Host:
 			r = p.Report(send.At(), "a playing host sends %s to itself, which Godot refuses, so it works for clients only", send.Label()).
 				Because(p.Runs.Trail(send.Func, send.Syntax, senders)...)
-		} else {
-			r = p.Report(send.At(), "%s is sent to the sender's own id, which Godot refuses", send.Label())
+		default:
+			r = p.Report(send.At(), "the node's authority sends %s to itself, which Godot refuses", send.Label()).
+				Because(p.Runs.Trail(send.Func, send.Syntax, senders)...)
 		}
 		rpc := rpcs[0]
-		onlyToServer := !slices.ContainsFunc(p.Ops.SendsOf(rpc.Func.Class, rpc.Name), func(other *netops.Send) bool {
-			id, _ := other.PeerID()
-			return id != 1
-		})
+		onlyToServer := !slices.ContainsFunc(p.Ops.SendsOf(rpc.Func.Class, rpc.Name), func(other *netops.Send) bool { return !other.ToServer() })
 		r.Related(rpc.Marked.At(), "this RPC has no `call_local`").
 			Help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
 			FixSafeIf(onlyToServer && len(p.CallGraph.Callers(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", addCallLocal(rpc))
@@ -120,13 +106,35 @@ func addCallLocal(rpc *netops.RPC) rule.Edit {
 
 // selfSenders returns the peers that are known to address a send to themselves alone.
 func (p *pass) selfSenders(send *netops.Send) role.Set {
-	id, _ := send.PeerID()
-	switch {
-	case send.Peer == nil:
-	case id == 1 && p.Runs.PeersAt(send.Func, send.Syntax)&p.Runs.SureKinds(send.Func.Class)&role.Host != 0 && p.Runs.ReachOfSend(send).Surely(role.Host):
-		return role.Host
-	case p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer}):
+	if send.Peer == nil {
+		return 0
+	}
+	if p.Ops.ToSender(send) {
 		return p.Runs.PeersAt(send.Func, send.Syntax)
 	}
-	return 0
+	var addressed role.Set
+	switch call := flow.CallIn(send.Func, send.Peer); {
+	case send.ToServer():
+		addressed = role.Host
+	case p.API.Call(call).Guard == api.AuthorityID && p.ownerOf(call.On()) == tree.ServerOwned:
+		addressed = role.Host
+	case p.API.Call(call).Guard == api.AuthorityID && call.On().Self:
+		addressed = role.Authority
+	case p.API.Does(call, api.ReadsSender) && p.hostAsksItself(call.Func) && p.Flow.AwaitBefore(call.Func, call.Syntax) == nil:
+		addressed = role.Host
+	default:
+		return 0
+	}
+	if p.Runs.PeersAt(send.Func, send.Syntax)&p.Runs.SureKinds(send.Func.Class)&addressed == 0 || !p.Runs.ReachOfSend(send).Surely(addressed) {
+		return 0
+	}
+	return addressed
+}
+
+// hostAsksItself reports whether a playing host is known to be both the sender and the receiver of an RPC.
+func (p *pass) hostAsksItself(fn *resolve.Func) bool {
+	rpc := p.Ops.RPCOf(fn)
+	return rpc != nil && rpc.CallLocal && slices.ContainsFunc(p.Ops.SendsOf(fn.Class, fn.Name), func(request *netops.Send) bool {
+		return request.ToServer() && request.On.Class != nil && p.Runs.ReachOfSend(request).Surely(role.Host)
+	})
 }

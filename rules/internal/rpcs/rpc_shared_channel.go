@@ -58,23 +58,31 @@ func checkRPCSharedChannel(p *pass) {
 	if p.Ops.AlwaysReliable() || len(p.Tree.Networks()) > 1 {
 		return
 	}
+	const alsoOrdered = "this stream is `unreliable_ordered` too"
 	var streams []*netops.Send
-	reported := map[int]bool{}
+	reported, listed := folds{}, map[string]bool{}
 	for _, send := range p.Ops.Sends() {
 		rpc := p.Ops.Delivery(send)
 		if rpc == nil || rpc.Transfer != "unreliable_ordered" || len(rpc.Func.Params) == 0 || !p.Runs.Streams(send) {
 			continue
 		}
-		for _, earlier := range streams {
+		rival := slices.IndexFunc(streams, func(earlier *netops.Send) bool {
 			other := p.Ops.Delivery(earlier)
-			if other.Name != rpc.Name && other.Channel == rpc.Channel && !reported[rpc.Channel] && p.sameDirection(send, earlier) {
-				reported[rpc.Channel] = true
-				p.Report(rpc.Func.At(), "`%s` shares channel %d with `%s`, so a packet of one can make Godot discard a packet of the other", rpc.Name, rpc.Channel, other.Name).
-					Related(other.Func.At(), "this stream is `unreliable_ordered` too").
-					Help("give one of them another channel, as the last argument of `@rpc`")
-			}
+			return other.Name != rpc.Name && other.Channel == rpc.Channel && p.sameDirection(send, earlier)
+		})
+		if streams = append(streams, send); rival < 0 || listed[rpc.Name] {
+			continue
 		}
-		streams = append(streams, send)
+		other := p.Ops.Delivery(streams[rival])
+		listed[rpc.Name] = true
+		if !reported.repeat(rpc.Func.At(), alsoOrdered, rpc.Channel) {
+			listed[other.Name] = true
+			found := p.Report(rpc.Func.At(), "`%s` shares channel %d with `%s`, so a packet of one can make Godot discard a packet of the other",
+				rpc.Name, rpc.Channel, other.Name).
+				Related(other.Func.At(), alsoOrdered).
+				Help("give one of them another channel, as the last argument of `@rpc`")
+			reported.add(found, rpc.Channel)
+		}
 	}
 }
 
@@ -85,7 +93,7 @@ func (p *pass) sameDirection(a, b *netops.Send) bool {
 
 func (p *pass) senderKinds(send *netops.Send) role.Set {
 	peers := p.Runs.PeersAt(send.Func, send.Syntax).Roles()
-	if id, _ := send.PeerID(); id == 1 {
+	if send.ToServer() {
 		return peers & role.Client
 	}
 	if rpc := p.Ops.Delivery(send); rpc != nil && !rpc.AnyPeer && !slices.ContainsFunc(send.On.Nodes, p.Tree.PeerOwned) {
