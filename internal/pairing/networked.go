@@ -1,11 +1,16 @@
 package pairing
 
 import (
+	"slices"
+
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/tree"
 )
 
+// UsesRPCs returns a send to the nodes of a class, from this project or a partner; nil if there is none.
 func (g *Game) UsesRPCs(class *resolve.Class) *flow.Evidence {
 	table := g.Ops.Table(class)
 	for _, name := range table.Names {
@@ -13,11 +18,21 @@ func (g *Game) UsesRPCs(class *resolve.Class) *flow.Evidence {
 			return &flow.Evidence{At: sends[0].At(), Says: "`" + name + "` is sent to it by its path"}
 		}
 	}
-	// A stub that only the other project calls.
-	if len(table.Names) > 0 && len(g.Links) > 0 {
-		return &flow.Evidence{At: table.ByName[table.Names[0]].Func.At(), Says: "this RPC is sent to it by its path"}
+	if len(g.Links) == 0 {
+		return nil
+	}
+	// The other end has a script of its own, so only the name ties its send to this class.
+	for _, name := range table.Names {
+		if slices.ContainsFunc(append(g.Partners(), g.Tree), func(game *tree.Game) bool { return maySend(game.Ops, name) }) {
+			return &flow.Evidence{At: table.ByName[name].Func.At(), Says: "this RPC is sent to it by its path"}
+		}
 	}
 	return nil
+}
+
+func maySend(game *netops.Game, method string) bool {
+	return game.CSharpMentions("rpc") ||
+		slices.ContainsFunc(game.Sends(), func(send *netops.Send) bool { return send.Method == method || send.Method == "" })
 }
 
 // Networked returns an RPC in use, a synchronizer or a spawner in a scene or one that it instances; nil if it has none.

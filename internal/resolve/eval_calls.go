@@ -177,6 +177,10 @@ func (e *evaluator) specialResult(c *Call, on *Value) *Value {
 		}
 	case "get_parent":
 		return p.NodeAt(on, "..")
+	case "get_spawn_path":
+		if on.Is("MultiplayerSpawner") {
+			return p.storedPath(on, "spawn_path")
+		}
 	case "get_owner":
 		return p.ownerOf(on)
 	case "find_child":

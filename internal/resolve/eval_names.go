@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -169,8 +170,29 @@ func (p *Program) engineMember(on *Value, name string) *Value {
 		return p.NodeValue(p.TreeRoot())
 	case member.Class == "Node" && name == "owner":
 		return p.ownerOf(on)
+	case member.Type == "NodePath":
+		return p.storedPath(on, name)
 	}
 	return ofType(engineType(member.Type))
+}
+
+// storedPath returns an engine property such as spawn_path. It is a constant if all scenes give it one value and no code sets it.
+func (p *Program) storedPath(on *Value, name string) *Value {
+	var path *Value
+	if on.Partial || len(on.Nodes) == 0 || len(p.Writes(name)) > 0 {
+		return ofName("NodePath")
+	}
+	for _, node := range on.Nodes {
+		appearances, complete := node.Appearances()
+		for _, appearance := range appearances {
+			setting, ok := appearance.Property(name)
+			if !ok || !complete {
+				return ofName("NodePath")
+			}
+			path = join(path, constant("NodePath", setting.Value.Arg()))
+		}
+	}
+	return cmp.Or(path, ofName("NodePath"))
 }
 
 func (e *evaluator) enumerated(v enumValue) *Value {

@@ -1,6 +1,7 @@
 package spawning
 
 import (
+	"iter"
 	"slices"
 
 	"gdnetlint/internal/api"
@@ -12,6 +13,7 @@ import (
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/internal/tree"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -21,7 +23,8 @@ func rpcInSpawnReady() *rule.Rule {
 		Summary: "The server sends an RPC from a spawned node's `_ready`",
 		Harm: "A spawner sends a node only after the node's `_ready` has run. An RPC from `_ready` or `_enter_tree` therefore reaches clients before they " +
 			"have the node, and is lost. Defer the call, or replicate the value as a spawn property, which late joiners get too.",
-		Quiet: "The call is deferred or follows an `await`; a client sends it to the server; only the node's owning player sends it.",
+		Quiet: "The call is deferred or follows an `await`; a client sends it to the server; only the node's owning player sends it, " +
+			"and the host's own is spawned before anyone has joined.",
 		GodotPrints: []string{
 			"Failed to get path from RPC: PATH.",
 			"Invalid packet received. Requested node was not found.",
@@ -112,42 +115,82 @@ func paint(color: Color) -> void:
 }
 
 func checkRPCInSpawnReady(p *pass) {
+	if len(p.Ops.Spawns()) == 0 {
+		return
+	}
+	const elsewhere = flow.Later | flow.OtherObject
+	byServer, byServerForClient := p.onArrival(role.Server, elsewhere), p.onArrival(role.Server&role.Others, elsewhere)
 	for _, send := range p.Ops.Sends() {
-		spawn, start := p.overtakes(send)
-		if spawn == nil {
+		if !p.sentToClientsOnArrival(send) {
 			continue
 		}
-		p.Report(send.At(), "the server sends %s during `%s`, before clients have this spawned node, so they lose it", send.Label(), start.Name).
-			Related(spawn.At(), "the node is spawned here").
-			Help("send it with %s, or replicate the value as a spawn property", rule.DeferredForm(p.Pass, send)).
-			UnsafeFix("Defer the RPC", rule.DeferSend(p.Pass, send)...)
+		for node, spawn := range p.spawnsOf(send.On.Nodes) {
+			start := byServerForClient.To(send.Func, send.Syntax).Start()
+			// What only a player's owner sends, the server sends for the host's own player. That one is often made before anyone can listen.
+			if start == nil && (p.Tree.OwnerOf(node) == tree.ServerOwned || p.spawnsHostInCompany(spawn)) {
+				start = byServer.To(send.Func, send.Syntax).Start()
+			}
+			if start != nil {
+				p.Report(send.At(), "the server sends %s during `%s`, before clients have this spawned node, so they lose it", send.Label(), start.Name).
+					Related(spawn.At(), "the node is spawned here").
+					Help("send it with %s, or replicate the value as a spawn property", rule.DeferredForm(p.Pass, send)).
+					UnsafeFix("Defer the RPC", rule.DeferSend(p.Pass, send)...)
+				break
+			}
+		}
 	}
 }
 
-// overtakes returns the spawn that a send gets to clients ahead of, and the callback that makes the send; nil if there is none.
-func (p *pass) overtakes(send *netops.Send) (*netops.Spawn, *resolve.Func) {
-	if id, known := send.PeerID(); len(p.Ops.Spawns()) == 0 || send.Call == nil || send.Later || !send.On.Self || known && id == 1 || flow.IsTestOrEditorCode(send.Func) {
-		return nil, nil
+// sentToClientsOnArrival reports whether a node sends an RPC to itself on other peers than the server, while it enters the tree.
+func (p *pass) sentToClientsOnArrival(send *netops.Send) bool {
+	if send.Call == nil || send.Later || !send.On.Self || flow.IsTestOrEditorCode(send.Func) {
+		return false
 	}
-	if p.Runs.During(send.Call, api.Arrival) == nil || send.Peer != nil && p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer}) {
-		return nil, nil
+	if id, _ := send.PeerID(); id == 1 || p.Runs.During(send.Call, api.Arrival) == nil {
+		return false
 	}
-	for _, node := range send.On.Nodes {
-		appearances, _ := node.Appearances()
-		for _, spawn := range p.Ops.Spawns() {
-			if !slices.ContainsFunc(appearances, func(node *project.Node) bool { return slices.Contains(spawn.Scenes, node.Scene) }) || p.Tree.OwnerOfSpawner(spawn.Spawner) == tree.PeerOwned {
-				continue
-			}
-			// The host's own player is usually made before anyone can listen.
-			senders := role.Server & role.Others
-			if p.Tree.OwnerOf(node) == tree.ServerOwned {
-				senders = role.Server
-			}
-			start := p.onArrival(senders, flow.Later|flow.OtherObject).To(send.Func, send.Syntax).Start()
-			if start != nil {
-				return spawn, start
+	return send.Peer == nil || !p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer})
+}
+
+// spawnsOf yields each of the nodes with each spawn, by the server, of a scene that has it.
+func (p *pass) spawnsOf(nodes []*project.Node) iter.Seq2[*project.Node, *netops.Spawn] {
+	return func(yield func(*project.Node, *netops.Spawn) bool) {
+		for _, node := range nodes {
+			scenes := netops.ScenesWith([]*project.Node{node})
+			for _, spawn := range p.Ops.Spawns() {
+				has := slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool { return slices.Contains(scenes, scene) })
+				if has && p.Tree.OwnerOfSpawner(spawn.Spawner) != tree.PeerOwned && !yield(node, spawn) {
+					return
+				}
 			}
 		}
 	}
-	return nil, nil
+}
+
+// spawnsHostInCompany reports whether a spawn makes the host's own player when clients are connected already: in a scene that
+// all peers load together, or along with one for each of `get_peers()` when a player or an RPC starts the match.
+func (p *pass) spawnsHostInCompany(spawn *netops.Spawn) bool {
+	if !p.Runs.PlayingHost() {
+		return false
+	}
+	if len(p.sharedLoads(spawn.Spawner)) > 0 {
+		return true
+	}
+	spawners := p.CallGraph.Above(flow.Unsure|flow.Remote, spawn.Func)
+	matchStarts := p.CallGraph.Paths(flow.Search{
+		From: api.UserAction | api.RPC, Avoid: flow.Unsure | flow.Remote,
+		Through: func(fn *resolve.Func, _ parser.Node) bool { return !p.Ops.Starts(fn) },
+	})
+	return slices.ContainsFunc(p.Calls("get_peers"), func(call *resolve.Call) bool {
+		return spawners.Has(call.Func) && p.goesThroughPeers(call, spawn, spawners) && matchStarts.Reach(call.Func, call.Syntax)
+	})
+}
+
+// goesThroughPeers reports whether a loop over the result of `get_peers()` leads to a spawn.
+func (p *pass) goesThroughPeers(peers *resolve.Call, spawn *netops.Spawn, spawners *flow.Leaders) bool {
+	fn := peers.Func
+	return slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool {
+		loop, inLoop := p.Flow.Graph(fn).At(call.Syntax).Loop.(*parser.For)
+		return inLoop && (call == spawn.Call || spawners.HasSite(call.Syntax)) && flow.Contains(fn, loop.In, listsPeers)
+	})
 }

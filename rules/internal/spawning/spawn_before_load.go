@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
@@ -144,9 +145,9 @@ func report() -> void:
 }
 
 func checkSpawnBeforeLoad(p *pass) {
-	reported := map[*resolve.Func]bool{}
+	reported, arrivals := map[*resolve.Func]bool{}, p.onArrival(role.Server, 0)
 	for _, spawn := range p.Ops.Spawns() {
-		if change, start := p.racedLoad(spawn); change != nil && !reported[start] {
+		if change, start := p.racedLoad(spawn, arrivals); change != nil && !reported[start] {
 			reported[start] = true
 			p.Report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a client that lags can lose this and every later spawn of %s", spawn.Spawner.Label()).
 				Related(start.At(), "it starts here, without waiting").Related(change.At(), "each peer loads the scene for itself here").
@@ -156,38 +157,18 @@ func checkSpawnBeforeLoad(p *pass) {
 }
 
 // racedLoad returns the scene change that clients may still be making when the server makes a spawn, and the callback that spawns; nil if there is none.
-func (p *pass) racedLoad(spawn *netops.Spawn) (*resolve.Call, *resolve.Func) {
+func (p *pass) racedLoad(spawn *netops.Spawn, arrivals *flow.Paths) (*resolve.Call, *resolve.Func) {
 	if slices.ContainsFunc(p.Ops.Synchronizers(), func(sync *netops.Synchronizer) bool {
 		return sync.Node != nil && slices.Contains(spawn.Scenes, sync.Node.Scene) && (sync.Set("public_visibility") || len(sync.Calls("add_visibility_filter")) > 0)
 	}) {
 		return nil, nil
 	}
-	for _, node := range spawn.Spawner.Appearances() {
-		if node.Scene == nil {
-			continue
-		}
-		for _, change := range p.Ops.SceneChanges(node.Scene) {
-			if !p.changesTogether(change, node.Scene) {
-				continue
-			}
-			start := p.onArrival(role.Server, 0).To(spawn.Func, spawn.Syntax).Start()
-			if start != nil && slices.ContainsFunc(start.Class.Self().Nodes, func(own *project.Node) bool { return own.Scene == node.Scene || own.Scene == spawn.Spawner.Node.Scene }) {
-				return change, start
-			}
+	for _, load := range p.sharedLoads(spawn.Spawner) {
+		start := arrivals.To(spawn.Func, spawn.Syntax).Start()
+		inScene := func(own *project.Node) bool { return own.Scene == load.scene || own.Scene == spawn.Spawner.Node.Scene }
+		if start != nil && slices.ContainsFunc(start.Class.Self().Nodes, inScene) {
+			return load.change, start
 		}
 	}
 	return nil, nil
-}
-
-// changesTogether reports whether a broadcast makes clients change scene just as the server does.
-func (p *pass) changesTogether(change *resolve.Call, scene *project.Scene) bool {
-	peers := p.Runs.PeersAt(change.Func, change.Syntax)
-	return peers&role.Client != 0 && slices.ContainsFunc(p.Ops.RPCs(), func(rpc *netops.RPC) bool {
-		return slices.Contains(p.Flow.RunFrom(rpc.Func), change.Func) && slices.ContainsFunc(p.Ops.SendsOf(rpc.Func.Class, rpc.Name), func(send *netops.Send) bool {
-			itself := rpc.CallLocal && peers&role.Server != 0 || slices.ContainsFunc(p.Ops.SceneChanges(scene), func(own *resolve.Call) bool {
-				return slices.Contains(p.Flow.RunFrom(send.Func), own.Func) && len(send.Func.Awaits) == 0
-			})
-			return !send.Targeted && itself
-		})
-	})
 }

@@ -3,8 +3,10 @@ package spawning
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -19,7 +21,7 @@ func spawnFunction() *rule.Rule {
 		Summary: "`spawn()` has no `spawn_function` that can work",
 		Harm: "`spawn()` calls the `spawn_function` on every peer, with exactly one argument. The function must return at once a node that is not yet in " +
 			"the tree. Otherwise the node is missing on clients, or everywhere. Set the function on every peer, and leave the adding to the spawner.",
-		Quiet: "The function or the spawner is not known; further parameters are optional or bound.",
+		Quiet: "The function or the spawner is not known; further parameters are optional or bound; the `await` is skipped once some state is set.",
 		GodotPrints: []string{
 			"Custom spawn requires the 'spawn_function' property to be a valid callable.",
 			"Custom spawn requires a valid 'spawn_function'.",
@@ -108,7 +110,10 @@ func make(_data: Variant) -> Node:
 
 func checkSpawnFunction(p *pass) {
 	for _, spawn := range p.Ops.Spawns() {
-		if spawner := spawn.Spawner; spawn.Add == nil && !spawn.On().Partial && len(spawner.FunctionWrites())+len(spawner.Calls("set_spawn_function")) == 0 && !spawner.Hidden() {
+		if spawn.Add != nil || spawn.On().Partial {
+			continue
+		}
+		if spawner := spawn.Spawner; len(spawner.FunctionWrites())+len(spawner.Calls("set_spawn_function")) == 0 && !spawner.Hidden() {
 			p.Report(spawn.At(), "%s has no `spawn_function`, so `spawn()` makes nothing and returns null", spawner.Label()).
 				Related(spawner.At(), "the spawner").
 				Help("set `spawn_function` on every peer, or add a listed scene with `add_child` instead")
@@ -142,12 +147,10 @@ func checkSpawnCallable(p *pass, write *resolve.Write, fn *resolve.Func) {
 			Related(write.At(), role).Help("give it exactly one parameter, and pass several values in an array or a dictionary")
 		return
 	}
-	for _, await := range fn.Awaits {
-		if p.Flow.Suspends(fn, await) {
-			p.Report(fn.Locate(await), "%s awaits, so the spawner gets no node from it", fn.Describe()).
-				Related(write.At(), role).Help("return the node at once, and wait in the node's own `_ready`")
-			return
-		}
+	if await := p.certainWait(fn); await != nil {
+		p.Report(fn.Locate(await), "%s awaits, so the spawner gets no node from it", fn.Describe()).
+			Related(write.At(), role).Help("return the node at once, and wait in the node's own `_ready`")
+		return
 	}
 	returns := slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool { return stmt.Value != nil })
 	if result := fn.Result(); !returns && len(fn.Class.Subclasses) == 0 || returns && !result.IsNull() && !result.MayBe("Node") {
@@ -155,14 +158,71 @@ func checkSpawnCallable(p *pass, write *resolve.Write, fn *resolve.Func) {
 			Related(write.At(), role).Help("return the result of `instantiate()`")
 		return
 	}
-	for _, call := range fn.Calls {
-		if call.Name == "add_child" && len(call.Args) > 0 && slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool {
-			return flow.SameVariable(fn, stmt.Value, call.Args[0]) && p.Flow.Graph(fn).Reaches(call.Syntax, stmt)
-		}) {
-			p.Report(call.At(), "%s adds the node that it returns, which the spawner adds too, so one of the two fails", fn.Describe()).
-				Related(write.At(), role).Help("remove this call")
-		}
+	for _, call := range p.addsOfResult(fn) {
+		p.Report(call.At(), "%s adds the node that it returns, which the spawner adds too, so one of the two fails", fn.Describe()).
+			Related(write.At(), role).Help("remove this call")
 	}
+}
+
+// certainWait returns an await that suspends a function whatever state the game is in, or nil.
+// `if not loaded: await finished` is none, since the game can see to it that `loaded` is set first.
+func (p *pass) certainWait(fn *resolve.Func) *parser.Await {
+	find := func(fn *resolve.Func, waits func(*resolve.Func) bool) *parser.Await {
+		for _, await := range fn.Awaits {
+			if !p.Flow.Suspends(fn, await) || p.dependsOnState(fn, await) {
+				continue
+			}
+			call := flow.CallIn(fn, await.X)
+			if call == nil || fn.Eval(await.X).Name == "Signal" {
+				return await
+			}
+			if callees, _ := call.Callees(); slices.ContainsFunc(callees, waits) {
+				return await
+			}
+		}
+		return nil
+	}
+	return find(fn, flow.NewBoolSolver(func(fn *resolve.Func, waits func(*resolve.Func) bool) bool { return find(fn, waits) != nil }).Get)
+}
+
+// dependsOnState reports whether a test on the way to a place is about neither the peer's role nor a parameter.
+func (p *pass) dependsOnState(fn *resolve.Func, site parser.Node) bool {
+	isParameter := func(part resolve.Expr) bool { return slices.Contains(fn.Params, part.Func.LocalIn(part.Syntax)) }
+	return slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		return !p.Runs.TestsRole(fn, test) && !flow.Contains(fn, test.Cond, isParameter)
+	})
+}
+
+// addsOfResult returns the calls by which a function, or a helper of it, puts the node that it returns into the tree.
+func (p *pass) addsOfResult(fn *resolve.Func) []*resolve.Call {
+	var adds []*resolve.Call
+	for _, runner := range p.Flow.RunFrom(fn) {
+		adds = append(adds, lists.Filter(runner.Calls, func(call *resolve.Call) bool {
+			if !p.API.Does(call, api.AddsNode) || len(call.Args) == 0 {
+				return false
+			}
+			return slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool {
+				if runner == fn {
+					return flow.SameVariable(fn, stmt.Value, call.Args[0]) && p.Flow.Graph(fn).Reaches(call.Syntax, stmt)
+				}
+				return p.Runs.OnlyRoleTests(runner, call.Syntax) && p.passesThrough(resolve.Expr{Func: fn, Syntax: stmt.Value}, call)
+			})
+		})...)
+	}
+	return adds
+}
+
+// passesThrough reports whether a node comes from the helper that makes an add, or is handed to that helper as the node to add.
+func (p *pass) passesThrough(node resolve.Expr, add *resolve.Call) bool {
+	helper := add.Func
+	if maker := makerOf(node); maker != nil && slices.Contains(p.Flow.Runs(maker), helper) {
+		return slices.ContainsFunc(helper.Returns, func(stmt *parser.Return) bool { return flow.SameVariable(helper, stmt.Value, add.Args[0]) })
+	}
+	index := slices.Index(helper.Params, helper.LocalIn(add.Args[0]))
+	return index >= 0 && slices.ContainsFunc(p.CallGraph.CallSites(helper), func(edge *flow.Edge) bool {
+		given, known := flow.ArgumentFor(edge, index)
+		return known && given.Func == node.Func && flow.SameVariable(node.Func, given.Syntax, node.Syntax)
+	})
 }
 
 // setOnServerOnly reports whether a write gives a spawn_function to a spawner in use that clients never give one.

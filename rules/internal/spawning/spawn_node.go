@@ -28,7 +28,7 @@ func (p *pass) spawnOf(node resolve.Expr) *netops.Spawn {
 		switch {
 		case maker == spawn.Call:
 			return spawn
-		case maker != nil && spawn.Add != nil && spawn.Func == node.Func && flow.CallIn(spawn.Func, spawn.Args[0]) == maker && p.Flow.Graph(spawn.Func).Reaches(spawn.Syntax, node.Syntax) && spawn.Syntax.Start < node.Syntax.Range().Start:
+		case maker != nil && spawn.Add != nil && flow.CallIn(spawn.Func, spawn.Args[0]) == maker && p.follows(node, spawn):
 			return spawn
 		case parent != nil && len(scenes) == len(value.Nodes) && spawn.Spawner.Watches(parent) && p.holdsOnlySpawned(spawn.Spawner):
 			return spawn
@@ -37,6 +37,11 @@ func (p *pass) spawnOf(node resolve.Expr) *netops.Spawn {
 		}
 	}
 	return nil
+}
+
+// follows reports whether an expression comes after a spawn in the same function.
+func (p *pass) follows(expr resolve.Expr, spawn *netops.Spawn) bool {
+	return expr.Func == spawn.Func && spawn.Syntax.Start < expr.Syntax.Range().Start && p.Flow.Graph(spawn.Func).Reaches(spawn.Syntax, expr.Syntax)
 }
 
 // makerOf returns the call whose result a node is, or nil.

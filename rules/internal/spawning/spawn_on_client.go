@@ -1,6 +1,7 @@
 package spawning
 
 import (
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -17,7 +18,7 @@ func spawnOnClient() *rule.Rule {
 		Summary: "A client spawns or frees a node of the server's spawner",
 		Harm: "Only a spawner's authority replicates. On a client, `spawn()` returns null, an added node stays local and can block the server's node of the " +
 			"same name, and a freed node lives on everywhere else. Let the server do it, through an RPC if a client decides. Freeing the node on every " +
-			"peer is a note: it only prints errors.",
+			"peer is a note: a client prints an error whenever it is ahead of the despawn, which is usual if each peer runs its own timer.",
 		Quiet: "A client owns the spawner; the nodes are freed because the connection has ended; the scene is also used without a spawner.",
 		GodotPrints: []string{
 			"Condition \"!is_inside_tree() || !get_multiplayer()->has_multiplayer_peer() || !is_multiplayer_authority()\" is true. Returning: nullptr",
@@ -99,34 +100,49 @@ func add_unit(_id: int) -> void:
 }
 
 func checkSpawnOnClient(p *pass) {
-	const advice = "do this only if `multiplayer.is_server()`; a client can ask the server with an RPC"
 	if len(p.Ops.Spawns()) == 0 || !p.Tree.HostsAndJoins() {
 		return
 	}
-	onClient := func(call *resolve.Call, spawner *netops.Spawner) bool {
-		return p.Tree.OwnerOfSpawner(spawner) == tree.ServerOwned && p.Runs.SurelyAt(call.Func, call.Syntax, role.Client)
-	}
-	explain := func(found rule.Report, call *resolve.Call, spawner *netops.Spawner) {
-		found.Because(p.Runs.Trail(call.Func, call.Syntax, role.Client)...).Related(spawner.At(), "the server owns this spawner").Help(advice)
-	}
 	for _, spawn := range p.Ops.Spawns() {
 		switch {
-		case !onClient(spawn.Call, spawn.Spawner):
+		case !p.madeByClient(spawn.Call, spawn.Spawner):
 		case spawn.Add == nil:
-			explain(p.Report(spawn.At(), "a client calls `spawn()` on %s, which fails and returns null there", spawn.Spawner.Label()), spawn.Call, spawn.Spawner)
+			p.reportClient(spawn.Call, spawn.Spawner, "a client calls `spawn()` on %s, which fails and returns null there", spawn.Spawner.Label())
 		default:
-			explain(p.Report(spawn.At(), "a client adds `%s` under the server's spawner, which gives it a copy that no other peer has", spawn.Scenes[0].Res), spawn.Call, spawn.Spawner)
+			p.reportClient(spawn.Call, spawn.Spawner,
+				"a client adds `%s` under the server's spawner, which gives it a copy that no other peer has", spawn.Scenes[0].Res)
 		}
 	}
-	for _, call := range p.Calls("queue_free", "free") {
+	checkFreesOnClient(p)
+}
+
+func checkFreesOnClient(p *pass) {
+	noted := map[*netops.Spawn]rule.Report{}
+	for _, call := range p.API.Calls(p.Program, api.FreesNode) {
 		spawn := p.spawnOf(flow.Subject(call))
-		if spawn == nil || !onClient(call, spawn.Spawner) || onClient(spawn.Call, spawn.Spawner) || p.Ops.EndsSession(call.Func) {
+		if spawn == nil || !p.madeByClient(call, spawn.Spawner) || p.madeByClient(spawn.Call, spawn.Spawner) || p.Ops.EndsSession(call.Func) {
 			continue
 		}
-		if p.Runs.PeersAt(call.Func, call.Syntax)&role.Server == 0 {
-			explain(p.Report(call.At(), "a client frees a spawned node, which lives on for every other peer"), call, spawn.Spawner)
-		} else {
-			explain(p.Report(call.At(), "clients free this spawned node too, so the server's despawn can fail there with an error").Severity(finding.Note), call, spawn.Spawner)
+		switch first, repeats := noted[spawn]; {
+		case p.Runs.PeersAt(call.Func, call.Syntax)&role.Server == 0:
+			p.reportClient(call, spawn.Spawner, "a client frees a spawned node, which lives on for every other peer")
+		case repeats:
+			first.Related(call.At(), "clients free it here too")
+		default:
+			noted[spawn] = p.reportClient(call, spawn.Spawner,
+				"clients free this spawned node too, and print `ERR_UNAUTHORIZED` whenever they do so before the server's despawn arrives").
+				Severity(finding.Note).Help("free it only if `multiplayer.is_server()`: the spawner removes it from clients")
 		}
 	}
+}
+
+// madeByClient reports whether a client is known to make a call that is for the server, as the spawner's owner, to make.
+func (p *pass) madeByClient(call *resolve.Call, spawner *netops.Spawner) bool {
+	return p.Tree.OwnerOfSpawner(spawner) == tree.ServerOwned && p.Runs.SurelyAt(call.Func, call.Syntax, role.Client)
+}
+
+func (p *pass) reportClient(call *resolve.Call, spawner *netops.Spawner, format string, args ...any) rule.Report {
+	return p.Report(call.At(), format, args...).
+		Because(p.Runs.Trail(call.Func, call.Syntax, role.Client)...).Related(spawner.At(), "the server owns this spawner").
+		Help("do this only if `multiplayer.is_server()`; a client can ask the server with an RPC")
 }

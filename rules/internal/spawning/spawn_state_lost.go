@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
@@ -23,7 +24,8 @@ func spawnStateLost() *rule.Rule {
 		Harm: "The server sends spawn state only for synchronizers that it owns. If a client owns the synchronizer, the value is never sent, and the " +
 			"client's default then replaces it: the player starts at the origin. Set the value in a `spawn_function`, which every peer runs. An " +
 			"`@onready` initializer likewise overwrites a spawn value on clients; use a plain `var`.",
-		Quiet: "A `spawn_function`, an RPC or the node's own start-up sets the value; a synchronizer of the server's carries it.",
+		Quiet: "A `spawn_function`, an RPC or the node's own start-up sets the value; a synchronizer of the server's carries it; " +
+			"the value is the zero that the node has anyway.",
 		Example: rule.Example{
 			Shared: `-- main.tscn --
 [gd_scene format=3]
@@ -92,23 +94,16 @@ func make(id: int) -> Node:
 	return unit
 `,
 		},
-	}, checkSpawnStateLost, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkSpawnStateLost, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint)
 }
 
 func checkSpawnStateLost(p *pass) {
-	checked := map[*project.Scene]bool{}
+	checked, reported := map[*project.Scene]bool{}, map[project.Location]bool{}
 	for _, spawn := range p.Ops.Spawns() {
 		if p.Tree.OwnerOfSpawner(spawn.Spawner) == tree.PeerOwned {
 			continue
 		}
-		for _, write := range spawn.WritesTo() {
-			if carried, handover := p.unsent(spawn, write); carried != nil {
-				p.Report(write.At(), "the server sets `%s` on a node whose synchronizer a client owns, so the value is never sent and the client's replaces it", write.Name).
-					Related(carried.At, "`%s` replicates it", carried.Sync.Label()).Related(handover.At(), "the client gets the authority here").
-					Help("set it in a `spawn_function`, which every peer runs, or send it to the owner with an RPC")
-				break
-			}
-		}
+		checkFirstValues(p, spawn, reported)
 		for _, scene := range spawn.Scenes {
 			if !checked[scene] {
 				checked[scene] = true
@@ -126,7 +121,10 @@ func checkOnReadySpawnValues(p *pass, scene *project.Scene) {
 	for _, carried := range p.carriedBy(scene) {
 		// In any other mode, the next update mends the value.
 		variable := class.Var(carried.Name)
-		if !carried.Spawn || carried.Mode != netops.Never || variable == nil || resolve.Annotation(variable.Syntax.Annotations, "onready") == nil || variable.Syntax.Value == nil {
+		if carried.Holder != scene.Root() || !carried.Spawn || carried.Mode != netops.Never || variable == nil {
+			continue
+		}
+		if variable.Syntax.Value == nil || resolve.Annotation(variable.Syntax.Annotations, "onready") == nil {
 			continue
 		}
 		if writes, _ := variable.Writes(); len(writes) > 0 || slices.ContainsFunc(variable.Func.CallsWithin(variable.Syntax), drawsAtRandom) {
@@ -140,68 +138,115 @@ func drawsAtRandom(call *resolve.Call) bool {
 	return call.Name == "pick_random" || call.Receiver == nil && strings.HasPrefix(call.Name, "rand")
 }
 
-// sameState reports whether two properties hold one piece of state, as position and global_transform do.
-func sameState(a, b string) bool {
-	plain := func(name string) string {
-		name, _, _ = strings.Cut(strings.TrimPrefix(name, "global_"), ":")
-		return strings.TrimSuffix(name, "_degrees")
+// checkFirstValues reports the first value of a spawn that only a client's synchronizer replicates.
+func checkFirstValues(p *pass, spawn *netops.Spawn, reported map[project.Location]bool) {
+	if spawn.Add != nil && p.Ops.Naming(spawn.Add).Fixed == "1" {
+		return
 	}
-	a, b = plain(a), plain(b)
-	placing := func(name string) bool { return name == "position" || name == "rotation" }
-	return a == b || a == "transform" && placing(b) || b == "transform" && placing(a)
+	scenes := lists.Filter(spawn.Scenes, func(scene *project.Scene) bool {
+		return slices.ContainsFunc(p.carriedBy(scene), func(carried carried) bool { return p.Tree.PeerOwned(carried.Sync) })
+	})
+	if len(scenes) == 0 {
+		return
+	}
+	for _, value := range p.firstValues(spawn) {
+		for _, scene := range scenes {
+			carrier := p.clientsCarrier(scene, value)
+			if carrier == nil || p.Runs.SurelyAt(value.Func, value.Syntax, role.Client) {
+				continue
+			}
+			handover := p.earlyHandover(carrier)
+			if handover == nil || p.setOnOwner(spawn, scene, carrier) {
+				continue
+			}
+			if name, _, _ := strings.Cut(value.Property, ":"); !reported[value.At()] {
+				reported[value.At()] = true
+				p.Report(value.at, "the server sets `%s` on a node whose synchronizer a client owns, so the value is never sent and the client's replaces it", name).
+					Related(value.At(), "it is set here").Related(carrier.At, "`%s` replicates it", carrier.Sync.Label()).
+					Related(handover.At(), "the client gets the authority here").
+					Help("set it in a `spawn_function`, which every peer runs, or send it to the owner with an RPC")
+			}
+			return
+		}
+	}
 }
 
-// unsent returns the client's synchronizer that keeps a value which the server sets on a new node from being sent, and the handover that makes it the client's.
-func (p *pass) unsent(spawn *netops.Spawn, write *resolve.Write) (*carried, *netops.SetAuthority) {
-	if p.Runs.SurelyAt(write.Func, write.Syntax, role.Client) {
-		return nil, nil
+// clientsCarrier returns the entry that replicates a value, if only synchronizers that a client owns have one; otherwise nil.
+func (p *pass) clientsCarrier(scene *project.Scene, value firstValue) *carried {
+	on := value.on()
+	carriers := lists.Filter(p.carriedBy(scene), func(carried carried) bool {
+		// Of the result of `spawn()`, only the spawner says which node it is.
+		holds := on.Holds(carried.Holder) || len(on.Nodes) == 0 && carried.Holder == scene.Root() && value.onRoot
+		return holds && sameState(carried.Name, value.Property)
+	})
+	if len(carriers) == 0 || slices.ContainsFunc(carriers, func(carried carried) bool { return !p.Tree.PeerOwned(carried.Sync) }) {
+		return nil
 	}
-	if spawn.Add != nil && p.Ops.Naming(spawn.Add).Fixed == "1" {
-		return nil, nil
+	_, stored := carriers[0].Holder.Property(stateOf(value.Property))
+	_, placed := carriers[0].Holder.Property("transform")
+	if value.Property == "position" && flow.LastName(value.Value) == "ZERO" && !stored && !placed {
+		return nil
 	}
-	for _, scene := range spawn.Scenes {
-		carriers := lists.Filter(p.carriedBy(scene), func(carried carried) bool { return sameState(carried.Name, write.Name) })
-		if len(carriers) == 0 || slices.ContainsFunc(carriers, func(carried carried) bool { return p.Tree.OwnerOf(carried.Sync) != tree.PeerOwned }) || p.toldOtherwise(spawn, scene, write) {
+	return &carriers[0]
+}
+
+// earlyHandover returns the call that takes a synchronizer from the server before the spawn is sent, or nil.
+func (p *pass) earlyHandover(carrier *carried) *netops.SetAuthority {
+	for _, handover := range p.Ops.AuthorityCalls() {
+		if !handover.Affects(carrier.Sync) || handover.Deferred || p.Flow.AwaitBefore(handover.Func, handover.Syntax) != nil {
 			continue
 		}
-		for _, handover := range p.Ops.AuthorityCalls() {
-			early := !handover.Deferred && (p.Runs.OnStart(handover.Func) || p.Ops.InSpawnFunction(handover.Func)) && p.Flow.AwaitBefore(handover.Func, handover.Syntax) == nil
-			fromIt := flow.Contains(handover.Func, handover.Args[0], func(part resolve.Expr) bool { return flow.LastName(part.Syntax) == write.Name })
-			if early && !fromIt && handover.Affects(carriers[0].Sync) && p.Runs.PeersAt(handover.Func, handover.Syntax)&role.Server != 0 {
-				return &carriers[0], handover
-			}
+		early := p.Runs.During(handover.Call, api.Start) != nil || p.Ops.InSpawnFunction(handover.Func)
+		// An id that is itself the replicated value is another rule's concern.
+		fromIt := flow.MentionsName(handover.Func, handover.Args[0], stateOf(carrier.Name))
+		if early && !fromIt && p.Runs.PeersAt(handover.Func, handover.Syntax)&role.Server != 0 {
+			return handover
 		}
 	}
-	return nil, nil
+	return nil
 }
 
-// toldOtherwise reports whether the owner may get a value by another way: it sets it as it starts, or an RPC that follows the spawn does.
-func (p *pass) toldOtherwise(spawn *netops.Spawn, scene *project.Scene, write *resolve.Write) bool {
-	var starts []*resolve.Func
-	if class := p.ClassAt(scene.Root()); class != nil {
-		starts = lists.Filter([]*resolve.Func{class.Method("_ready"), class.Method("_enter_tree")}, func(fn *resolve.Func) bool { return fn != nil })
-	}
-	senders := p.Flow.RunFrom(append(slices.Clone(starts), spawn.Func)...)
-	for _, entry := range p.CallGraph.CallSites(spawn.Func) {
-		senders = append(senders, entry.From)
-	}
-	for range 2 { // A request, and its answer.
-		for _, send := range p.Ops.Sends() {
-			if slices.Contains(senders, send.Func) {
-				for _, rpc := range p.Wire.PossibleReceivers(send) {
-					if rpc.Func != spawn.Func {
-						starts, senders = append(starts, rpc.Func), append(senders, rpc.Func)
-					}
-				}
+// setOnOwner reports whether the owning client may set a property for itself as a result of a spawn.
+func (p *pass) setOnOwner(spawn *netops.Spawn, scene *project.Scene, carrier *carried) bool {
+	return slices.ContainsFunc(p.runByClientsAfter(spawn, scene, carrier.Holder), func(fn *resolve.Func) bool {
+		return slices.ContainsFunc(fn.Writes, func(write *resolve.Write) bool {
+			set, ok := settingOf(write)
+			if !ok || !sameState(set.Property, carrier.Name) {
+				return false
 			}
+			return (set.on().Partial || set.on().Holds(carrier.Holder)) && p.Runs.PeersAt(fn, write.Syntax)&role.Client != 0
+		})
+	})
+}
+
+// runByClientsAfter returns the code that a spawn can set off on a client: the node's start, the spawner's function and
+// signal, and the RPCs that those or the spawning code send, with the answers to them.
+func (p *pass) runByClientsAfter(spawn *netops.Spawn, scene *project.Scene, holder *project.Node) []*resolve.Func {
+	starts := slices.Clone(spawn.Spawner.Functions())
+	for _, node := range []*project.Node{scene.Root(), holder} {
+		for class := range p.ClassAt(node).Lineage() {
+			starts = append(starts, lists.Filter(class.Methods, p.Runs.OnStart)...)
 		}
 	}
 	for _, connection := range p.Flow.Connections("spawned") {
 		starts = append(starts, connection.Handlers...)
 	}
-	return slices.ContainsFunc(p.Flow.RunFrom(append(starts, spawn.Spawner.Functions()...)...), func(fn *resolve.Func) bool {
-		return slices.ContainsFunc(fn.Writes, func(other *resolve.Write) bool {
-			return other != write && other.Local == nil && sameState(other.Name, write.Name) && (other.On().Partial || other.On().Holds(scene.Root()))
-		})
-	})
+	spawning := p.Flow.Below(0, spawn.Func)
+	for _, edge := range p.CallGraph.CallSites(spawn.Func) {
+		spawning = append(spawning, edge.From)
+	}
+	for {
+		run, known := p.Flow.Below(0, starts...), len(starts)
+		senders := lists.SetOf(slices.Concat(run, spawning))
+		for _, send := range lists.Filter(p.Ops.Sends(), func(send *netops.Send) bool { return senders[send.Func] }) {
+			for _, rpc := range p.Wire.PossibleReceivers(send) {
+				if rpc.Func != spawn.Func {
+					starts = lists.AppendNew(starts, rpc.Func)
+				}
+			}
+		}
+		if len(starts) == known {
+			return run
+		}
+	}
 }

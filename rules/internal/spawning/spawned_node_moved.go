@@ -127,7 +127,7 @@ func checkAfterSpawn(p *pass, spawn *netops.Spawn) {
 
 func nameReplicated(p *pass, spawn *netops.Spawn) bool {
 	return slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool {
-		return slices.ContainsFunc(p.carriedBy(scene), func(carried carried) bool { return carried.Name == "name" })
+		return slices.ContainsFunc(p.carriedBy(scene), func(carried carried) bool { return carried.Holder == scene.Root() && carried.Name == "name" })
 	})
 }
 

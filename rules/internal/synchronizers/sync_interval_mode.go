@@ -15,7 +15,7 @@ func syncIntervalMode() *rule.Rule {
 		Harm: "`replication_interval` slows only Always properties, and `delta_interval` only On Change properties. With the wrong one set, the " +
 			"synchronizer still sends at the full frame rate. Set the interval that belongs to the properties' mode. Godot 4.1 calls the modes Sync and Watch, " +
 			"and lets a property have both. Godot 4.0 has only the first.",
-		Quiet: "Some property has the interval's mode; both intervals are set; code may change the modes.",
+		Quiet: "Some property has the interval's mode; both intervals are set; the interval is shorter than a frame; code may change the modes.",
 		Fix:   "Moves the value to the other interval. It is unsafe, since updates then arrive less often.",
 		Example: rule.Example{
 			Shared: rule.ProjectFor("4.2"),
@@ -48,6 +48,9 @@ replication_config = SubResource("config")
 		},
 	}, checkSyncIntervalMode, model.Ops, model.Wire)
 }
+
+// frameSeconds is a frame at the usual rate. A shorter interval would hold no update back.
+const frameSeconds = 1.0 / 60
 
 // syncInterval is a synchronizer's interval, with the mode that it slows.
 type syncInterval struct {
@@ -84,7 +87,7 @@ func reportIdleInterval(p *pass, sync *netops.Synchronizer, set, meant syncInter
 		if !ok || setting.Scene != node.Scene {
 			continue
 		}
-		if seconds, _ := setting.Value.Float(); seconds > 0 {
+		if seconds, _ := setting.Value.Float(); seconds >= frameSeconds {
 			r, key := flag(setting.At()).On(node), setting.At()
 			key.End = key.Start + len(set.name)
 			if _, taken := node.Property(meant.name); !taken && key.Text() == set.name {
@@ -95,7 +98,7 @@ func reportIdleInterval(p *pass, sync *netops.Synchronizer, set, meant syncInter
 	for _, write := range sync.Writes(set.name) {
 		// A write that can also reach another synchronizer may be meant for that one.
 		on := write.On()
-		if seconds, _ := write.Assigned().Number(); seconds <= 0 || on.Partial || len(on.Nodes)+len(on.Origins) != 1 {
+		if seconds, _ := write.Assigned().Number(); seconds < frameSeconds || on.Partial || len(on.Nodes)+len(on.Origins) != 1 {
 			continue
 		}
 		if r := flag(write.At()); write.Func.Text(write.NameSpan) == set.name {
