@@ -39,6 +39,8 @@ func TestGodotEditorPlugin(t *testing.T) {
 	box.write(game+"/client/project.godot", read(t, client, "project.godot")+enabledPlugins)
 	box.write(game+"/client/wide.gd.later", awkwardScript)
 	box.write(game+"/client/markup.tscn.later", strings.Replace(spawnerScene, `"Spawner"`, `"[b]Spawner"`, 1))
+	box.write(game+"/client/used.json", `["res://wide.gd", "res://markup.tscn"]`)
+	box.write(game+"/client/draft.gd.later", awkwardScript)
 	box.write(game+"/client/quiet.toml.later", quietConfig())
 	// The client is paired with the server of its own repository.
 	box.run("git", "init", game)
@@ -63,6 +65,7 @@ func TestGodotEditorPlugin(t *testing.T) {
 		"undone: true",
 		"cleared by saving: 1",
 		"markup kept: true",
+		"open draft listed: true",
 		"clean: No findings",
 		"clean with a gap: No findings to show, but something was left out",
 		"gap named: true",

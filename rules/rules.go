@@ -36,6 +36,16 @@ const (
 	Competitive = rule.Competitive
 )
 
+// Needs is what a fault needs in order to do harm.
+type Needs = rule.Needs
+
+// The values of [Needs].
+const (
+	NeedsRunning = rule.NeedsRunning
+	NeedsLoading = rule.NeedsLoading
+	NeedsNothing = rule.NeedsNothing
+)
+
 // Compatibility is the topic of the records that name the findings of compat. They are not rules.
 const Compatibility = rule.Compatibility
 

@@ -18,6 +18,9 @@ import (
 	"gdnetlint/internal/report"
 )
 
+// editingVariable names the files that an editor has open, one a line. It is no flag, since an older program would refuse that.
+const editingVariable = "GDNETLINT_EDITING"
+
 const checkHelp = `Checks the projects that hold each PATH, which defaults to the working directory.
 A project is always analysed whole; PATH only chooses what is reported.
 
@@ -142,6 +145,12 @@ func (c *checker) open(command *cobra.Command, paths []string) (*session, error)
 	}
 	s.options.Rules, s.options.Addons, s.options.Godot, s.options.Profile = selected, c.addons, c.godot.Version, c.profile.value
 	s.options.MinSeverity = min(c.minSeverity.severity(), c.failOn.severity())
+	for path := range strings.SplitSeq(os.Getenv(editingVariable), "\n") {
+		// An editor may have a file open that is not saved yet, or is gone.
+		if name, err := s.volume.Name(path); err == nil {
+			s.options.Editing = append(s.options.Editing, name)
+		}
+	}
 	for _, name := range c.only {
 		s.options.Only = append(s.options.Only, strings.TrimSpace(name))
 	}

@@ -21,7 +21,7 @@ type entry struct{ path, rule, symbol, digest string }
 type Scope struct {
 	// Covers reports whether the run looked for a rule's findings in a file. If nil, it looked for none.
 	Covers func(file, rule string) bool
-	// Withheld holds what it found there, but leaves to another profile.
+	// Withheld holds what it found there, but does not report: it is for another profile, or in a test.
 	Withheld []finding.Finding
 }
 

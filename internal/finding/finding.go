@@ -45,6 +45,8 @@ type Finding struct {
 	Fix *Fix
 	// Competitive marks what only the profile of that name reports, though the rule runs under others too.
 	Competitive bool
+	// Unused is nil unless the finding was made a note because the game never runs its place.
+	Unused *Unused
 	// Symbol is the function, member or node that the finding lies in, and Digest a hash of
 	// the code that it points at. Neither changes when lines move or code is reformatted.
 	Symbol, Digest string

@@ -24,13 +24,14 @@ func IsTestOrEditorCode(fn *resolve.Func) bool {
 	}
 	res := strings.ToLower(fn.Class.Script.Res)
 	inTests := strings.Contains(res, "/test/") || strings.Contains(res, "/tests/")
-	return inTests && (fn.Class.Native == "SceneTree" || fn.Class.Native == "" || slices.ContainsFunc(fn.Class.Methods, isTestCase))
+	return inTests && (fn.Class.Native == "SceneTree" || fn.Class.Native == "" || HasTestCases(fn.Class))
 }
 
 func isTestOrEditorBase(name string) bool {
 	return name == "GutTest" || name == "GdUnitTestSuite" || name == "VestTest" || strings.HasPrefix(name, "Editor") && strings.HasSuffix(name, "Plugin") || name == "EditorScript"
 }
 
-func isTestCase(fn *resolve.Func) bool {
-	return strings.HasPrefix(strings.TrimPrefix(fn.Name, "_"), "test_")
+// HasTestCases reports whether a class has a method such as `test_join`.
+func HasTestCases(class *resolve.Class) bool {
+	return slices.ContainsFunc(class.Methods, func(fn *resolve.Func) bool { return strings.HasPrefix(strings.TrimPrefix(fn.Name, "_"), "test_") })
 }

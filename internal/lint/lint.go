@@ -25,6 +25,8 @@ type Options struct {
 	// Open holds the other folders that the user works on. Their projects may be partners, and are not reported on.
 	Open  []string
 	Rules []*rules.Rule
+	// Editing holds the files that are open in an editor. They keep their severities, since new code is not attached yet.
+	Editing []string
 	// Addons reports findings under addons/ too.
 	Addons bool
 	// Godot overrides the version that projects declare, unless it is zero.
@@ -50,7 +52,7 @@ type Result struct {
 	// Findings is sorted, and holds every severity.
 	Findings                  []finding.Finding
 	Projects, Scripts, Scenes int
-	// Withheld holds the findings that only another profile reports.
+	// Withheld holds the findings that only another profile reports, and those in unit tests and editor code.
 	Withheld []finding.Finding
 	// Games holds the models of the checked projects. They are not safe for concurrent use.
 	Games []*model.Game
@@ -91,8 +93,10 @@ func Run(options Options) (result Result) {
 				continue
 			}
 			owner := ownerOf(found.At.File.Path, group)
-			found.Severity = w.severity(found, group)
-			withheld := found.Competitive && !rules.Competitive.Runs(owner.Profile)
+			withheld := found.Competitive && !rules.Competitive.Runs(owner.Profile) || w.inTestOrEditorCode(found, owner)
+			if !withheld {
+				w.setSeverity(&found, group)
+			}
 			if w.hides(fileIn(found.At.File.Path, group)) {
 				// A file that could not be read is a gap already.
 				if !withheld && found.Rule != syntaxRule && found.Severity >= cmp.Or(options.MinSeverity, finding.Warning) {

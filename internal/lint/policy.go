@@ -37,14 +37,15 @@ func (w *Workspace) isOff(rule, name string, group []*model.Game) bool {
 		return level == config.Off
 	}
 	owner := ownerOf(name, group)
-	return owner != nil && !w.profilesOf(rule).Runs(owner.Profile)
+	return owner != nil && !w.ruleNamed(rule).Profiles.Runs(owner.Profile)
 }
 
-func (w *Workspace) profilesOf(name string) rules.Profiles {
+// ruleNamed returns an empty record for a rule that is not in the run.
+func (w *Workspace) ruleNamed(name string) *rules.Rule {
 	if index := slices.IndexFunc(w.options.Rules, func(rule *rules.Rule) bool { return rule.Name == name }); index >= 0 {
-		return w.options.Rules[index].Profiles
+		return w.options.Rules[index]
 	}
-	return rules.EveryProfile
+	return &rules.Rule{}
 }
 
 // asksFor says whether a finding is of a rule and in a path that the user chose. One between two projects concerns both.
@@ -102,14 +103,16 @@ func (w *Workspace) hides(file config.File) bool {
 	return w.options.Config.Excludes(file) || w.hidesAddon(file)
 }
 
-func (w *Workspace) severity(found finding.Finding, group []*model.Game) finding.Severity {
+// setSeverity lets the configuration decide, then the profile, then whether the place ever runs.
+func (w *Workspace) setSeverity(found *finding.Finding, group []*model.Game) {
+	owner := ownerOf(found.At.File.Path, group)
 	if chosen, ok := finding.ParseSeverity(w.options.Config.Level(found.Rule, fileIn(found.At.File.Path, group))); ok {
-		return chosen
+		found.Severity = chosen
+	} else if owner != nil && w.ruleNamed(found.Rule).Profiles.Softens(owner) {
+		found.Severity = finding.Note
+	} else {
+		w.demoteUnused(found, owner)
 	}
-	if owner := ownerOf(found.At.File.Path, group); owner != nil && w.profilesOf(found.Rule).Softens(owner) {
-		return finding.Note
-	}
-	return found.Severity
 }
 
 func (w *Workspace) selected(name string) bool {

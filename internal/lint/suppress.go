@@ -164,7 +164,7 @@ func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finish
 // judges says whether a rule's silence in a file shows that a suppression of it is not needed.
 func (w *Workspace) judges(rule, name string, group []*model.Game) bool {
 	owner := ownerOf(name, group)
-	return owner != nil && !w.isOff(rule, name, group) && w.profilesOf(rule).InFull(owner.Profile)
+	return owner != nil && !w.isOff(rule, name, group) && w.ruleNamed(rule).Profiles.InFull(owner.Profile)
 }
 
 // readInFull reports whether no file of a group is broken. A typo in one can silence a finding in any other.

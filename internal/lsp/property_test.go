@@ -15,10 +15,13 @@ import (
 )
 
 // freshRun checks a folder from the disk, with no cache and no overlay.
-func freshRun(root string) (*target, lint.Result) {
+func freshRun(root string, open ...string) (*target, lint.Result) {
 	fresh := must(newTarget(root, root))
 	options := fresh.options
 	options.FS, options.Cache = fresh.volume.FS, nil
+	for _, name := range open {
+		options.Editing = append(options.Editing, path.Join(options.Paths[0], name))
+	}
 	return fresh, lint.Run(options)
 }
 
@@ -148,7 +151,7 @@ func (e *editor) compareWithFreshRun() {
 		saved.write(name, buffer)
 	}
 	var got, want []string
-	fresh, result := freshRun(saved.root)
+	fresh, result := freshRun(saved.root, slices.Collect(maps.Keys(e.buffers))...)
 	for _, found := range result.Findings {
 		if name := strings.TrimPrefix(found.At.File.Path, fresh.options.Paths[0]+"/"); found.Rule != syntaxRule {
 			want = append(want, fmt.Sprintln(name, found.At.Start, found.At.End, found.Rule, found.Message, len(found.Related)))

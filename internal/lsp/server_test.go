@@ -279,9 +279,24 @@ func TestAByteOrderMarkTakesNoColumn(t *testing.T) {
 	e := start(t, copyOf(t, demo), utf16Units, ".")
 	e.write("client/plain.gd", "extends Node; func f(): get_tree().get_network_unique_id()\n")
 	e.write("client/marked.gd", project.BOM+e.text("client/plain.gd"))
+	e.write("client/scripts.json", `["res://plain.gd", "res://marked.gd"]`)
 	e.notify("textDocument/didSave", nil)
 	if plain, marked := e.expect("client/plain.gd", "godot3-name", true), e.expect("client/marked.gd", "godot3-name", true); !reflect.DeepEqual(plain, marked) {
 		t.Errorf("got %v, want %v", marked, plain)
+	}
+}
+
+func TestAnUnusedScriptKeepsItsSeveritiesWhileItIsOpen(t *testing.T) {
+	const draft = "client/draft.gd"
+	e := start(t, copyOf(t, demo), utf16Units, ".")
+	e.write(draft, "extends Node\nfunc _ready(): get_tree().get_network_unique_id()\n")
+	e.open(draft)
+	if shown := e.expect(draft, "godot3-name", true); shown.Severity != severityError || strings.Contains(shown.Message, "never runs") {
+		t.Errorf("open: %v", shown)
+	}
+	e.close(draft)
+	if shown := e.expect(draft, "godot3-name", true); shown.Severity != severityHint || !strings.Contains(shown.Message, "never runs") {
+		t.Errorf("closed: %v", shown)
 	}
 }
 

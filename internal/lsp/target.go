@@ -80,6 +80,10 @@ func (t *target) update(documents map[string]*document) []string {
 	if !t.configured {
 		t.settingsErr = errors.Join(t.readConfig(), t.readBaseline())
 	}
+	t.options.Editing = nil
+	for path := range documents {
+		t.options.Editing = append(t.options.Editing, t.name(path))
+	}
 	result := t.check(t.withBuffers(documents))
 	t.findings, t.games, t.configured, t.analysed = result.Findings, result.Games, true, true
 	t.gaps, t.failed = result.Gaps, len(result.Failures) > 0

@@ -18,6 +18,7 @@ import (
 	"gdnetlint/internal/runs"
 	"gdnetlint/internal/taint"
 	"gdnetlint/internal/tree"
+	"gdnetlint/internal/usage"
 	"gdnetlint/internal/wire"
 )
 
@@ -34,6 +35,7 @@ type Game struct {
 	Runs    *runs.Game
 	Wire    *wire.Game
 	Taint   *taint.Game
+	Usage   *usage.Game
 
 	unit *unit
 }
@@ -97,6 +99,9 @@ func (g *Game) take(result any) {
 	case *wire.Game:
 		g.Wire = stage
 		g.take(stage.Runs)
+	case *usage.Game:
+		g.Usage = stage
+		g.take(stage.Game)
 	case *taint.Game:
 		g.Taint = stage
 		g.take(stage.Runs)

@@ -13,6 +13,7 @@ import (
 	"gdnetlint/internal/runs"
 	"gdnetlint/internal/taint"
 	"gdnetlint/internal/tree"
+	"gdnetlint/internal/usage"
 	"gdnetlint/internal/wire"
 )
 
@@ -48,10 +49,13 @@ var (
 	Taint = stage("taint", "where values go", func(pass *analysis.Pass, _ *unit) *taint.Game {
 		return taint.New(pass.ResultOf[Runs].(*runs.Game))
 	}, Runs)
+	Usage = stage("usage", "whether anything runs a script, a scene or a method", func(pass *analysis.Pass, _ *unit) *usage.Game {
+		return usage.New(pass.ResultOf[Pairing].(*pairing.Game))
+	}, Pairing)
 )
 
 // lastStages are those that no other builds on.
-var lastStages = []*analysis.Analyzer{Wire, Taint}
+var lastStages = []*analysis.Analyzer{Wire, Taint, Usage}
 
 func stage[T any](name, doc string, run func(*analysis.Pass, *unit) T, requires ...*analysis.Analyzer) *analysis.Analyzer {
 	return &analysis.Analyzer{

@@ -32,6 +32,13 @@ type jsonFinding struct {
 	Related     []jsonRelated `json:"related"`
 	Fingerprint string        `json:"fingerprint"`
 	Fix         *jsonFix      `json:"fix,omitempty"`
+	Unused      *jsonUnused   `json:"unused,omitempty"`
+}
+
+type jsonUnused struct {
+	Kind     string `json:"kind"`
+	Name     string `json:"name"`
+	Severity string `json:"severity"`
 }
 
 type jsonFix struct {
@@ -99,10 +106,17 @@ func writeJSON(w io.Writer, r *Report) error {
 		document.Findings = append(document.Findings, jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
 			Location: r.jsonLocation(f.At), Node: f.Node, Related: related,
-			Fingerprint: f.fingerprint, Fix: r.jsonFix(f.Fix),
+			Fingerprint: f.fingerprint, Fix: r.jsonFix(f.Fix), Unused: jsonUnusedOf(f.Unused),
 		})
 	}
 	return encodeASCII(w, document)
+}
+
+func jsonUnusedOf(unused *finding.Unused) *jsonUnused {
+	if unused == nil {
+		return nil
+	}
+	return &jsonUnused{unused.Kind, unused.Name, unused.Severity.String()}
 }
 
 func (r *Report) jsonFix(fix *finding.Fix) *jsonFix {

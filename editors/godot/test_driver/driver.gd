@@ -28,6 +28,7 @@ func _ready() -> void:
 		await _offer_unsafe_fix()
 		await _fix()
 		await _add_awkward_files()
+		await _open_unused_script()
 		await _leave_out_a_file()
 		await _break_setup()
 		EditorInterface.set_plugin_enabled("gdnetlint", false)
@@ -96,6 +97,16 @@ func _add_awkward_files() -> void:
 	EditorInterface.get_editor_settings().set_setting("text_editor/external/use_external_editor", true)
 	_press("Fix")
 	EditorInterface.get_editor_settings().set_setting("text_editor/external/use_external_editor", false)
+
+
+func _open_unused_script() -> void:
+	var lists_draft: Callable = func() -> bool:
+		return _rows().any(func(row: TreeItem) -> bool: return row.get_text(0).begins_with("draft.gd"))
+	DirAccess.rename_absolute("res://draft.gd.later", "res://draft.gd")
+	EditorInterface.edit_script(load("res://draft.gd") as Script)
+	_press("Check")
+	await _until(lists_draft)
+	_saw("open draft listed", lists_draft.call())
 
 
 func _leave_out_a_file() -> void:

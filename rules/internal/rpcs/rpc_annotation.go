@@ -19,7 +19,7 @@ import (
 
 func rpcAnnotation() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "rpc-annotation", Topic: rule.TopicRPC, Severity: finding.Error,
+		Name: "rpc-annotation", Topic: rule.TopicRPC, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "`@rpc` has arguments that Godot rejects, or a channel that ENet lacks",
 		Harm: "`@rpc` takes up to three quoted words, one of each kind, and then a channel in fourth place. Anything else stops the whole script from " +
 			"compiling. A channel above the count given to `create_client`, or outside 0 to 253, compiles, but ENet drops the call or carries it on " +

@@ -11,7 +11,7 @@ import (
 
 func rpcNotNode() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "rpc-not-node", Topic: rule.TopicRPC, Severity: finding.Error,
+		Name: "rpc-not-node", Topic: rule.TopicRPC, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "An RPC is sent to something that is no Node",
 		Harm: "An RPC is addressed by node path, so only a Node can send or receive one. `@rpc` compiles in any class, but sending fails in a RefCounted or" +
 			" a Resource, and on a static function that is named without an object. Move the RPC to a node.",

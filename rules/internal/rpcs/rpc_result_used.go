@@ -13,7 +13,7 @@ import (
 
 func rpcResultUsed() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "rpc-result-used", Topic: rule.TopicRPC, Severity: finding.Error,
+		Name: "rpc-result-used", Topic: rule.TopicRPC, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "An RPC is awaited, or its value is taken for the remote function's result",
 		Harm: "An RPC never returns what the remote function returns, and cannot be waited for. `f.rpc()` has no value: using one does not compile, and " +
 			"`await f.rpc()` sends and then aborts the calling function in a debug build. `rpc(\"f\")` gives an `Error` at once, which is 0, and so false, " +

@@ -17,7 +17,7 @@ import (
 
 func rpcSetMismatch() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "rpc-set-mismatch", Topic: rule.TopicRPC, Severity: finding.Error,
+		Name: "rpc-set-mismatch", Topic: rule.TopicRPC, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "Server and client declare different RPCs at one node path",
 		Harm: "A call travels as an index into the node's sorted RPC names, inherited ones included. If one side has a name that the other lacks, " +
 			"every name that sorts after it has another index there, and calls run the wrong method. " +

@@ -14,6 +14,8 @@ type Rule struct {
 	Severity finding.Severity
 	// Profiles says how the choice of profile bears on the rule.
 	Profiles Profiles
+	// Needs says what must happen to the place of a finding before it does harm.
+	Needs Needs
 	// Summary is one line, with no full stop.
 	Summary string
 	// Harm says, in Markdown, what goes wrong in the game and what to do.
@@ -31,6 +33,19 @@ type Rule struct {
 	// Analyzer's result is the rule's findings.
 	Analyzer *analysis.Analyzer
 }
+
+// Needs is what a fault needs in order to do harm. Where the game never does that, the finding is a note.
+type Needs uint8
+
+// The values of [Needs].
+const (
+	// NeedsRunning is for a line that must run, or a scene that must be used.
+	NeedsRunning Needs = iota
+	// NeedsLoading is for a declaration, or a line that may keep its whole script from compiling.
+	NeedsLoading
+	// NeedsNothing is for settings, presets and the run itself.
+	NeedsNothing
+)
 
 // Proved reports whether the engine is shown to do the harm. Notes are advice, and have no proof.
 func (r *Rule) Proved() bool { return r.Severity > finding.Note && r.Unproved == "" }

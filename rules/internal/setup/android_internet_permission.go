@@ -8,7 +8,7 @@ import (
 
 func androidInternetPermission() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "android-internet-permission", Topic: rule.TopicProject, Severity: finding.Error,
+		Name: "android-internet-permission", Topic: rule.TopicProject, Severity: finding.Error, Needs: rule.NeedsNothing,
 		Summary: "An Android export of a networked game lacks the Internet permission",
 		Harm: "Android lets an app open no socket without the `INTERNET` permission, even on a local network. Godot adds it when you deploy with remote debugging, " +
 			"so the game connects in your tests and fails once exported. Turn on **Permissions > Internet** in the preset. " +

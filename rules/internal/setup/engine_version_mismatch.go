@@ -13,7 +13,7 @@ import (
 
 func engineVersionMismatch() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "engine-version-mismatch", Topic: rule.TopicProject, Severity: finding.Warning,
+		Name: "engine-version-mismatch", Topic: rule.TopicProject, Severity: finding.Warning, Needs: rule.NeedsNothing,
 		Summary: "A client and its server declare different versions of Godot",
 		Harm: "Godot 4.3 changed how peers confirm node paths, so its high-level multiplayer is incompatible with that of earlier versions. " +
 			"Godot supports only peers of the same version, so any other difference is a note. Open and export both projects with one version.",

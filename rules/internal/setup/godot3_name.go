@@ -15,7 +15,7 @@ import (
 
 func godot3Name() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "godot3-name", Topic: rule.TopicProject, Severity: finding.Error,
+		Name: "godot3-name", Topic: rule.TopicProject, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "A networking name from Godot 3 is used in Godot 4",
 		Harm: "Godot 4 renamed or removed most of the multiplayer API. Old keywords and classes stop the script from loading. " +
 			"Old methods, properties and signals on `get_tree()`, `multiplayer` or a peer compile, and fail only when the line runs: in a release build, silently.",

@@ -14,7 +14,7 @@ import (
 
 func renamedAPI() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "renamed-api", Topic: rule.TopicProject, Severity: finding.Error,
+		Name: "renamed-api", Topic: rule.TopicProject, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "A networking name does not exist in the project's version of Godot 4",
 		Harm: "Godot 4.5 renamed `Node.get_rpc_config` to `get_node_rpc_config`, and each name fails in the other's versions. " +
 			"`auth_timout` is a misspelling from Godot's multiplayer tutorial: the property has always been `auth_timeout`.",

@@ -8,7 +8,7 @@ import (
 
 func serverExportMode() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "server-export-mode", Topic: rule.TopicProject, Severity: finding.Note,
+		Name: "server-export-mode", Topic: rule.TopicProject, Severity: finding.Note, Needs: rule.NeedsNothing,
 		Summary: "A server's export preset is not in dedicated-server mode",
 		Harm: "In dedicated-server mode, Godot can replace textures and materials with placeholders, and the build starts headless by itself. " +
 			"Without it, the server ships and loads all of the game's art. Choose **Export as dedicated server** on the preset's **Resources** tab.",

@@ -11,7 +11,7 @@ import (
 
 func serverFilesInClient() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "server-files-in-client", Topic: rule.TopicProject, Severity: finding.Note,
+		Name: "server-files-in-client", Topic: rule.TopicProject, Severity: finding.Note, Needs: rule.NeedsNothing,
 		Summary: "A client's export ships the server's scripts or a private key",
 		Harm: "Anyone can unpack an exported game and read its files. The server's scripts show what it checks, and its private key lets anyone pose as it. " +
 			"Godot treats a `.key` file as a resource, and exports it by default. Add such files to the client preset's exclude filter. " +

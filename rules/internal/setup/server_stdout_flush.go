@@ -8,7 +8,7 @@ import (
 
 func serverStdoutFlush() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "server-stdout-flush", Topic: rule.TopicProject, Severity: finding.Note,
+		Name: "server-stdout-flush", Topic: rule.TopicProject, Severity: finding.Note, Needs: rule.NeedsNothing,
 		Summary: "A dedicated server holds back what it prints",
 		Harm: "A release build buffers its output when that goes to a file or a pipe, as under Docker or systemd. Log lines then come late, and a crash loses the last ones. " +
 			"Debug builds flush by default, so you do not see this in the editor. Turn on `application/run/flush_stdout_on_print`.",

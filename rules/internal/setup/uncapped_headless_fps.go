@@ -17,7 +17,7 @@ import (
 
 func uncappedHeadlessFPS() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "uncapped-headless-fps", Topic: rule.TopicProject, Severity: finding.Warning,
+		Name: "uncapped-headless-fps", Topic: rule.TopicProject, Severity: finding.Warning, Needs: rule.NeedsNothing,
 		Summary: "A headless server sends on every frame, and nothing caps its frame rate",
 		Harm: "With no display there is no vsync, and a headless Godot runs at about 145 frames a second. Properties that are replicated **Always**, and RPCs " +
 			"sent from `_process`, go out on each one: 2.4 times the traffic that you saw at 60 fps. " +

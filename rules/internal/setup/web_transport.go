@@ -18,7 +18,7 @@ import (
 
 func webTransport() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "web-transport", Topic: rule.TopicProject, Severity: finding.Warning,
+		Name: "web-transport", Topic: rule.TopicProject, Severity: finding.Warning, Needs: rule.NeedsNothing,
 		Summary: "A Web export has no way to connect that works in a browser",
 		Harm: "A browser cannot send UDP, which ENet needs, and cannot listen for connections. The game works in the editor and never connects on the Web. " +
 			"Join through `WebSocketMultiplayerPeer` or WebRTC. A `ws://` address that is not local is a note: a page served over HTTPS may only open `wss://`.",

@@ -15,7 +15,7 @@ import (
 
 func webRTCNativeMissing() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "webrtc-native-missing", Topic: rule.TopicProject, Severity: finding.Warning,
+		Name: "webrtc-native-missing", Topic: rule.TopicProject, Severity: finding.Warning, Needs: rule.NeedsNothing,
 		Summary: "A desktop export uses WebRTC without the extension that implements it",
 		Harm: "Only Web builds have WebRTC built in. On a desktop, `WebRTCPeerConnection` does nothing without the webrtc-native extension, so no peer connects. " +
 			"Add the extension to the project, and keep it in the export.",

@@ -8,7 +8,7 @@ import (
 
 func syntaxError() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: "syntax-error", Topic: rule.TopicRun, Severity: finding.Warning,
+		Name: "syntax-error", Topic: rule.TopicRun, Severity: finding.Warning, Needs: rule.NeedsNothing,
 		Summary: "A file cannot be read in full",
 		Harm: "The file has a syntax error or a Git conflict marker, is a Git LFS pointer, has an encoding that Godot does not load, cannot be opened, or is past a limit. Each file gets one such finding. " +
 			"The rest of the file and of the project is still checked, but rules say nothing that depends on the unread part.",

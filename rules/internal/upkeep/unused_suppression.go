@@ -10,7 +10,7 @@ const UnusedSuppression = "unused-suppression"
 
 func unusedSuppression() *rule.Rule {
 	return rule.Define(rule.Rule{
-		Name: UnusedSuppression, Topic: rule.TopicRun, Severity: finding.Warning,
+		Name: UnusedSuppression, Topic: rule.TopicRun, Severity: finding.Warning, Needs: rule.NeedsNothing,
 		Summary: "A suppression names no known rule, or matches nothing although its rule ran",
 		Harm: "A misspelt or malformed suppression hides nothing. One that outlives its finding hides the next mistake in the same place. " +
 			"Correct it or remove it.",

@@ -7,6 +7,7 @@ const Finding := preload("finding.gd")
 
 const REPORT_VERSION: int = 1
 const ATTEMPTS: int = 4
+const EDITING: String = "GDNETLINT_EDITING"
 const GAPS_UNKNOWN: Dictionary = {"message": "this gdnetlint is too old to say what it did not read (update it)"}
 
 var findings: Array[Finding] = []
@@ -21,7 +22,9 @@ func run(command: Command, program: String, likely_paths: Array) -> void:
 	var arguments: PackedStringArray = ["check", "--format", "json", ProjectSettings.globalize_path("res://")]
 	var before: Dictionary = _read(likely_paths)
 	for attempt: int in ATTEMPTS:
+		OS.set_environment(EDITING, "\n".join(_open_files()))
 		_parse(await command.run(program, arguments))
+		OS.unset_environment(EDITING)
 		if not problem.is_empty():
 			return
 		var edited: Array = []
@@ -38,6 +41,16 @@ func run(command: Command, program: String, likely_paths: Array) -> void:
 	findings.clear()
 	gaps.clear()
 	problem = "Files changed during the check. Check again."
+
+
+## An open file keeps its severities even if nothing uses it, since new code is not attached yet.
+func _open_files() -> PackedStringArray:
+	var paths: PackedStringArray = []
+	for scene: String in EditorInterface.get_open_scenes():
+		paths.append(ProjectSettings.globalize_path(scene))
+	for script: Script in EditorInterface.get_script_editor().get_open_scripts():
+		paths.append(ProjectSettings.globalize_path(script.resource_path))
+	return paths
 
 
 func _parse(process: Command.Process) -> void:

@@ -1,0 +1,117 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/engine"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
+)
+
+func (g *Game) indexedMethodUsers(method *resolve.Func) []part {
+	file := fileOf(method.Class.Script)
+	if isTest(method.Class) || method.EngineCallback() || inAddons(file.res) || len(g.SceneCalls(method.Name)) > 0 {
+		return []part{file}
+	}
+	var users []part
+	for _, call := range g.Calls(method.Name) {
+		users = append(users, partOf(call.Func))
+	}
+	for _, mention := range g.Mentions(method.Name) {
+		users = append(users, partOf(mention.Func))
+	}
+	return users
+}
+
+func (g *Game) otherMethodUsers(method *resolve.Func) []part {
+	file := fileOf(method.Class.Script)
+	if mayOverrideUnseen(method) || g.mayBeSent(method) || g.calledByAnyName(method.Class) || g.inPlugin(file.res) || g.besideUnreadScene(file.res) {
+		return []part{file}
+	}
+	var users []part
+	for _, text := range g.allTexts() {
+		for _, offset := range text.find(method.Name) {
+			if !strings.HasSuffix(strings.TrimRight(text.source[:offset], " \t"), "func") {
+				users = append(users, g.partAt(text, offset))
+			}
+		}
+	}
+	for _, pattern := range g.allPatterns() {
+		if pattern.fitsMethod(method.Name) {
+			users = append(users, pattern.owner)
+		}
+	}
+	return users
+}
+
+// mayOverrideUnseen reports whether the engine, or a base that was not read, may call a method.
+func mayOverrideUnseen(method *resolve.Func) bool {
+	class := method.Class
+	if class.Native == "" || engine.Has(class.Native, method.Name) {
+		return true
+	}
+	// A script that extends Node can sit on a node of any class, and the class table lacks some of Object's virtuals.
+	return strings.HasPrefix(method.Name, "_") && (engine.AnyHas(method.Name) || objectVirtual(method.Name))
+}
+
+func objectVirtual(name string) bool {
+	return strings.HasPrefix(name, "_iter_") || strings.Contains(name, "_property")
+}
+
+// mayBeSent reports whether another program may call a method as an RPC.
+func (g *Game) mayBeSent(method *resolve.Func) bool {
+	rpc := g.Ops.Table(method.Class).ByName[method.Name]
+	if rpc == nil {
+		return false
+	}
+	// A cheater needs no line in the game to call an any_peer RPC.
+	if rpc.AnyPeer || !rpc.Certain || len(g.Ops.Endpoints()) == 0 || g.LacksPartner() {
+		return true
+	}
+	for _, partner := range g.Partners() {
+		if partner.HasCSharp() || len(partner.Mentions(method.Name))+len(partner.Calls(method.Name)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// calledByAnyName reports whether code picks among a class's methods at run time, as a console does with `call(command)`.
+func (g *Game) calledByAnyName(class *resolve.Class) bool {
+	mayBe := func(object *resolve.Value) bool {
+		return slices.ContainsFunc(object.Classes, class.Related) || object.Class != nil && class.Related(object.Class)
+	}
+	for _, call := range g.Calls("call", "callv", "call_deferred", "has_method", "get_method_list") {
+		if _, named := call.Arg(0).Text(); !named && mayBe(call.On()) {
+			return true
+		}
+	}
+	for _, call := range g.Calls("Callable") {
+		if len(call.Args) == 2 && !isString(call.Args[1]) && mayBe(call.Arg(0)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(g.Calls("execute"), func(call *resolve.Call) bool { return call.On().MayBe("Expression") && mayBe(call.Arg(1)) })
+}
+
+func isString(expr parser.Expr) bool {
+	_, is := expr.(*parser.String)
+	return is
+}
+
+// MethodAt returns the method of a script whose text holds a place, or nil.
+func (g *Game) MethodAt(script *project.Script, at project.Location) *resolve.Func {
+	for _, class := range g.Classes {
+		if class.Script != script {
+			continue
+		}
+		for _, method := range class.Methods {
+			if whole := script.Locate(method.Syntax); whole.Start <= at.Start && at.Start < whole.End {
+				return method
+			}
+		}
+	}
+	return nil
+}
