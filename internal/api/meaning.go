@@ -33,6 +33,16 @@ const (
 	EnablesOverlap
 	// EnablesNode decides whether a node and those below it get their callbacks.
 	EnablesNode
+
+	// PollsInput tells what the local player does with the keys, the mouse or a pad.
+	PollsInput
+	// MovesNode changes where a node is or how it is turned. SetsVelocity does so only for a body that then Slides.
+	MovesNode
+	SetsVelocity
+	Slides
+	// MakesCurrent and ClearsCurrent change which camera a viewport shows.
+	MakesCurrent
+	ClearsCurrent
 )
 
 // Trigger is a set of the events that make the engine run code.

@@ -26,11 +26,38 @@ func (g *Game) AuthorityCalls() []*SetAuthority {
 		for _, call := range g.API.Calls(g.Program, api.SetsAuthority) {
 			if len(call.Args) > 0 && !flow.IsTestOrEditorCode(call.Func) {
 				id, _ := call.Arg(0).Int()
-				handovers = append(handovers, &SetAuthority{call, call.On(), call.Arg(1).Const != false, id == 1, g})
+				handovers = append(handovers, &SetAuthority{call, targetOf(call), call.Arg(1).Const != false, id == 1, g})
 			}
 		}
 		return handovers
 	})
+}
+
+// targetOf returns a call's receiver. It knows a node that is looked up by the name which the same function gives it:
+//
+//	player.name = str(id)
+//	add_child(player)
+//	get_node(str(id)).set_multiplayer_authority(id)
+func targetOf(call *resolve.Call) *resolve.Value {
+	on := call.On()
+	if !on.Partial || call.Receiver == nil {
+		return on
+	}
+	lookup := flow.CallIn(call.Func, call.Receiver)
+	if lookup == nil || len(lookup.Args) != 1 || lookup.Name != "get_node" && lookup.Name != "get_node_or_null" {
+		return on
+	}
+	path := Unconverted(resolve.Expr{Func: lookup.Func, Syntax: lookup.Args[0]}).Text()
+	for _, write := range call.Func.Writes {
+		if write.Name != "name" || write.Receiver == nil || write.On().Partial {
+			continue
+		}
+		given := Unconverted(resolve.Expr{Func: write.Func, Syntax: write.Value}).Text()
+		if path == given || path == write.Func.Text(write.Receiver)+".name" {
+			return write.On()
+		}
+	}
+	return on
 }
 
 // Untraced reports whether the handover can reach nodes that the model does not know of.

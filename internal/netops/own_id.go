@@ -38,7 +38,7 @@ func Unconverted(expr resolve.Expr) resolve.Expr {
 			return flow.Source(expr.Func, expr.Syntax)
 		case call.Name == "to_int" && call.Receiver != nil:
 			expr = resolve.Expr{Func: call.Func, Syntax: call.Receiver}
-		case call.Receiver == nil && len(call.Args) == 1 && slices.Contains([]string{"str", "int", "String", "StringName"}, call.Name):
+		case call.Receiver == nil && len(call.Args) == 1 && slices.Contains([]string{"str", "int", "String", "StringName", "NodePath"}, call.Name):
 			expr = resolve.Expr{Func: call.Func, Syntax: call.Args[0]}
 		default:
 			return flow.Source(expr.Func, expr.Syntax)
@@ -47,11 +47,13 @@ func Unconverted(expr resolve.Expr) resolve.Expr {
 	return expr
 }
 
+// OwnName reports whether an expression is the name of the node that the code runs on, as text or as a number.
 func OwnName(fn *resolve.Func, expr parser.Expr) bool {
 	name := Unconverted(resolve.Expr{Func: fn, Syntax: expr})
 	return flow.LastName(name.Syntax) == "name" && flow.OwnerOfName(name).Self
 }
 
+// NamedAfterAuthority reports whether a class's nodes take their authority from their names.
 func (g *Game) NamedAfterAuthority(class *resolve.Class) bool {
 	return slices.ContainsFunc(g.AuthorityCalls(), func(handover *SetAuthority) bool {
 		return class.Derives(handover.Func.Class) && handover.Target.Self && handover.FromName()

@@ -105,6 +105,11 @@ func (g *Game) TestsRole(fn *resolve.Func, test *flow.Test) bool {
 	return outcome != undecided && (outcome.open() == 0 || outcome.open() == role.Host) || g.TestsConnection(fn, test.Cond)
 }
 
+// AlwaysTrueFor returns the peers in a session for which a condition cannot be false.
+func (g *Game) AlwaysTrueFor(cond resolve.Expr) role.Set {
+	return role.Anyone &^ g.guards.split(cond.Func, cond.Syntax).no
+}
+
 // TestsServer reports whether a test tells the server from clients, and nothing else.
 func (g *Game) TestsServer(fn *resolve.Func, test *flow.Test) bool {
 	outcome := g.guards.splitTest(fn, test).roles()

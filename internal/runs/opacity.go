@@ -59,6 +59,11 @@ func (g *Game) asksOwnPlayer(cond resolve.Expr, calls bool) bool {
 	return g.asksOwnPlayer(flow.Source(callees[0], callees[0].Returns[0].Value), false)
 }
 
+// KindOfTest returns the kind of one test.
+func (g *Game) KindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
+	return g.variation().kindOfTest(fn, test)
+}
+
 func (g *Game) opacityAt(fn *resolve.Func, node parser.Node) opacity {
 	return g.opacities.Get(node, func() opacity { return g.variation().opacityAt(fn, node) })
 }

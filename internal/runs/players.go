@@ -27,11 +27,18 @@ func (g *Game) findPerPlayer() map[*project.Scene]*flow.Evidence {
 		return scenes
 	}
 	for _, add := range g.Ops.Adds() {
-		if len(add.Scenes) != 1 {
+		if len(add.Scenes) == 0 {
 			continue
 		}
-		if write := g.Ops.Naming(add).Write; write != nil && g.forPeer(add) && flow.Contains(write.Func, write.Value, g.isPeerID) {
-			scenes[add.Scenes[0]] = &flow.Evidence{At: write.At(), Says: "there is one for each player, named after its peer"}
+		write := g.Ops.Naming(add).Write
+		if write == nil || !g.forPeer(add) || !flow.Contains(write.Func, write.Value, g.isPeerID) {
+			continue
+		}
+		// Of several scenes, such as a choice of characters, each must be what the write names.
+		for _, scene := range add.Scenes {
+			if len(add.Scenes) == 1 || write.Func == add.Func && write.On().Holds(scene.Root()) {
+				scenes[scene] = &flow.Evidence{At: write.At(), Says: "there is one for each player, named after its peer"}
+			}
 		}
 	}
 	for _, h := range g.Ops.AuthorityCalls() {
@@ -40,13 +47,29 @@ func (g *Game) findPerPlayer() map[*project.Scene]*flow.Evidence {
 		}
 		for _, scene := range netops.ScenesWith(h.Target.Nodes) {
 			made := g.Ops.SpawnedBy(scene) != nil || len(g.Ops.AddsOf(scene)) > 0
-			own := g.ClassAt(scene.Root()).Derives(h.Func.Class) && (h.FromName() || h.Member() != nil)
-			if scenes[scene] == nil && made && (own || !h.Target.Self && len(h.Target.Nodes) == 1 && len(h.Target.Origins) > 0 && h.Target.Holds(scene.Root())) {
+			if scenes[scene] == nil && made && (g.takesOwner(h, scene) || givesInstance(h, scene)) {
 				scenes[scene] = &flow.Evidence{At: h.At(), Says: "each player is given one here"}
 			}
 		}
 	}
 	return scenes
+}
+
+// takesOwner reports whether a scene's root sets an authority by its own name or member: `set_multiplayer_authority(name.to_int())`.
+func (g *Game) takesOwner(h *netops.SetAuthority, scene *project.Scene) bool {
+	return g.ClassAt(scene.Root()).Derives(h.Func.Class) && (h.FromName() || h.Member() != nil)
+}
+
+// givesInstance reports whether code hands a new instance of a scene to a peer: `player.set_multiplayer_authority(id)`.
+// Code that makes any of several scenes must name them after the peer too, or they may be anything that a player owns.
+func givesInstance(h *netops.SetAuthority, scene *project.Scene) bool {
+	if h.Target.Self || len(h.Target.Origins) == 0 || !h.Target.Holds(scene.Root()) {
+		return false
+	}
+	return len(h.Target.Nodes) == 1 || slices.ContainsFunc(h.Func.Writes, func(write *resolve.Write) bool {
+		name := netops.Unconverted(resolve.Expr{Func: write.Func, Syntax: write.Value})
+		return write.Name == "name" && write.On().SharesOrigin(h.Target) && name.Text() == netops.Unconverted(h.ID()).Text()
+	})
 }
 
 // otherIDs returns the places in a function that hold the id of a peer that need not be the local one.

@@ -163,7 +163,7 @@ func (v variation) name(expr resolve.Expr) bool {
 	selector, _ := expr.Syntax.(*parser.Selector)
 	on := flow.OwnerOfName(expr)
 	if member, ok := engine.Lookup(on.Name, name); ok {
-		return member.Kind == engine.Property && !isQuantity(member.Type) && slices.ContainsFunc(g.Writes(name), func(write *resolve.Write) bool {
+		return member.Kind == engine.Property && !IsQuantity(member.Type) && slices.ContainsFunc(g.Writes(name), func(write *resolve.Write) bool {
 			return name != "name" && mayBeSameNode(write.On(), on) && v.get(write)
 		})
 	}
@@ -173,13 +173,13 @@ func (v variation) name(expr resolve.Expr) bool {
 	return isForeign(fn, selector.X, name) || g.Declares(name) && v.get(namesakes(name))
 }
 
-// isQuantity reports whether a type holds a measure, which may differ between peers but says nothing of their role.
-func isQuantity(typ string) bool {
+// IsQuantity reports whether a type holds a measure, which may differ between peers but says nothing of their role.
+func IsQuantity(typ string) bool {
 	return typ == "float" || strings.HasPrefix(typ, "Vector") || strings.HasPrefix(typ, "Transform") || typ == "Basis" || typ == "Color"
 }
 
 func (v variation) variable(variable *resolve.Var) bool {
-	if variable.Syntax != nil && variable.Syntax.Const || isQuantity(variable.Declared().Name) {
+	if variable.Syntax != nil && variable.Syntax.Const || IsQuantity(variable.Declared().Name) {
 		return false
 	}
 	if getter := flow.GetterOf(variable); getter != nil && v.get(resultOf{getter}) {
@@ -199,7 +199,7 @@ func (v variation) variable(variable *resolve.Var) bool {
 	writes, _ := variable.Writes()
 	counts := slices.ContainsFunc(writes, updatesItself)
 	switch {
-	case variable.Member && (counts || first.Syntax != nil && isQuantity(first.Value().Name)):
+	case variable.Member && (counts || first.Syntax != nil && IsQuantity(first.Value().Name)):
 		return false
 	case v.varies(first):
 		return true

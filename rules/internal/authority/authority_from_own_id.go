@@ -3,11 +3,15 @@ package authority
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/internal/taint"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -30,7 +34,7 @@ func _enter_tree() -> void:
 `,
 			Good: rule.OwnedPlayer,
 		},
-	}, checkAuthorityFromOwnID, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkAuthorityFromOwnID, model.Ops, model.Tree, model.Runs, model.Taint)
 }
 
 func checkAuthorityFromOwnID(p *pass) {
@@ -44,11 +48,11 @@ func checkAuthorityFromOwnID(p *pass) {
 
 // claimedByAll returns what suffers when every peer makes a handover with its own id; nil if that is not known to happen.
 func (p *pass) claimedByAll(h *netops.SetAuthority) *flow.Evidence {
-	if !p.Ops.IsOwnID(h.ID()) || len(p.Flow.Graph(h.Func).Tests(h.Syntax)) > 0 {
+	if h.ToServer || !p.Taint.OwnID().Only(h.ID()) || !p.Ops.IsOwnID(h.ID()) && !p.keptByEachPeer(h.ID()) {
 		return nil
 	}
-	atStart := len(h.Target.Origins) == 0 || h.Target.Self
-	if atStart = atStart && p.Runs.Unconditional(h.Func, h.Syntax); !atStart && !p.isSpawnFunction(h.Func) && !p.runByAll(h.Func) {
+	atStart := (len(h.Target.Origins) == 0 || h.Target.Self) && p.onEveryStart(h)
+	if untested := len(p.Flow.Graph(h.Func).Tests(h.Syntax)) == 0; !untested || !atStart && !p.isSpawnFunction(h.Func) && !p.runByAll(h.Func) {
 		return nil
 	}
 	node, harmed := p.dependent(h)
@@ -60,6 +64,46 @@ func (p *pass) claimedByAll(h *netops.SetAuthority) *flow.Evidence {
 		return nil
 	}
 	return harmed
+}
+
+// onEveryStart reports whether a node's start leads to a handover with no test on the way.
+func (p *pass) onEveryStart(h *netops.SetAuthority) bool {
+	untested := func(fn *resolve.Func, site parser.Node) bool { return len(p.Flow.Graph(fn).Tests(site)) == 0 }
+	path := p.CallGraph.Paths(flow.Search{From: api.Start, Avoid: flow.Unsure | flow.Remote, Through: untested}).To(h.Func, h.Syntax)
+	// A static helper, as in `Owners.claim(self)`, acts for its caller.
+	return path != nil && (p.Runs.Unconditional(h.Func, h.Syntax) || slices.ContainsFunc(path.Start().Class.Self().Nodes, h.Affects))
+}
+
+// keptByEachPeer reports whether an id that went through members and parameters is the own id on every peer and in every copy:
+// it was not sent, and is not stored for the local player's copy alone.
+func (p *pass) keptByEachPeer(id resolve.Expr) bool {
+	for _, origin := range p.Taint.Origins(id, taint.Kept) {
+		member := origin.Func.Variable(origin.Syntax)
+		if member == nil || !member.Member {
+			continue
+		}
+		writes, _ := member.Writes()
+		if slices.ContainsFunc(writes, func(write *resolve.Write) bool { return !p.setEverywhere(member, write) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pass) setEverywhere(member *resolve.Var, write *resolve.Write) bool {
+	if self := member.Func.Class.Self(); len(self.Nodes) > 0 && p.Tree.IsPermanent(self.Nodes[0]) {
+		// `Net.host_id = multiplayer.get_unique_id()` on the server alone is 1.
+		return write.Assigned().Const != nil || p.setByClient(member)
+	}
+	return write.On().Self && p.Runs.Unconditional(write.Func, write.Syntax)
+}
+
+func (p *pass) setByClient(member *resolve.Var) bool {
+	writes, _ := member.Writes()
+	return slices.ContainsFunc(writes, func(write *resolve.Write) bool {
+		onClient := p.Runs.PeersAt(write.Func, write.Syntax)&role.Client != 0 && !p.Runs.NoPeerYet(write.Func, write.Syntax)
+		return onClient && write.Assigned().Const == nil
+	})
 }
 
 // runByAll reports whether a function is an RPC that is broadcast and also runs on its sender.

@@ -39,7 +39,7 @@ func _enter_tree() -> void:
 
 func checkAuthorityFromSyncedProperty(p *pass) {
 	for _, handover := range p.Ops.AuthorityCalls() {
-		member, missed := p.unarrived(handover)
+		member, missed := p.readAsDefault(handover)
 		if member == nil {
 			continue
 		}
@@ -53,8 +53,8 @@ func checkAuthorityFromSyncedProperty(p *pass) {
 	}
 }
 
-// unarrived returns the member that a handover reads in _enter_tree while clients still have its default, and a write that they miss.
-func (p *pass) unarrived(h *netops.SetAuthority) (*resolve.Var, *resolve.Write) {
+// readAsDefault returns the member that a handover reads in _enter_tree while clients still have its default, and a write that they miss.
+func (p *pass) readAsDefault(h *netops.SetAuthority) (*resolve.Var, *resolve.Write) {
 	member := h.Member()
 	if member == nil || member.Getter != nil || p.Runs.During(h.Call, api.EnterTree) == nil || p.Runs.PeersAt(h.Func, h.Syntax)&role.Client == 0 {
 		return nil, nil

@@ -6,11 +6,13 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/runs"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -39,13 +41,21 @@ func _ready() -> void:
 }
 
 func checkAuthorityInReady(p *pass) {
+	inReady, earlier := p.promptlyFrom(api.Ready), p.promptlyFrom(api.EnterTree|api.Construct)
 	for _, handover := range p.Ops.AuthorityCalls() {
-		sync, spawner := p.tooLate(handover)
+		if handover.Deferred || !p.toPeer(handover) || earlier.Reach(handover.Func, handover.Syntax) {
+			continue
+		}
+		path := inReady.To(handover.Func, handover.Syntax)
+		sync, spawner := p.stillSpawning(handover, path.Start(), earlier)
 		if sync == nil {
 			continue
 		}
 		found := p.Report(handover.At(), "the authority of %s changes in `_ready`, while clients are still spawning it, so each of them gets an error", sync.Label()).
 			Related(sync.At(), "this synchronizer is part of the spawn").Related(spawner.At(), "this spawner replicates the scene")
+		if len(path) > 1 {
+			found.Because(runs.Witness(path[len(path)-2]))
+		}
 		if !handover.FromName() {
 			found.Help("set the authority in the spawner's `spawn_function`, or name the node after its peer and read the name in `_enter_tree`")
 			continue
@@ -89,10 +99,17 @@ func moveToEnterTree(handover *netops.SetAuthority) []rule.Edit {
 	return []rule.Edit{removal, rule.AppendMethod(class, "func _enter_tree() -> void:", "\t"+text)}
 }
 
-// tooLate returns the synchronizer whose authority a handover changes in _ready, while a client is still spawning its root.
-func (p *pass) tooLate(h *netops.SetAuthority) (*netops.Synchronizer, *netops.Spawner) {
-	ready := p.Runs.During(h.Call, api.Ready)
-	if ready == nil || !p.toPeer(h) || p.Runs.During(h.Call, api.EnterTree) != nil || p.Runs.PeersAt(h.Func, h.Syntax)&role.Client == 0 {
+// promptlyFrom returns the paths that callbacks run before they return or wait.
+func (p *pass) promptlyFrom(triggers api.Trigger) *flow.Paths {
+	return p.CallGraph.Paths(flow.Search{
+		From: triggers, Avoid: flow.Unsure | flow.Later | flow.Awaited | flow.Remote,
+		Through: func(fn *resolve.Func, site parser.Node) bool { return p.Runs.Passing(fn, site)&role.Client != 0 },
+	})
+}
+
+// stillSpawning returns the synchronizer whose authority a handover changes from ready, which may be nil, while a client spawns its root.
+func (p *pass) stillSpawning(h *netops.SetAuthority, ready *resolve.Func, earlier *flow.Paths) (*netops.Synchronizer, *netops.Spawner) {
+	if ready == nil || p.Runs.PeersAt(h.Func, h.Syntax)&role.Client == 0 {
 		return nil, nil
 	}
 	for _, sync := range p.Ops.Synchronizers() {
@@ -101,10 +118,10 @@ func (p *pass) tooLate(h *netops.SetAuthority) (*netops.Synchronizer, *netops.Sp
 				continue
 			}
 			// Setting the authority that it already has does nothing.
-			settled := slices.ContainsFunc(p.rivals(h, node), func(other *netops.SetAuthority) bool {
-				return p.Ops.InSpawnFunction(other.Func) || other.Func.Property != nil || p.Runs.During(other.Call, api.EnterTree|api.Construct) != nil
+			alreadySet := slices.ContainsFunc(p.rivals(h, node), func(other *netops.SetAuthority) bool {
+				return p.Ops.InSpawnFunction(other.Func) || other.Func.Property != nil || earlier.Reach(other.Func, other.Syntax)
 			})
-			if spawner := p.Ops.SpawnedBy(node.Scene); spawner != nil && !settled {
+			if spawner := p.Ops.SpawnedBy(node.Scene); spawner != nil && !alreadySet {
 				return sync, spawner
 			}
 		}

@@ -2,12 +2,15 @@ package authority
 
 import (
 	"slices"
+	"strings"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -18,6 +21,7 @@ func unguardedCamera() *rule.Rule {
 		Summary: "Every player's copy of a scene makes its camera current",
 		Harm: "Each peer has an instance of the scene for every player. " +
 			"If each makes its camera current, everyone ends up looking through the player who appeared last. " +
+			"If no code chooses a camera, the first player's stays current, which is a note. " +
 			"Make the camera current only in the instance that the peer owns.",
 		Quiet: "A test guards it; other code can switch cameras afterwards or frees the camera; the camera is in a SubViewport.",
 		Example: rule.Example{
@@ -36,23 +40,55 @@ func _ready() -> void:
 }
 
 func checkUnguardedCamera(p *pass) {
-	for _, takeover := range p.takeovers() {
-		advice := "do this only where this peer owns the player, for example under `if is_multiplayer_authority():`"
-		if takeover.Saved {
-			advice = "turn `Current` off in the scene, and call `make_current()` only where this peer owns the player"
+	scenes := p.playerScenes()
+	if len(scenes) == 0 {
+		return
+	}
+	switches, reported := p.cameraSwitches(), map[project.Location]bool{}
+	report := func(at project.Location, scene *project.Scene, camera *project.Node, message string) rule.Report {
+		if reported[at] {
+			return rule.Report{Finding: &finding.Finding{}} // Another scene shares the place.
 		}
-		p.Report(takeover.At, "`%s` becomes current in every player's instance, so peers look through whoever appeared last", takeover.Camera.Label()).
-			On(takeover.Camera).Because(p.Runs.PerPlayer(takeover.Scene)).Help("%s", advice)
+		reported[at] = true
+		return p.Report(at, "`%s` %s", camera.Label(), message).On(camera).Because(p.Runs.PerPlayer(scene))
+	}
+	const takesView = "becomes current in every player's instance, so peers look through whoever appeared last"
+	for _, scene := range scenes {
+		for _, camera := range p.camerasOf(scene) {
+			made, by, undone := p.madeCurrent(scene, camera, switches)
+			saved, isSaved := camera.Property("current")
+			switch {
+			case undone:
+			case by == asClient:
+				report(made, scene, camera, takesView).
+					Help("do this only where this peer owns the player, for example under `if is_multiplayer_authority():`")
+			case by == asHost:
+				report(made, scene, camera, "is used in every player's instance on the host and in none on a client, as the server has authority over all").
+					Help("%s", giveAuthority)
+			case isSaved && saved.Value.IsTrue() && camera.Class() == "Camera3D":
+				report(saved.At(), scene, camera, takesView).
+					Help("turn `Current` off in the scene, and call `make_current()` only where this peer owns the player")
+			case p.leftToEngine(camera, switches, scenes):
+				report(camera.At(), scene, camera, "is in every player's instance and no code chooses one, so peers look through whoever appeared first").
+					Severity(finding.Note).Help("call its `make_current()` in `_ready` where this peer owns the player")
+			}
+		}
 	}
 }
 
-// takeover is a camera of a per-player scene that becomes current in every instance.
-type takeover struct {
-	At     project.Location
-	Scene  *project.Scene
-	Camera *project.Node
-	// Saved is set when the scene file does it, and not code.
-	Saved bool
+// camerasOf returns the cameras of a scene that compete for the window.
+func (p *pass) camerasOf(scene *project.Scene) []*project.Node {
+	return lists.Filter(sceneNodes(scene.Root()), func(node *project.Node) bool {
+		return isCamera(node) && !inViewport(node) && !p.mayBeDisabled(node)
+	})
+}
+
+func isCamera(node *project.Node) bool {
+	return node.Class() == "Camera3D" || node.Class() == "Camera2D"
+}
+
+func inViewport(node *project.Node) bool {
+	return node != nil && (node.Class() == "SubViewport" || inViewport(node.Parent))
 }
 
 // cameraSwitch is code that changes which camera is current.
@@ -60,66 +96,76 @@ type cameraSwitch struct {
 	fn     *resolve.Func
 	site   parser.Node
 	camera *resolve.Value
-	// on is set when it certainly makes the camera current.
-	on bool
+	// on holds the peers for which it certainly turns the camera on.
+	on role.Set
+	// enables is set for `enabled = ...`, which makes a Camera2D current only if no other is.
+	enables bool
 }
 
 func (p *pass) cameraSwitches() []cameraSwitch {
 	var switches []cameraSwitch
-	for _, call := range p.Calls("make_current", "clear_current") {
-		switches = append(switches, cameraSwitch{call.Func, call.Syntax, call.On(), call.Name == "make_current"})
+	for _, call := range p.Calls(p.API.Names(api.MakesCurrent)...) {
+		switches = append(switches, cameraSwitch{call.Func, call.Syntax, call.On(), role.Anyone, false})
 	}
-	for _, write := range p.Writes("current") {
-		switches = append(switches, cameraSwitch{write.Func, write.Syntax, write.On(), write.Assigned().Const == true})
+	for _, call := range p.Calls(p.API.Names(api.ClearsCurrent)...) {
+		switches = append(switches, cameraSwitch{call.Func, call.Syntax, call.On(), 0, false})
 	}
-	for _, write := range p.Writes("enabled") {
-		if write.On().Is("Camera2D") && write.Assigned().Const != true {
-			switches = append(switches, cameraSwitch{write.Func, write.Syntax, write.On(), false})
+	for _, write := range slices.Concat(p.Writes("current"), p.Writes("enabled")) {
+		camera, enables := write.On(), write.Name == "enabled"
+		if camera.MayBe("Camera2D") || !enables && camera.MayBe("Camera3D") {
+			on := p.Runs.AlwaysTrueFor(resolve.Expr{Func: write.Func, Syntax: write.Value})
+			switches = append(switches, cameraSwitch{write.Func, write.Syntax, camera, on, enables})
 		}
 	}
 	return lists.Filter(switches, func(s cameraSwitch) bool { return s.camera.MayBe("Camera3D") || s.camera.MayBe("Camera2D") })
 }
 
-// takeovers returns the cameras that take the view whenever any player's instance appears, with nothing to give it back.
-func (p *pass) takeovers() []*takeover {
-	var found []*takeover
-	copies := p.copies()
-	for _, scene := range p.playerScenes() {
-		for _, node := range sceneNodes(scene.Root()) {
-			if class := node.Class(); class != "Camera3D" && class != "Camera2D" || p.mayBeDisabled(node) || inViewport(node) {
-				continue
-			}
-			taken := p.takeover(scene, node, copies)
-			if taken != nil && !slices.ContainsFunc(found, func(known *takeover) bool { return known.At == taken.At }) {
-				found = append(found, taken)
-			}
+// madeCurrent returns the code that turns a camera on in every copy of its scene, and for whom; by is 0 if there is none.
+// undone is set if other code may give the view to the right camera.
+func (p *pass) madeCurrent(scene *project.Scene, camera *project.Node, switches []cameraSwitch) (at project.Location, by role.Set, undone bool) {
+	var views []*everyCopy
+	for _, change := range switches {
+		own := change.camera.Holds(camera)
+		if own && views == nil {
+			views = p.copiesOf(scene)
 		}
-	}
-	return found
-}
-
-func (p *pass) takeover(scene *project.Scene, camera *project.Node, copies []*copy) *takeover {
-	var found *takeover
-	for _, change := range p.cameraSwitches() {
-		own, atStart := change.camera.Holds(camera), p.Runs.OnStart(change.fn)
-		open := slices.ContainsFunc(copies, func(c *copy) bool {
-			return c.Scene == scene && c.runs[change.fn] && c.Open(change.fn, change.site)
+		view := slices.IndexFunc(views, func(c *everyCopy) bool {
+			return own && change.on&c.peer != 0 && (!change.enables || c.peer == asHost) && c.reaches(change.fn, change.site)
 		})
-		switch {
-		case own && change.on && open && p.Runs.Unconditional(change.fn, change.site):
-			found = &takeover{At: change.fn.Locate(change.site), Scene: scene, Camera: camera}
-		case change.on && atStart && !change.camera.Partial:
+		switch on := change.on == role.Anyone; {
+		case view >= 0:
+			at, by = change.fn.Locate(change.site), views[view].peer
+		case change.enables && (on || !change.camera.Is("Camera2D")):
+		case on && !change.camera.Partial && p.Runs.OnStart(change.fn):
 			// It runs once, so it cannot undo what a later player's camera does.
-		case own || change.camera.Partial || change.on:
-			return nil
+		case own, change.camera.Partial, on:
+			return at, 0, true
 		}
 	}
-	if setting, ok := camera.Property("current"); found == nil && ok && setting.Value.IsTrue() && camera.Class() == "Camera3D" {
-		return &takeover{setting.At(), scene, camera, true}
-	}
-	return found
+	return at, by, false
 }
 
-func inViewport(node *project.Node) bool {
-	return node != nil && (node.Class() == "SubViewport" || inViewport(node.Parent))
+// leftToEngine reports whether nothing chooses between a camera's copies, so that Godot keeps the first that entered the tree.
+func (p *pass) leftToEngine(camera *project.Node, switches []cameraSwitch, players []*project.Scene) bool {
+	if enabled, ok := camera.Property("enabled"); ok && !enabled.Value.IsTrue() {
+		return false
+	}
+	chosen := slices.ContainsFunc(switches, func(change cameraSwitch) bool {
+		if change.enables {
+			return change.on != role.Anyone && (change.camera.Holds(camera) || change.camera.Partial)
+		}
+		return change.camera.MayBe(camera.Class())
+	})
+	if chosen || p.Ops.CSharpMentions("make_current") || p.Ops.CSharpMentions("current") || len(p.References("make_current")) > 0 {
+		return false
+	}
+	// A level's own camera comes first, and may be the one that is meant.
+	return !slices.ContainsFunc(p.Scenes, func(scene *project.Scene) bool {
+		if slices.Contains(players, scene) || len(scene.Root().Lifted()) > 0 || !strings.Contains(scene.File.Text, camera.Class()) {
+			return false
+		}
+		return slices.ContainsFunc(sceneNodes(scene.Root()), func(other *project.Node) bool {
+			return other.Class() == camera.Class() && !inViewport(other) && !other.Overlaps(camera)
+		})
+	})
 }

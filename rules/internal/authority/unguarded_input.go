@@ -1,8 +1,12 @@
 package authority
 
 import (
+	"slices"
+
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -14,7 +18,8 @@ func unguardedInput() *rule.Rule {
 		Harm: "Each peer has an instance of the scene for every player, and Godot runs the callbacks of all of them. " +
 			"With no test of who owns the instance, one player's keys move them all, or send RPCs in their names. " +
 			"Return early unless `is_multiplayer_authority()`, or turn the callback off for the other players.",
-		Quiet: "Anything may guard it: a test, `set_process` and its like, `process_mode`, a base class or a parent. Input that neither moves the node nor sends an RPC is not reported.",
+		Quiet: "Anything may tell the copies apart: a test, `set_process` and its like, `process_mode`, a base class or a parent. " +
+			"Input that only turns a camera, or that neither moves a node, adds a scene nor sends an RPC, is not reported.",
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.AddsPlayers(rule.NameAfterPeer),
 			Bad: rule.OwnedPlayer + `
@@ -30,19 +35,52 @@ func _physics_process(_delta: float) -> void:
 	move_and_slide()
 `,
 		},
-	}, checkUnguardedInput, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkUnguardedInput, model.Ops, model.Tree, model.Runs, model.Taint)
 }
+
+const giveAuthority = "give each player the authority over its own node, with `set_multiplayer_authority(name.to_int())` in `_enter_tree`"
 
 func checkUnguardedInput(p *pass) {
 	reported := map[parser.Node]bool{}
-	for _, instance := range p.copies() {
-		fn, site, does := instance.InputEffect()
-		if fn == nil || reported[site] {
-			continue
+	for _, scene := range p.playerScenes() {
+		done := map[*project.Node]bool{}
+		for _, copies := range p.copiesOf(scene) {
+			input := copies.localInput()
+			for _, node := range copies.scripted {
+				if done[node] {
+					continue
+				}
+				effects := input.effectsOf(p.ClassAt(node))
+				if done[node] = len(effects) > 0; done[node] && !reported[effects[0].site] {
+					reported[effects[0].site] = true
+					copies.reportInput(node, effects)
+				}
+			}
 		}
-		reported[site] = true
-		p.Report(fn.Locate(site), "local input %s every player's `%s`, not only this peer's own", does, instance.Node.Name).
-			Because(p.Runs.PerPlayer(instance.Scene)).
-			Help("act on input only where this peer owns the node, for example after `if not is_multiplayer_authority(): return`")
+	}
+}
+
+// reportInput makes one finding for a script, which points at each other function that needs a guard.
+func (c *everyCopy) reportInput(node *project.Node, effects []effect) {
+	first, name := effects[0], node.Name
+	if first.node != nil {
+		name = first.node.Name
+	}
+	found := c.Report(first.at(), "local input %s every player's `%s`, not only this peer's own", first.does, name).
+		Help("act on input only where this peer owns the node, for example after `if not is_multiplayer_authority(): return`")
+	if c.peer == asHost {
+		found.Message = "the server has authority over every player's `" + name + "`, so the host's input moves them all and a client's moves none"
+		found.Help("%s", giveAuthority)
+	}
+	if read, at := first.input.At(), first.at(); read.File != at.File || read.Start < at.Start || read.End > at.End {
+		found.Related(first.input.At(), "the input is read here")
+	}
+	found.Because(c.Runs.PerPlayer(c.scene))
+	shown := []*resolve.Func{first.input.Func}
+	for _, other := range effects[1:] {
+		if !slices.Contains(shown, other.input.Func) {
+			shown = append(shown, other.input.Func)
+			found.Related(other.at(), "local input acts on every player here too")
+		}
 	}
 }

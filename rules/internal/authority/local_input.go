@@ -1,0 +1,71 @@
+package authority
+
+import (
+	"slices"
+
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/internal/taint"
+	"gdnetlint/parser"
+)
+
+// localInput is the influence of a peer's keys and mouse on every copy of a scene.
+type localInput struct {
+	*everyCopy
+	*taint.Influence
+}
+
+func (c *everyCopy) localInput() *localInput {
+	return &localInput{c, c.Taint.Influence(taint.Cause{Is: c.readsInput, Through: c.carries, Along: c.leadsAlike})}
+}
+
+// readsInput reports whether an expression polls the input, or is the event of an input callback.
+func (p *pass) readsInput(expr resolve.Expr) bool {
+	fn := expr.Func
+	if call, ok := expr.Syntax.(*parser.Call); ok {
+		return p.API.Does(fn.CallAt(call), api.PollsInput)
+	}
+	event := fn.LocalIn(expr.Syntax)
+	return event != nil && event.Param != nil && p.Flow.TriggerOf(event.Func) == api.Input
+}
+
+// carries reports whether an expression takes the input on to every copy.
+func (c *everyCopy) carries(expr resolve.Expr, into *resolve.Var) bool {
+	if c.reaches(expr.Func, expr.Syntax) {
+		return !c.cancelledForOthers(expr)
+	}
+	// An autoload may gather the input for all to read. If it hands the input to a player, it chooses which.
+	return c.isShared(expr.Func) && (into == nil || !c.has(into.Func.Class))
+}
+
+func (c *everyCopy) leadsAlike(edge *flow.Edge) bool {
+	if edge.To.Func != nil && !c.isShared(edge.To.Func) {
+		return c.takes(edge)
+	}
+	return edge.Sure && (edge.From == nil || c.isShared(edge.From) || c.takes(edge))
+}
+
+func (c *everyCopy) isShared(fn *resolve.Func) bool { return c.isOutside(fn.Class.Self()) }
+
+// cancelledForOthers reads `axis * float(is_multiplayer_authority())`, and `axis` after `if not is_multiplayer_authority(): axis = 0`.
+func (c *everyCopy) cancelledForOthers(expr resolve.Expr) bool {
+	if product, ok := expr.Syntax.(*parser.Binary); ok && product.Op == "*" {
+		return flow.Contains(expr.Func, product, func(part resolve.Expr) bool {
+			guard := c.API.Call(flow.CallIn(part.Func, part.Syntax)).Guard
+			return guard == api.IsAuthority || guard == api.OwnID
+		})
+	}
+	variable := expr.Func.Variable(expr.Syntax)
+	if variable == nil {
+		return false
+	}
+	writes, _ := variable.Writes()
+	return slices.ContainsFunc(writes, func(write *resolve.Write) bool {
+		if write.Func != expr.Func || write.Op != "=" || write.At().Start > expr.At().Start {
+			return false
+		}
+		return c.Runs.Passing(write.Func, write.Syntax)&role.Others != 0 && !c.passes(write.Func, write.Syntax)
+	})
+}

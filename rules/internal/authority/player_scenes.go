@@ -1,0 +1,82 @@
+package authority
+
+import (
+	"slices"
+
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
+	"gdnetlint/internal/runs"
+)
+
+// playerScenes returns the per-player scenes of which a client has the other players' instances too.
+func (p *pass) playerScenes() []*project.Scene {
+	return lists.Filter(p.Scenes, func(scene *project.Scene) bool {
+		if p.Runs.PerPlayer(scene) == nil || p.Runs.SureKinds(p.ClassAt(scene.Root()))&role.Client == 0 {
+			return false
+		}
+		return p.shared(scene.Root()) && !p.ownOnly(scene)
+	})
+}
+
+// ownOnly reports whether a client may have just its own instance: a synchronizer hides the rest, or the add tests whose it is.
+func (p *pass) ownOnly(scene *project.Scene) bool {
+	if p.Ops.SpawnedBy(scene) == nil {
+		return !slices.ContainsFunc(p.Ops.AddsOf(scene), p.addsAnyPlayer)
+	}
+	return slices.ContainsFunc(sceneNodes(scene.Root()), func(node *project.Node) bool {
+		setting, ok := node.Property("public_visibility")
+		return ok && !setting.Value.IsTrue()
+	})
+}
+
+// addsAnyPlayer reports whether an add treats the local player and the others alike.
+func (p *pass) addsAnyPlayer(add *netops.Add) bool {
+	if write := p.Ops.Naming(add).Write; write != nil && flow.Contains(write.Func, write.Value, p.Ops.IsOwnID) {
+		return false
+	}
+	return p.Runs.GuardAt(add.Func, add.Syntax) == runs.Understood && (len(add.Scenes) == 1 || !p.choosesByRole(add))
+}
+
+// choosesByRole reports whether the scene of an add may depend on whose it is: `(LOCAL if id == my_id else REMOTE).instantiate()`.
+func (p *pass) choosesByRole(add *netops.Add) bool {
+	return slices.ContainsFunc(add.Child.Origins, func(origin resolve.Expr) bool {
+		return origin.Func != add.Func || p.Runs.GuardAt(origin.Func, origin.Syntax) != runs.Understood
+	}) || slices.ContainsFunc(add.Func.Calls, func(call *resolve.Call) bool {
+		return p.Ops.IsOwnID(resolve.Expr{Func: call.Func, Syntax: call.Syntax})
+	}) || p.Runs.VariesByRole(resolve.Expr{Func: add.Func, Syntax: add.Args[0]})
+}
+
+// mayBeDisabled reports whether a part of a scene can be removed or stopped, with all that is below it.
+func (p *pass) mayBeDisabled(node *project.Node) bool {
+	for above := node; above != nil; above = above.Parent {
+		if _, readable := above.Script(); !readable || p.mayBeStopped(above) || above.Parent != nil && p.mayBeRemoved(above) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *pass) mayBeStopped(node *project.Node) bool {
+	const whenPaused, disabled = 2, 4
+	if setting, ok := node.Property("process_mode"); ok {
+		if mode, _ := setting.Value.Int(); mode == whenPaused || mode == disabled {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Writes("process_mode"), func(write *resolve.Write) bool {
+		on := write.On()
+		return on.Holds(node) || on.Partial && !on.Self
+	})
+}
+
+func (p *pass) mayBeRemoved(node *project.Node) bool {
+	freed := slices.ContainsFunc(p.Calls(append(p.API.Names(api.FreesNode), "reparent")...), func(call *resolve.Call) bool {
+		return call.On().Holds(node)
+	})
+	return freed || slices.ContainsFunc(p.Calls("remove_child"), func(call *resolve.Call) bool { return call.Arg(0).Holds(node) })
+}
