@@ -21,6 +21,7 @@ type Build struct {
 	game               *Game
 	included, excluded func(res string) bool
 	paths              lazy.Value[*flow.Paths]
+	hidden             lazy.Value[[]control]
 	selected           lazy.Value[map[string]bool]
 }
 

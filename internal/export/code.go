@@ -11,11 +11,11 @@ import (
 	"gdnetlint/parser"
 )
 
-// Runs reports whether a call of the game's own is in the build, with no test of the platform that may keep the build from it.
+// Runs reports whether a call of the game's own is in the build, with no test of the platform that may keep the build, or its players, from it.
 // An addon's call does not count, since a game often uses only a part of an addon.
 func (b *Build) Runs(call *resolve.Call) bool {
 	script := call.Func.Class.Script
-	return !flow.IsTestOrEditorCode(call.Func) && !InAddon(script) && b.Ships(script.Res) && b.reaches(call.Func, call.Syntax)
+	return !flow.IsTestOrEditorCode(call.Func) && !InAddon(script) && b.Ships(script.Res) && b.reaches(call.Func, call.Syntax) && !b.hidesWayTo(call.Func)
 }
 
 // reaches reports whether a path leads to a place with no test of the platform that may fail in the build.
@@ -36,11 +36,24 @@ func (b *Build) passes(fn *resolve.Func, site parser.Node) bool {
 
 // mayFail reports whether a test is of the platform, and is not known to come out that way in the build.
 func (b *Build) mayFail(fn *resolve.Func, test *flow.Test) bool {
-	if call := flow.CallIn(fn, test.Cond); call != nil && test.Case == nil && call.Name == "has_feature" && call.Engine("OS") {
-		feature, known := call.Arg(0).Text()
-		return !known || b.hasFeature(feature) != test.Holds
+	if value, known := b.decides(fn, test.Cond); known && test.Case == nil {
+		return value != test.Holds
 	}
-	return asksPlatform(fn, test.Cond, 2)
+	return b.game.asksPlatform(resolve.Expr{Func: fn, Syntax: test.Cond})
+}
+
+// decides returns what `OS.has_feature("web")`, or its negation, gives in the build.
+func (b *Build) decides(fn *resolve.Func, expr parser.Expr) (value, known bool) {
+	if not, ok := expr.(*parser.Unary); ok && not.Op == "not" {
+		value, known = b.decides(fn, not.X)
+		return !value, known
+	}
+	call := flow.CallIn(fn, expr)
+	if call == nil || b.game.API.Call(call).Guard != api.HasFeature {
+		return false, false
+	}
+	feature, known := call.Arg(0).Text()
+	return b.hasFeature(feature), known
 }
 
 // hasFeature reports whether a release build is known to have a feature tag.
@@ -58,51 +71,60 @@ func (b *Build) hasFeature(feature string) bool {
 	return slices.Contains(b.List("custom_features"), feature)
 }
 
-// asksPlatform reports whether an expression depends on the platform, also through a member or a helper.
-func asksPlatform(fn *resolve.Func, expr parser.Expr, depth int) bool {
-	return flow.Contains(fn, expr, func(part resolve.Expr) bool {
-		if syntax, ok := part.Syntax.(*parser.Call); ok {
-			call := part.Func.CallAt(syntax)
-			if call == nil {
-				return false
-			}
-			helpers, sure := call.Callees()
-			return platformQuery(call) || sure && slices.ContainsFunc(helpers, func(helper *resolve.Func) bool { return slices.ContainsFunc(helper.Calls, platformQuery) })
-		}
-		member := part.Func.Variable(part.Syntax)
-		if depth == 0 || member == nil || !member.Member {
-			return false
-		}
-		writes, _ := member.Writes()
-		return member.Syntax != nil && asksPlatform(member.Func, member.Syntax.Value, depth-1) ||
-			slices.ContainsFunc(writes, func(write *resolve.Write) bool { return asksPlatform(write.Func, write.Value, depth-1) })
+// asksPlatform reports whether an expression depends on the platform, also through members and helpers.
+func (g *Game) asksPlatform(expr resolve.Expr) bool { return g.platformTests.Get(expr) }
+
+func solveAsksPlatform(expr resolve.Expr, asks func(resolve.Expr) bool) bool {
+	return flow.Contains(expr.Func, expr.Syntax, func(part resolve.Expr) bool {
+		call := flow.CallAt(part.Func, part.Syntax)
+		return call != nil && platformQuery(call) || slices.ContainsFunc(sourcesOf(part), asks)
 	})
+}
+
+// sourcesOf returns what decides the value of a member or the result of a call.
+func sourcesOf(expr resolve.Expr) (sources []resolve.Expr) {
+	if expr.Declared().IsObject() {
+		return nil // What is asked of a platform's own service says nothing of the platform.
+	}
+	var funcs []*resolve.Func
+	if call := flow.CallAt(expr.Func, expr.Syntax); call != nil {
+		if callees, sure := call.Callees(); sure {
+			funcs = callees
+		}
+	} else if member := expr.Func.Variable(expr.Syntax); member != nil && member.Member {
+		sources = append(sources, resolve.Expr{Func: member.Func, Syntax: member.Syntax.Value})
+		writes, _ := member.Writes()
+		for _, write := range writes {
+			sources = append(sources, resolve.Expr{Func: write.Func, Syntax: write.Value})
+			sources = append(sources, conditionsAround(write.Func, write.Syntax)...)
+		}
+		if getter := flow.GetterOf(member); getter != nil {
+			funcs = append(funcs, getter)
+		}
+	}
+	for _, fn := range funcs {
+		for _, exit := range fn.Returns {
+			sources = append(sources, resolve.Expr{Func: fn, Syntax: exit.Value})
+			sources = append(sources, conditionsAround(fn, exit)...)
+		}
+	}
+	return sources
+}
+
+func conditionsAround(fn *resolve.Func, site parser.Node) (conditions []resolve.Expr) {
+	for _, outer := range fn.Enclosing(site) {
+		switch outer := outer.(type) {
+		case *parser.If:
+			conditions = append(conditions, resolve.Expr{Func: fn, Syntax: outer.Cond})
+		case *parser.Match:
+			conditions = append(conditions, resolve.Expr{Func: fn, Syntax: outer.Subject})
+		}
+	}
+	return conditions
 }
 
 func platformQuery(call *resolve.Call) bool {
 	return (call.Name == "has_feature" || call.Name == "get_name") && call.Engine("OS") && !netops.FeatureTest(call)
-}
-
-// HidesMultiplayer reports whether a test of the platform may keep the build's players from the controls that start a networked game.
-func (b *Build) HidesMultiplayer() bool {
-	online := func(fn *resolve.Func, control parser.Expr) bool {
-		return control != nil && slices.ContainsFunc(netops.WordsOf(fn.Text(control)), func(word string) bool {
-			return slices.Contains([]string{"multiplayer", "online", "join", "connect", "lobby", "network", "lan", "coop"}, word)
-		})
-	}
-	tested := func(fn *resolve.Func, site parser.Node) bool {
-		return slices.ContainsFunc(b.game.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
-			return asksPlatform(fn, test.Cond, 2)
-		})
-	}
-	for _, call := range b.game.Calls("hide", "queue_free") {
-		if online(call.Func, call.Receiver) && tested(call.Func, call.Syntax) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(slices.Concat(b.game.Writes("visible"), b.game.Writes("disabled")), func(write *resolve.Write) bool {
-		return online(write.Func, write.Receiver) && (tested(write.Func, write.Syntax) || asksPlatform(write.Func, write.Value, 2))
-	})
 }
 
 // NetworkUse returns a call with which the build opens a multiplayer connection, or nil.

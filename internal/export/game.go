@@ -5,6 +5,7 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
 )
 
 // Game is a project's builds.
@@ -12,9 +13,12 @@ type Game struct {
 	*netops.Code
 	Ops *netops.Game
 
-	builds   lazy.Value[[]*Build]
-	headless lazy.Value[*flow.Evidence]
+	platformTests *flow.Solver[resolve.Expr, bool]
+	builds        lazy.Value[[]*Build]
+	headless      lazy.Value[*flow.Evidence]
 }
 
 // New returns the builds of a game.
-func New(ops *netops.Game) *Game { return &Game{Code: ops.Code, Ops: ops} }
+func New(ops *netops.Game) *Game {
+	return &Game{Code: ops.Code, Ops: ops, platformTests: flow.NewBoolSolver(solveAsksPlatform)}
+}

@@ -1,10 +1,12 @@
 package export
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/netops"
@@ -56,16 +58,16 @@ func testsHeadless(call *resolve.Call) bool {
 	return ok && (netops.DisplayTest(call, call.Func.Eval(comparison.Y)) || netops.DisplayTest(call, call.Func.Eval(comparison.X)))
 }
 
-// notAServer matches the commands that use --headless to export, import, test or run a tool, and text that only mentions it.
+// notAServer matches the commands that use --headless to export, import or run a tool, and text that only mentions it.
 var notAServer = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(#|::|rem\b|echo\b)|--(export|import|editor|quit|version|script|check-only|doctool|build|dump)|\s-[se]\s|\b(p?kill|pgrep|grep)\b|test`)
+	return regexp.MustCompile(`(?i)^\s*(#|::|rem\b|echo\b)|--(export|import|editor|quit|version|script|check-only|doctool|build|dump)|\s-[se]\s|\b(p?kill|pgrep|grep)\b`)
 })
 
 // HeadlessLaunches returns the commands that start the game with --headless.
 func (g *Game) HeadlessLaunches() []project.Location {
 	var launches []project.Location
 	for _, file := range g.Launchers() {
-		if !strings.Contains(file.Text, "--headless") || strings.Contains(strings.ToLower(strings.TrimPrefix(file.Path, g.Root)), "/test") {
+		if !strings.Contains(file.Text, "--headless") || inTestFolder(strings.TrimPrefix(file.Path, g.Root)) {
 			continue
 		}
 		for number := 1; number <= file.LineCount(); number++ {
@@ -74,7 +76,7 @@ func (g *Game) HeadlessLaunches() []project.Location {
 				number++
 				command.End = file.Line(number).End
 			}
-			if text := command.Text(); strings.Contains(text, "--headless") && !notAServer().MatchString(text) {
+			if text := command.Text(); strings.Contains(text, "--headless") && !notAServer().MatchString(text) && !g.runsTests(text) {
 				launches = append(launches, command)
 			}
 		}
@@ -83,4 +85,26 @@ func (g *Game) HeadlessLaunches() []project.Location {
 		launches = append(launches, g.Settings.Locate(arguments.Span))
 	}
 	return launches
+}
+
+// runsTests reports whether a command names a scene that is no part of the game: a test, or an addon's test runner.
+func (g *Game) runsTests(command string) bool {
+	arguments := strings.FieldsFunc(command, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"',=[]`, r) })
+	return slices.ContainsFunc(arguments, func(argument string) bool {
+		if ext := project.Ext(argument); ext != ".tscn" && ext != ".scn" {
+			return false
+		}
+		res := "res://" + strings.TrimPrefix(strings.TrimPrefix(argument, "res://"), "./")
+		if scene := g.Scene(res); scene != nil {
+			if class := g.ClassAt(scene.Root()); class != nil && slices.ContainsFunc(class.Methods, flow.IsTestOrEditorCode) {
+				return true
+			}
+		}
+		return inTestFolder(res) || strings.Contains(res, "/addons/")
+	})
+}
+
+func inTestFolder(file string) bool {
+	file = "/" + strings.ToLower(filepath.ToSlash(file))
+	return strings.Contains(file, "/test/") || strings.Contains(file, "/tests/")
 }

@@ -85,14 +85,14 @@ func (g *CallGraph) engineAccesses(property *resolve.Var, complete bool) []*Edge
 	if g.network.Replicates(property.Name) {
 		return []*Edge{{Kind: Received, Trigger: api.Replicated, At: at}}
 	}
-	if !complete || property.Exported() || g.namedInText(property.Name) {
+	if !complete || property.Exported() || g.NamedInText(property.Name) {
 		return []*Edge{{Kind: Escaped, Trigger: api.Unknown, At: at}}
 	}
 	return nil
 }
 
-// namedInText reports whether a tween or an animation may reach a property: `tween_property(self, "hp", …)`, `NodePath(".:hp")`.
-func (g *CallGraph) namedInText(property string) bool {
+// NamedInText reports whether a tween or an animation may reach a property: `tween_property(self, "hp", …)`, `NodePath(".:hp")`.
+func (g *CallGraph) NamedInText(property string) bool {
 	quoted := func(mention resolve.Expr) bool { _, ok := mention.Syntax.(*parser.String); return ok }
 	return slices.ContainsFunc(g.program.Mentions(property), quoted) || slices.ContainsFunc(g.program.Scenes, func(scene *project.Scene) bool {
 		return strings.Contains(scene.File.Text, ":"+property+`"`)

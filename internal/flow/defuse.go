@@ -152,3 +152,11 @@ func ArgumentFor(edge *Edge, index int) (argument resolve.Expr, known bool) {
 	}
 	return resolve.Expr{Func: edge.From, Syntax: args[index]}, true
 }
+
+// CallAt returns the call that a place in a function is, or nil.
+func CallAt(fn *resolve.Func, site parser.Node) *resolve.Call {
+	if syntax, ok := site.(*parser.Call); ok {
+		return fn.CallAt(syntax)
+	}
+	return nil
+}

@@ -68,6 +68,17 @@ func (g *Game) Joins() bool {
 	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return !endpoint.Serves })
 }
 
+// UsesTransport reports whether the project can start a server or a client of a transport, such as "ENet".
+func (g *Game) UsesTransport(transport string) bool {
+	return slices.ContainsFunc(g.Endpoints(), func(endpoint *Endpoint) bool { return endpoint.Transport == transport })
+}
+
+// Raw reports whether an endpoint's peer is polled by hand and never given to a MultiplayerAPI, so that it carries only the game's own packets.
+func (g *Game) Raw(endpoint *Endpoint) bool {
+	polled := slices.ContainsFunc(g.Calls("poll"), func(call *resolve.Call) bool { return call.On().SharesOrigin(endpoint.On()) })
+	return polled && len(g.AssignmentsOf(endpoint.On())) == 0
+}
+
 // EndpointAt returns the endpoint that a call is, or nil.
 func (g *Game) EndpointAt(call *resolve.Call) *Endpoint {
 	for _, endpoint := range g.Endpoints() {

@@ -47,3 +47,21 @@ func (g *Game) PeerWrites() []*resolve.Write {
 		return write.Local == nil && write.On().MayBe("MultiplayerAPI") && !flow.IsTestOrEditorCode(write.Func) && !write.Assigned().IsNull() && !write.Assigned().Is("OfflineMultiplayerPeer")
 	})
 }
+
+// AssignmentsOf returns the writes that may give a peer to a MultiplayerAPI.
+func (g *Game) AssignmentsOf(peer *resolve.Value) []*resolve.Write {
+	vague := func(value *resolve.Value) bool { return value.Partial || len(value.Origins) == 0 }
+	return lists.Filter(g.PeerAssignments(), func(write *resolve.Write) bool {
+		assigned := write.Assigned()
+		return !assigned.IsNull() && !peer.IsNull() && (vague(assigned) || vague(peer) || assigned.SharesOrigin(peer))
+	})
+}
+
+// Assigners returns the code that can make one of the writes before it returns.
+func (g *Game) Assigners(writes []*resolve.Write) *flow.Leaders {
+	var funcs []*resolve.Func
+	for _, write := range writes {
+		funcs = append(funcs, write.Func)
+	}
+	return g.CallGraph.Above(flow.Unsure|flow.Later|flow.Remote, funcs...)
+}

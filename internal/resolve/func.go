@@ -195,6 +195,9 @@ func (f *Func) CallAt(syntax *parser.Call) *Call {
 
 // WriteAt returns the write that an assignment or a call in the function is, or nil.
 func (f *Func) WriteAt(syntax parser.Node) *Write {
+	if syntax == nil {
+		return nil
+	}
 	end := syntax.Range().End
 	i := sort.Search(len(f.Writes), func(i int) bool { return f.Writes[i].Syntax.Range().End >= end })
 	for ; i < len(f.Writes) && f.Writes[i].Syntax.Range().End == end; i++ {

@@ -3,6 +3,7 @@ package runs
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
@@ -11,6 +12,9 @@ import (
 	"gdnetlint/internal/role"
 	"gdnetlint/parser"
 )
+
+// MaxSequelDepth bounds the search for uses of the tree.
+const MaxSequelDepth = 4
 
 // WhileConnecting returns why a client makes a call after it has started to connect, with no wait for the result; or nil.
 func (g *Game) WhileConnecting(call *resolve.Call) []*flow.Evidence {
@@ -27,57 +31,68 @@ func (g *Game) findConnecting() map[*resolve.Call][]*flow.Evidence {
 		if endpoint.Serves || endpoint.Transport == "WebRTC" || endpoint.Transport == "" {
 			continue
 		}
-		g.afterStarting(endpoint, func(call *resolve.Call, route []*resolve.Call) {
-			if found[call] != nil {
-				return
-			}
-			found[call] = []*flow.Evidence{{At: endpoint.At(), Says: "the client only starts to connect here"}}
-			for _, link := range route {
-				found[call] = append(found[call], &flow.Evidence{At: link.At(), Says: "it goes on through this call"})
+		start := &flow.Evidence{At: endpoint.At(), Says: "the client only starts to connect here"}
+		g.afterStarting(endpoint, func(call *resolve.Call, route flow.Route) {
+			if found[call] == nil {
+				found[call] = append([]*flow.Evidence{start}, route.Evidence()...)
 			}
 		})
 	}
 	return found
 }
 
-func (g *Game) afterStarting(endpoint *netops.Endpoint, visit func(*resolve.Call, []*resolve.Call)) {
-	graph := g.Flow.Graph(endpoint.Func)
-	walk := &Sequel{Game: g, Peers: role.Client, Harmless: testsSuccess, Ends: endsConnecting}
-	walk.Visit = func(call *resolve.Call, route []*resolve.Call) {
-		visit(call, route)
-		for _, fn := range g.setsOff(call) {
-			walk.Enter(fn, call, route, MaxSequelDepth)
-		}
+// afterStarting visits the calls that are bound to follow the assignment of a client's peer.
+func (g *Game) afterStarting(endpoint *netops.Endpoint, visit func(*resolve.Call, flow.Route)) {
+	// The callers of `start(hosting)` may be the server.
+	onClient := func(edge *flow.Edge) bool {
+		mayServe := edge.To.Func != nil && slices.ContainsFunc(g.Flow.RunFrom(edge.To.Func), g.StartsServer)
+		return !mayServe && !g.StartsServer(endpoint.Func) && g.Passing(edge.From, edge.Site)&role.Client != 0
 	}
-	walk.Leaves = func(fn *resolve.Func) bool { return !slices.ContainsFunc(g.Flow.RunFrom(fn), g.StartsServer) }
-	// The peer is put to use in the same function, or in one that it calls.
-	graph.After(graph.At(endpoint.Syntax), func(step *flow.Step) bool {
-		for _, write := range g.Ops.PeerWrites() {
-			if call := graph.Call(step); write.Syntax == step.Node || call != nil && slices.Contains(g.Flow.Runs(call), write.Func) && len(write.Func.Awaits) == 0 {
-				walk.From(endpoint.Func, step.Node, nil, MaxSequelDepth)
-				return false
+	connecting := &flow.Sequel{
+		Graph: g.CallGraph, Ends: endsConnecting, Returns: onClient, SetsOff: g.setsOff,
+		Through: func(fn *resolve.Func, site parser.Node) bool { return g.Passing(fn, site)&role.Client != 0 },
+		Harmless: func(fn *resolve.Func, test *flow.Test) bool {
+			return g.TestsServer(fn, test) || g.testsSuccess(fn, test)
+		},
+		Visit: func(fn *resolve.Func, site parser.Node, route flow.Route) flow.Verdict {
+			if call := flow.CallAt(fn, site); call != nil {
+				visit(call, route)
 			}
+			return flow.Follow
+		},
+	}
+	writes := g.Ops.AssignmentsOf(endpoint.On())
+	assigners := g.Ops.Assigners(writes)
+	opened := &flow.Sequel{Graph: g.CallGraph, Returns: onClient}
+	opened.Visit = func(fn *resolve.Func, site parser.Node, route flow.Route) flow.Verdict {
+		switch {
+		case slices.Contains(writes, fn.WriteAt(site)):
+			connecting.From(fn, site, route)
+			return flow.Stop
+		case assigners.HasSite(site):
+			return flow.Follow
 		}
-		_, awaits := step.Node.(*parser.Await)
-		return !awaits
-	})
+		return flow.Skip
+	}
+	opened.From(endpoint.Func, endpoint.Syntax, flow.Route{})
 }
 
-// setsOff returns what a call has the engine run within a frame: a deferred function, or the _ready of the nodes that it brings in.
+// setsOff returns what a call has the engine run with no regard to the connection:
+// the handler of a fixed delay, or the _ready of the nodes that it brings in.
 func (g *Game) setsOff(call *resolve.Call) []*resolve.Func {
 	var nodes []*project.Node
-	switch call.Name {
-	case "change_scene_to_file", "change_scene_to_packed":
+	switch g.API.Call(call).Does {
+	case api.ChangesScene:
 		if target := netops.ChangedTo(call); len(target.Scenes) == 1 && !target.Partial {
 			nodes = append(nodes, target.Scenes[0].Root())
 		}
-	case "add_child":
+	case api.AddsNode:
 		if child := call.Arg(0); len(child.Nodes) == 1 && !child.Partial {
 			nodes = append(nodes, child.Nodes[0])
 		}
 	default:
-		if callees, sure := call.Callees(); sure && call.Deferred {
-			return callees
+		if connection := g.Flow.ConnectionAt(call); connection != nil && connection.Trigger == api.Delay {
+			return connection.Handlers
 		}
 	}
 	var funcs []*resolve.Func
@@ -90,25 +105,29 @@ func (g *Game) setsOff(call *resolve.Call) []*resolve.Func {
 	return funcs
 }
 
+// StartsServer reports whether a function itself opens a server.
 func (g *Game) StartsServer(fn *resolve.Func) bool {
 	return slices.ContainsFunc(g.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Serves && endpoint.Func == fn })
 }
 
-// testsSuccess reports whether a test finds that a call gave OK, or that there is a peer. Neither says that it is connected.
-func testsSuccess(fn *resolve.Func, test *flow.Test) bool {
+// testsSuccess reports whether a test is of the result of starting, or finds that there is a peer. Neither says that it is connected.
+func (g *Game) testsSuccess(fn *resolve.Func, test *flow.Test) bool {
 	if comparison, ok := test.Cond.(*parser.Binary); ok && flow.LastName(comparison.Y) == "OK" {
 		return test.Holds == (comparison.Op == "==")
 	}
-	return test.Holds && netops.OnAPI(flow.CallIn(fn, test.Cond), "has_multiplayer_peer")
+	call := flow.CallIn(fn, test.Cond)
+	return g.Ops.SideAfter(call) == role.Client || test.Holds && netops.OnAPI(call, "has_multiplayer_peer")
 }
 
-// endsConnecting reports whether the connection may be up after a step. A timer or a frame does not wait for it.
+// endsConnecting reports whether the connection may be up after a step. One timer or frame does not wait for it, but a loop may.
 func endsConnecting(fn *resolve.Func, step *flow.Step) bool {
 	switch node := step.Node.(type) {
 	case *parser.Await:
 		return step.Loop != nil || !slices.Contains([]string{"timeout", "process_frame", "physics_frame"}, flow.LastName(node.X))
 	case *parser.While:
 		return true
+	case *parser.For:
+		return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool { return slices.Contains(fn.Enclosing(await), step.Node) })
 	}
 	return step.Test != nil && flow.MentionsName(fn, step.Test.Cond, "get_connection_status", "get_peers")
 }

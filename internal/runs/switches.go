@@ -127,6 +127,26 @@ func (g *Game) mayBeStopped(callback *resolve.Func) (stopped role.Set) {
 	return stopped
 }
 
+// EverStopped reports whether, on any peer and at any time, code or a scene may keep a node from a callback, or free the node.
+func (g *Game) EverStopped(callback *resolve.Func, node *project.Node) bool {
+	if len(g.switchesOf(callback)) > 0 || g.mayBeStopped(callback) != 0 {
+		return true
+	}
+	frees := g.API.Calls(g.Program, api.FreesNode)
+	for above := range upFrom([]*project.Node{node}) {
+		if slices.ContainsFunc(frees, func(call *resolve.Call) bool { return call.On().Holds(above) }) {
+			return true
+		}
+		for _, property := range g.API.Names(api.EnablesNode) {
+			_, stored := above.Property(property)
+			if stored || slices.ContainsFunc(g.Writes(property), func(write *resolve.Write) bool { return write.On().Holds(above) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // neighbours returns a class with its bases, and the classes above its nodes in their scenes: those that can switch it off.
 func (g *Game) neighbours(class *resolve.Class) []*resolve.Class {
 	return g.neighbourhoods.Get(class, func() []*resolve.Class {

@@ -22,7 +22,7 @@ func guessedPeerID() *rule.Rule {
 		Summary: "A peer id is guessed, or used as an index into an array",
 		Harm: "The server is 1, and each client gets a random id of up to ten digits. No client is 2, and no array is that long. " +
 			"Keep the ids that `peer_connected` gives you, and use a Dictionary to look things up by id.",
-		Quiet: "The game chooses its own ids, as with WebRTC or a mesh; the index is tested first.",
+		Quiet: "The game chooses its own ids, as with WebRTC or a mesh; a WebSocket client joins a server that is not in sight; the index is tested first.",
 		GodotPrints: []string{
 			"Attempt to call RPC with unknown peer ID: ID.",
 		},
@@ -52,7 +52,7 @@ func your_turn() -> void:
 }
 
 func checkGuessedPeerID(p *pass) {
-	if !p.Ops.Multiplayer() || p.iDsByHand() {
+	if !p.Ops.Multiplayer() || p.idsByHand() {
 		return
 	}
 	for _, send := range p.Ops.Sends() {
@@ -65,7 +65,7 @@ func checkGuessedPeerID(p *pass) {
 			reportGuess(p, call.Func, call.Args[0])
 		}
 	}
-	for _, use := range p.iDUses(func(use resolve.Expr) bool {
+	for _, use := range p.idUses(func(use resolve.Expr) bool {
 		return guessedID(use.Func, comparedWith(use)) != 0 || arrayIndexedBy(use) != nil
 	}) {
 		reportGuess(p, use.Func, comparedWith(use))
@@ -140,16 +140,19 @@ func arrayIndexedBy(id resolve.Expr) *parser.Index {
 	return nil
 }
 
-// iDsByHand reports whether the game may choose its own peer ids, as a mesh does.
-func (p *pass) iDsByHand() bool {
-	return slices.ContainsFunc(p.WithPartners(), func(game *model.Game) bool {
+// idsByHand reports whether the game or its server may choose the peer ids, as a mesh does.
+func (p *pass) idsByHand() bool {
+	games := p.WithPartners()
+	// A WebSocket client takes the id that it is given, and a server that is not Godot may count from 2.
+	foreignServer := !slices.ContainsFunc(games, func(game *model.Game) bool { return game.Ops.Serves() })
+	return slices.ContainsFunc(games, func(game *model.Game) bool {
 		return len(game.Calls("create_mesh", "add_mesh_peer")) > 0 || len(game.Methods("_get_unique_id")) > 0 ||
-			slices.ContainsFunc(game.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Transport == "WebRTC" })
+			game.Ops.UsesTransport("WebRTC") || foreignServer && game.Ops.UsesTransport("WebSocket")
 	})
 }
 
-// iDUses returns the expressions that match, among those that are a client's id as the engine chose it.
-func (p *pass) iDUses(matches func(resolve.Expr) bool) []resolve.Expr {
+// idUses returns the expressions that match, among those that are a client's id as the engine chose it.
+func (p *pass) idUses(matches func(resolve.Expr) bool) []resolve.Expr {
 	// Who runs a line and what it has tested are costly to learn, and usually no use matches anyway.
 	if !slices.ContainsFunc(p.Runs.SpreadID(p.idSources(func(*resolve.Call) bool { return true }), func(resolve.Expr) bool { return false }), matches) {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -22,6 +23,7 @@ func lateJoinerState() *rule.Rule {
 		Harm: "An RPC reaches the peers that are there when it is sent. Someone who joins later sees the first value: a closed door that is open for everyone else. " +
 			"Replicate the variable with a MultiplayerSynchronizer, or send it to each newcomer.",
 		Quiet: "A synchronizer has the variable; the script sends an RPC to single peers, or sends one when a peer joins; the value is sent or changed every frame; " +
+			"a timer, an animation or a tween puts it back; " +
 			"the game takes one client, sets `refuse_new_connections`, or starts its matches by changing everyone's scene.",
 		Example: rule.Example{
 			Shared: `-- net.gd --
@@ -69,7 +71,7 @@ func set_open(value: bool) -> void:
 	is_open = value
 `,
 		},
-	}, checkLateJoinerState, model.Ops, model.Pairing, model.Runs, model.Wire, model.Taint)
+	}, checkLateJoinerState, model.Ops, model.Pairing, model.Runs, model.Wire)
 }
 
 func checkLateJoinerState(p *pass) {
@@ -78,25 +80,90 @@ func checkLateJoinerState(p *pass) {
 	}
 	var catchesUp lazy.Map[*resolve.Class, bool]
 	greeters := p.greeters()
-	reported := map[*resolve.Class]bool{}
+	// These paths lead to a write by other ways than an RPC or the node's start.
+	local := p.CallGraph.Paths(flow.Search{
+		From: api.AnyTrigger &^ (api.Start | api.RPC), Avoid: flow.Remote,
+		Through: func(fn *resolve.Func, _ parser.Node) bool { return p.Ops.RPCOf(fn) == nil },
+	})
+	var classes []*resolve.Class
+	first := map[*resolve.Class]broadcastWrite{}
 	for _, rpc := range p.Ops.RPCs() {
 		class := rpc.Func.Class
-		sends := p.Ops.SendsOf(class, rpc.Name)
-		if reported[class] || len(sends) == 0 || len(rpc.Func.Awaits) > 0 || flow.IsTestOrEditorCode(rpc.Func) || !rpc.CallLocal && rpc.Transfer != "reliable" ||
-			slices.ContainsFunc(sends, func(send *netops.Send) bool { return send.Targeted || p.Runs.PerFrame(send.Func) }) || catchesUp.Get(class, func() bool { return p.catchesUp(class, greeters) }) {
+		if !p.announcesChange(rpc) || catchesUp.Get(class, func() bool { return p.catchesUp(class, greeters) }) {
 			continue
 		}
-		for _, change := range p.Taint.OwnChanges(rpc.Func) {
-			if change.Write != nil && change.Write.On().Self && p.onlyByRPC(class.Var(change.Name)) && p.Runs.PeersAt(rpc.Func, change.Site)&role.Client != 0 {
-				reported[class] = true
-				p.Report(rpc.Func.At(), "`%s` reaches other peers only by a broadcast of `%s`, so a peer that joins later keeps the first value", change.Name, rpc.Name).
-					Related(change.At(), "it changes here").
-					Related(sends[0].At(), "it is sent to the peers that are there now").
-					Help("add `%s` to a MultiplayerSynchronizer, or send it to each newcomer on `peer_connected`", change.Name)
-				break
+		for _, write := range p.lastingWrites(rpc, local) {
+			found := broadcastWrite{rpc, write, write.Func == rpc.Func && p.writtenInPlainSight(flow.Written(write))}
+			if known, has := first[class]; !has || found.plain && !known.plain {
+				first[class], classes = found, lists.AppendNew(classes, class)
 			}
 		}
 	}
+	for _, class := range classes {
+		rpc, write := first[class].rpc, first[class].write
+		p.Report(rpc.Func.At(), "`%s` reaches other peers only by a broadcast of `%s`, so a peer that joins later keeps the first value", write.Name, rpc.Name).
+			Related(write.At(), "it changes here").
+			Related(p.Ops.SendsOf(class, rpc.Name)[0].At(), "it is sent to the peers that are there now").
+			Help("add `%s` to a MultiplayerSynchronizer, or send it to each newcomer on `peer_connected`", write.Name)
+	}
+}
+
+// broadcastWrite is a change of state by an RPC. A script gets one note, about a plain one if it has any: one that involves no helper.
+type broadcastWrite struct {
+	rpc   *netops.RPC
+	write *resolve.Write
+	plain bool
+}
+
+func (p *pass) writtenInPlainSight(member *resolve.Var) bool {
+	writes, _ := member.Writes()
+	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool { return p.Ops.RPCOf(write.Func) == nil && !p.Runs.OnStart(write.Func) })
+}
+
+// announcesChange reports whether an RPC is only ever broadcast, now and then, and is meant to arrive.
+func (p *pass) announcesChange(rpc *netops.RPC) bool {
+	mayBeLost := rpc.Transfer == "unreliable_ordered" || rpc.Transfer != "reliable" && !rpc.CallLocal
+	if mayBeLost || len(rpc.Func.Awaits) > 0 || flow.IsTestOrEditorCode(rpc.Func) {
+		return false
+	}
+	sends := p.Ops.SendsOf(rpc.Func.Class, rpc.Name)
+	return len(sends) > 0 && !slices.ContainsFunc(sends, func(send *netops.Send) bool { return send.Targeted || p.recurs(send) })
+}
+
+// recurs reports whether a send comes again by itself, or undoes an earlier one after a wait.
+func (p *pass) recurs(send *netops.Send) bool {
+	delayed := p.Flow.AwaitBefore(send.Func, send.Syntax) != nil || p.afterDelay(send.Func)
+	undoes := delayed && len(p.Ops.SendsNamed(send.Method)) > 1
+	rpc := p.Ops.Delivery(send)
+	lossy := rpc != nil && rpc.Transfer != "reliable"
+	return undoes || p.Runs.EveryFrame(send.Func, send.Syntax) != nil || lossy && p.Runs.Streams(send)
+}
+
+// lastingWrites returns the writes by which an RPC, or a helper of its node, changes lasting state on clients.
+func (p *pass) lastingWrites(rpc *netops.RPC, local *flow.Paths) (writes []*resolve.Write) {
+	for _, fn := range p.Flow.Below(flow.Later|flow.Awaited|flow.OtherObject, rpc.Func) {
+		for _, write := range fn.Writes {
+			if write.Local != nil || !write.On().Self || readsEngine(write) || p.Runs.PeersAt(fn, write.Syntax)&role.Client == 0 {
+				continue
+			}
+			// A node is no value to send.
+			if member := flow.Written(write); member != nil && !member.Value().IsObject() && p.onlyByRPC(member, local) {
+				writes = append(writes, write)
+			}
+		}
+	}
+	return writes
+}
+
+// readsEngine spots `aim = get_global_mouse_position()` and `target = player` in a loop over a group: each peer finds its own value.
+func readsEngine(write *resolve.Write) bool {
+	return flow.Contains(write.Func, write.Value, func(part resolve.Expr) bool {
+		if local := part.Func.LocalIn(part.Syntax); local != nil && local.Loop != nil {
+			part = resolve.Expr{Func: local.Func, Syntax: local.Loop.In}
+		}
+		call := flow.CallAt(part.Func, part.Syntax)
+		return call != nil && !call.Global() && call.Engine("Object") && len(call.Func.Program().Methods(call.Name)) == 0
+	})
 }
 
 // admitsLatecomers reports whether the game serves more than one client, and neither shuts its doors nor moves everyone from a lobby to a match.
@@ -129,16 +196,35 @@ func (p *pass) catchesUp(class *resolve.Class, greeters map[*resolve.Func]bool) 
 	})
 }
 
-// onlyByRPC reports whether nothing but occasional RPCs changes a member after its node has started, and no synchronizer has it.
-func (p *pass) onlyByRPC(member *resolve.Var) bool {
-	if member == nil || p.Ops.Replicates(member.Name) {
+// onlyByRPC reports whether a member, once its node has started, is changed by occasional RPCs alone:
+// by no other code, synchronizer, animation or tween, and by no RPC that puts it back after a while.
+func (p *pass) onlyByRPC(member *resolve.Var, local *flow.Paths) bool {
+	if p.Ops.Replicates(member.Name) || p.CallGraph.NamedInText(member.Name) {
 		return false
 	}
 	writes, _ := member.Writes()
 	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool {
-		if p.Ops.RPCOf(write.Func) == nil {
-			return !p.Runs.OnStart(write.Func)
+		if write.Func == flow.SetterOf(member) {
+			return false
 		}
-		return slices.ContainsFunc(p.Ops.SendsOf(write.Func.Class, write.Func.Name), func(send *netops.Send) bool { return p.Runs.PerFrame(send.Func) })
+		if p.Flow.AwaitBefore(write.Func, write.Syntax) != nil || local.Reach(write.Func, write.Syntax) {
+			return true
+		}
+		return p.CallGraph.Ascend(write.Func, func(edge *flow.Edge) flow.Verdict {
+			if edge.Kind != flow.Sent {
+				return flow.Follow
+			}
+			send := p.Ops.SendOn(edge)
+			undoes := len(writes) > 1 && (p.Flow.AwaitBefore(send.Func, send.Syntax) != nil || p.afterDelay(send.Func))
+			if undoes || p.recurs(send) {
+				return flow.Stop
+			}
+			return flow.Skip
+		}) != nil
 	})
+}
+
+// afterDelay reports whether only a timer or an animation runs a function.
+func (p *pass) afterDelay(fn *resolve.Func) bool {
+	return p.Runs.TriggersOf(fn)&^(api.Timer|api.Delay|api.Finished|api.Animation) == 0
 }

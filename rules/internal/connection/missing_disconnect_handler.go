@@ -4,11 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/export"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -19,7 +22,8 @@ func missingDisconnectHandler() *rule.Rule {
 		Summary: "Nothing handles a peer that leaves, or a connection that fails",
 		Harm: "A player that is added on `peer_connected` stays in the world after its peer has gone. " +
 			"A client that ignores `connection_failed` waits for ever, and one that ignores `server_disconnected` stays in a frozen game. Connect these signals.",
-		Quiet: "The signal is connected or awaited anywhere; the client watches `get_connection_status()` every frame; only an addon connects.",
+		Quiet: "The signal is connected or awaited anywhere, or C# names it; a `peer_disconnected` handler looks for the server's id; " +
+			"the client keeps asking `get_connection_status()`; only an addon connects.",
 		Example: rule.Example{
 			Bad: `-- net.gd --
 extends Node
@@ -60,25 +64,74 @@ func checkMissingDisconnectHandler(p *pass) {
 		}
 	}
 	client := slices.IndexFunc(p.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool {
-		return !endpoint.Serves && !strings.HasPrefix(endpoint.Func.Class.Script.Res, "res://addons/")
+		return !endpoint.Serves && !export.InAddon(endpoint.Func.Class.Script) && !p.Ops.Raw(endpoint)
 	})
-	if client < 0 || slices.ContainsFunc(p.Calls("get_connection_status"), func(call *resolve.Call) bool {
-		return p.Runs.EveryFrame(call.Func, call.Syntax) != nil || len(call.Func.Awaits) > 0
-	}) {
+	if client < 0 || p.watchesStatus() {
 		return
 	}
-	if ignored := slices.DeleteFunc([]string{"connection_failed", "server_disconnected"}, p.heeds); len(ignored) > 0 {
-		p.Report(p.Ops.Endpoints()[client].At(), "the client ignores %s, so the player is not told when there is no server", rule.List(ignored)).
+	var ignored, harms []string
+	if !p.heeds("connection_failed") {
+		ignored, harms = append(ignored, "connection_failed"), append(harms, "cannot be reached")
+	}
+	if !p.heeds("server_disconnected") && !p.seesServerLeave() {
+		ignored, harms = append(ignored, "server_disconnected"), append(harms, "goes away")
+	}
+	if len(ignored) > 0 {
+		p.Report(p.Ops.Endpoints()[client].At(), "the client ignores %s, so the player is not told when the server %s", rule.List(ignored), strings.Join(harms, " or ")).
 			Help("connect %s on `multiplayer`, and go back to the menu there", rule.List(ignored))
 	}
 }
 
-// heeds reports whether any code connects to a signal of that name, or awaits it.
+// watchesStatus reports whether the game asks how the connection stands again and again, or after a wait.
+func (p *pass) watchesStatus() bool {
+	return p.Ops.CSharpMentions("get_connection_status") || slices.ContainsFunc(p.Calls("get_connection_status"), func(call *resolve.Call) bool {
+		timed := p.Runs.TriggersOf(call.Func)&(api.Timer|api.Delay) != 0 && !p.guardsSend(call.Func)
+		return timed || len(call.Func.Awaits) > 0 || p.Runs.EveryFrame(call.Func, call.Syntax) != nil
+	})
+}
+
+func (p *pass) guardsSend(fn *resolve.Func) bool {
+	return slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool { return p.Ops.SendAt(call) != nil })
+}
+
+// seesServerLeave reports whether a client learns of the server's leaving from `peer_disconnected`:
+// a handler compares the id with 1, or listens to the client's own peer, which knows only the server.
+func (p *pass) seesServerLeave() bool {
+	onPeer := func(connection *flow.Connection) bool { return connection.Engine("MultiplayerPeer") }
+	if !p.Ops.Serves() && slices.ContainsFunc(p.Flow.Connections("peer_disconnected"), onPeer) {
+		return true
+	}
+	return slices.ContainsFunc(p.leaverUses(), func(id resolve.Expr) bool {
+		return id.Func.Eval(comparedWith(id)).Const == int64(1) && p.Runs.PeersAt(id.Func, id.Syntax)&role.Client != 0
+	})
+}
+
+// heeds reports whether any code connects to a signal of that name, or awaits it. A script's own signal counts if it is ever emitted.
 func (p *pass) heeds(signal string) bool {
-	return len(p.Flow.Connections(signal)) > 0 || slices.ContainsFunc(p.Funcs, func(fn *resolve.Func) bool {
-		return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool {
-			return flow.Contains(fn, await.X, func(part resolve.Expr) bool { return flow.LastName(part.Syntax) == signal })
-		})
+	connected := slices.ContainsFunc(p.Flow.Connections(signal), func(connection *flow.Connection) bool {
+		return connection.On.Class.Signal(signal) == nil || len(p.CallGraph.Edges(flow.Vertex{Hub: connection.Hub})) > 0
+	})
+	return connected || p.Ops.CSharpMentions(signal) || slices.ContainsFunc(p.Mentions(signal), func(mention resolve.Expr) bool {
+		// It is awaited, or handed to a helper that may connect it: `listen(multiplayer.server_disconnected, quit)`.
+		switch mention.Func.Parent(mention.Syntax).(type) {
+		case *parser.Selector:
+			return false
+		case *parser.Await:
+			return true
+		}
+		_, named := mention.Syntax.(*parser.Selector)
+		return named || inList(mention)
+	})
+}
+
+// inList spots `for name in ["connection_failed", ...]` and the keys of a table of handlers.
+func inList(mention resolve.Expr) bool {
+	return slices.ContainsFunc(mention.Func.Enclosing(mention.Syntax), func(outer parser.Node) bool {
+		switch outer.(type) {
+		case *parser.Array, *parser.Dict:
+			return true
+		}
+		return false
 	})
 }
 

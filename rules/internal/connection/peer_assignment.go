@@ -3,7 +3,7 @@ package connection
 import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
-	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -39,13 +39,13 @@ func host() -> void:
 }
 
 func checkPeerAssignment(p *pass) {
-	reported := map[*resolve.Write]bool{}
+	reported := map[parser.Node]bool{}
 	for _, endpoint := range p.Ops.Endpoints() {
 		switch early, misassigned := p.misassigned(endpoint); {
-		case !misassigned || reported[early]:
+		case !misassigned || early != nil && reported[early.site]:
 		case early != nil:
-			reported[early] = true
-			p.Report(early.At(), "the peer is assigned before `%s` opens it, so Godot refuses it and the game stays offline", endpoint.Name).
+			reported[early.site] = true
+			p.Report(early.fn.Locate(early.site), "the peer is assigned before `%s` opens it, so Godot refuses it and the game stays offline", endpoint.Name).
 				Related(endpoint.At(), "the peer is opened here").
 				Help("assign it after `%s` returns `OK`", endpoint.Name)
 		default:

@@ -99,44 +99,29 @@ func (p *pass) aheadOfAPI(connection *flow.Connection) bool {
 		return false
 	}
 	graph := p.Flow.Graph(call.Func)
+	writes := p.Ops.AssignmentsOf(connection.On)
+	assigners := p.Ops.Assigners(writes)
 	opens := func(step *flow.Step) bool {
-		return slices.ContainsFunc(p.assignmentsOf(connection.On), func(write *resolve.Write) bool {
-			if write.Func == call.Func {
-				return graph.At(write.Syntax) == step
-			}
-			return graph.Call(step) != nil && slices.Contains(p.Flow.RunFrom(p.Flow.Runs(graph.Call(step))...), write.Func)
-		})
+		return assigners.HasSite(step.Node) || slices.Contains(writes, call.Func.WriteAt(step.Node))
 	}
 	before, after := false, false
 	graph.Before(graph.At(call.Syntax), func(step *flow.Step) bool { before = before || opens(step); return !before })
 	graph.After(graph.At(call.Syntax), func(step *flow.Step) bool { after = after || opens(step); return !after })
 	// Each run of _ready or the like that connects comes before a later press of a button.
-	return !before && (after || p.Runs.OnStart(call.Func) && slices.ContainsFunc(p.assignmentsOf(connection.On), func(write *resolve.Write) bool {
+	return !before && (after || p.Runs.OnStart(call.Func) && slices.ContainsFunc(writes, func(write *resolve.Write) bool {
 		return write.Func.Class == call.Func.Class && !p.Runs.OnStart(write.Func) && write.Assigned().SharesOrigin(connection.On)
 	}))
 }
 
 // promptSend returns an RPC that the functions send before any await, or nil. It prefers one that goes to a single peer.
-func (p *pass) promptSend(funcs []*resolve.Func) *netops.Send {
-	return p.firstPromptSend(funcs, map[*resolve.Func]bool{})
-}
-
-func (p *pass) firstPromptSend(funcs []*resolve.Func, seen map[*resolve.Func]bool) *netops.Send {
-	var found *netops.Send
-	for _, fn := range funcs {
-		if seen[fn] {
-			continue
-		}
-		seen[fn] = true
+func (p *pass) promptSend(funcs []*resolve.Func) (found *netops.Send) {
+	for _, fn := range p.Flow.Below(flow.Later|flow.Awaited, funcs...) {
 		for _, call := range fn.Calls {
-			if p.Flow.AwaitBefore(fn, call.Syntax) != nil {
+			send := p.Ops.SendAt(call)
+			if send == nil || send.Later || p.Flow.AwaitBefore(fn, call.Syntax) != nil {
 				continue
 			}
-			send := p.Ops.SendAt(call)
-			if send == nil {
-				send = p.firstPromptSend(p.Flow.Runs(call), seen)
-			}
-			if send != nil && !send.Later && (found == nil || !found.ToOnePeer() && send.ToOnePeer()) {
+			if found == nil || !found.ToOnePeer() && send.ToOnePeer() {
 				found = send
 			}
 		}

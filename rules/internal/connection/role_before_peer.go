@@ -7,9 +7,10 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
-	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/tree"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -18,7 +19,7 @@ func roleBeforePeer() *rule.Rule {
 	return rule.Define(rule.Rule{
 		Name: "role-before-peer", Topic: rule.TopicConnection, Severity: finding.Warning,
 		Summary: "A peer's role is decided as the game starts, when everyone is the server",
-		Harm: "Until a peer is assigned, `is_server()` is true and `get_unique_id()` is 1 on every machine, also on those that will join as clients. Code in an " +
+		Harm: "Until a peer is assigned, `is_server()` and `is_multiplayer_authority()` are true and `get_unique_id()` is 1 on every machine, also on those that will join as clients. Code in an " +
 			"autoload or in the first scene that asks once, in `_ready`, `_enter_tree` or an initializer, takes the server's branch everywhere. Ask after hosting " +
 			"or joining, or inside the handler that needs the answer.",
 		Quiet: "The question is asked again later; the function allows for offline play; an autoload or an earlier node can connect first; the scene is also loaded " +
@@ -64,7 +65,7 @@ func join(address: String) -> void:
 	multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkRoleBeforePeer, model.Ops, model.Runs, model.Wire)
+	}, checkRoleBeforePeer, model.Ops, model.Tree, model.Runs, model.Wire)
 }
 
 func checkRoleBeforePeer(p *pass) {
@@ -75,6 +76,9 @@ func checkRoleBeforePeer(p *pass) {
 	for _, call := range p.roleQuestions() {
 		evidence := p.Runs.BeforePeer(call.Func, call.Syntax)
 		if evidence == nil || reported[call.Func] || p.Runs.WhileConnecting(call) != nil || !p.settles(call) {
+			continue
+		}
+		if call.Name == "is_multiplayer_authority" && !p.keepsServerAuthority(call) {
 			continue
 		}
 		reported[call.Func] = true
@@ -88,11 +92,17 @@ func checkRoleBeforePeer(p *pass) {
 	}
 }
 
-// roleQuestions returns the calls of is_server and get_unique_id.
+// roleQuestions returns the calls of is_server, get_unique_id and is_multiplayer_authority.
 func (p *pass) roleQuestions() []*resolve.Call {
-	return lists.Filter(p.Calls("is_server", "get_unique_id"), func(call *resolve.Call) bool {
-		return netops.OnAPI(call, call.Name) && !flow.IsTestOrEditorCode(call.Func)
+	return lists.Filter(p.Calls("is_server", "get_unique_id", "is_multiplayer_authority"), func(call *resolve.Call) bool {
+		return asksRole(call) && !flow.IsTestOrEditorCode(call.Func)
 	})
+}
+
+// keepsServerAuthority reports whether nothing gives a call's node another authority than the server.
+func (p *pass) keepsServerAuthority(call *resolve.Call) bool {
+	nodes := call.On().Nodes
+	return len(nodes) > 0 && !slices.ContainsFunc(nodes, func(node *project.Node) bool { return p.Tree.OwnerOf(node) != tree.ServerOwned })
 }
 
 // settles reports whether the answer to a call is acted on or kept for good, by a function that takes no account of offline play.
@@ -135,6 +145,26 @@ func (p *pass) askedAgain(question *resolve.Call) bool {
 	})
 	return len(guarded) > 0 && !slices.ContainsFunc(guarded, func(call *resolve.Call) bool {
 		connection := p.Flow.ConnectionAt(call)
-		return connection == nil || len(connection.Handlers) != 1 || p.Runs.Actors(connection.Handlers[0])&role.Client != 0
+		return connection == nil || len(connection.Handlers) != 1 || p.actsOnClient(connection.Handlers[0])
 	})
+}
+
+// actsOnClient reports whether a client gets, in a function or below it, to more than tests and the game's own calls.
+func (p *pass) actsOnClient(fn *resolve.Func) (acts bool) {
+	walk := &flow.Sequel{
+		Graph:   p.CallGraph,
+		Ends:    func(*resolve.Func, *flow.Step) bool { return false },
+		Through: func(fn *resolve.Func, site parser.Node) bool { return p.Runs.Passing(fn, site)&role.Client != 0 },
+		Visit: func(fn *resolve.Func, site parser.Node, _ flow.Route) flow.Verdict {
+			if call := flow.CallAt(fn, site); call != nil {
+				_, statement := fn.Parent(site).(*parser.ExprStmt)
+				acts = acts || statement && len(p.Flow.Runs(call)) == 0
+			} else if write := fn.WriteAt(site); write != nil {
+				acts = acts || write.Local == nil
+			}
+			return flow.Follow
+		},
+	}
+	walk.Enter(fn, nil)
+	return acts
 }

@@ -3,6 +3,7 @@ package connection
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -99,19 +100,21 @@ func (p *pass) freedWith(drop *drop) *resolve.Call {
 	var freeing *resolve.Call
 	graph, assignments := p.Flow.Graph(drop.Func), p.Ops.PeerAssignments()
 	assigned := slices.ContainsFunc(assignments, func(write *resolve.Write) bool { return write.Func == drop.Func })
-	look := func(fn *resolve.Func, step *flow.Step) bool {
-		assigned = assigned || slices.ContainsFunc(assignments, func(write *resolve.Write) bool { return write.Syntax == step.Node })
-		if call := p.Flow.Graph(fn).Call(step); call != nil && freeing == nil && p.freesSpawned(call) {
+	look := func(fn *resolve.Func, site parser.Node, _ flow.Route) flow.Verdict {
+		assigned = assigned || slices.Contains(assignments, fn.WriteAt(site))
+		if call := flow.CallAt(fn, site); call != nil && freeing == nil && p.freesSpawned(call) {
 			freeing = call
+		}
+		return flow.Follow
+	}
+	(&flow.Sequel{Graph: p.CallGraph, Visit: look}).From(drop.Func, drop.Site, flow.Route{})
+	// Of what comes before, only queue_free takes effect afterwards.
+	graph.Before(graph.At(drop.Site), func(step *flow.Step) bool {
+		if call := graph.Call(step); call != nil && call.Name == "queue_free" {
+			look(drop.Func, step.Node, flow.Route{})
 		}
 		_, awaits := step.Node.(*parser.Await)
 		return !awaits
-	}
-	p.CallGraph.Following(drop.Func, drop.Site, look)
-	// Of what comes before, only queue_free takes effect afterwards.
-	graph.Before(graph.At(drop.Site), func(step *flow.Step) bool {
-		call := graph.Call(step)
-		return call != nil && call.Name != "queue_free" || look(drop.Func, step)
 	})
 	if assigned {
 		return nil
@@ -121,11 +124,11 @@ func (p *pass) freedWith(drop *drop) *resolve.Call {
 
 func (p *pass) freesSpawned(call *resolve.Call) bool {
 	isSpawner := func(node *project.Node) bool { return node.Class() == "MultiplayerSpawner" }
-	if leavesScene(call) {
+	if p.leavesScene(call) {
 		scene := p.sceneDuring(call.Func)
 		return scene != nil && netops.FindBelow(scene.Root(), isSpawner)
 	}
-	return frees(call) && slices.ContainsFunc(call.On().Nodes, func(node *project.Node) bool {
+	return p.API.Does(call, api.FreesNode) && slices.ContainsFunc(call.On().Nodes, func(node *project.Node) bool {
 		return netops.FindBelow(node, isSpawner) || slices.ContainsFunc(p.Ops.Spawners(), func(spawner *netops.Spawner) bool {
 			return spawner.Parent().Holds(node) || node.Parent == nil && slices.Contains(spawner.Listed().Scenes, node.Scene)
 		})

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"net/netip"
 	"slices"
 
 	"gdnetlint/internal/finding"
@@ -17,7 +18,8 @@ func uncheckedCreate() *rule.Rule {
 		Summary: "The result of `create_server` or `create_client` is dropped",
 		Harm: "When the port is taken or the address is wrong, the call fails and Godot refuses the peer. " +
 			"The game goes on offline, where `is_server()` is true, so it looks like a server that nobody joins. Test the result, and tell the player.",
-		Quiet: "`get_connection_status()` is tested afterwards; the call is of the project's own function of that name.",
+		Quiet: "`get_connection_status()` is tested afterwards; an ENet client is given a fixed IP address or `localhost`, which cannot fail yet; " +
+			"the call is of the project's own function of that name.",
 		GodotPrints: []string{
 			"Couldn't create an ENet host.",
 			"Supplied MultiplayerPeer must be connecting or connected.",
@@ -49,7 +51,7 @@ func checkUncheckedCreate(p *pass) {
 	for _, endpoint := range p.Ops.Endpoints() {
 		fn := endpoint.Func
 		stmt, dropped := fn.Parent(endpoint.Syntax).(*parser.ExprStmt)
-		if !dropped || endpoint.Transport == "WebRTC" || slices.ContainsFunc(p.Calls("get_connection_status"), func(status *resolve.Call) bool {
+		if !dropped || endpoint.Transport == "WebRTC" || cannotFail(endpoint) || slices.ContainsFunc(p.Calls("get_connection_status"), func(status *resolve.Call) bool {
 			return status.Func == fn && p.Flow.Graph(fn).Reaches(endpoint.Syntax, status.Syntax)
 		}) {
 			continue
@@ -61,6 +63,16 @@ func checkUncheckedCreate(p *pass) {
 			Help("compare the result with `OK` before you assign the peer").
 			UnsafeFix("Return if it fails", returnOnFailure(p, endpoint, stmt)...)
 	}
+}
+
+// cannotFail spots `create_client("127.0.0.1", 7000)`: a client only fails at once on an address that does not resolve.
+func cannotFail(endpoint *netops.Endpoint) bool {
+	address, known := endpoint.Arg(0).Text()
+	if endpoint.Serves || endpoint.Transport != "ENet" || !known || endpoint.Port == 0 || len(endpoint.Args) > 5 {
+		return false
+	}
+	_, err := netip.ParseAddr(address)
+	return err == nil || address == "localhost"
 }
 
 func returnOnFailure(p *pass, endpoint *netops.Endpoint, stmt *parser.ExprStmt) []rule.Edit {

@@ -9,7 +9,6 @@ import (
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
-	"gdnetlint/internal/runs"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -72,11 +71,8 @@ func checkRPCThenClose(p *pass) {
 		if cut == nil {
 			continue
 		}
-		found := p.Report(send.At(), "%s never arrives, because `%s()` ends the connection in the same frame", send.Label(), cut.Name)
-		for _, call := range route {
-			found.Related(call.At(), "it goes on through this call")
-		}
-		found.Related(cut.At(), "the connection ends here").
+		p.Report(send.At(), "%s never arrives, because `%s()` ends the connection in the same frame", send.Label(), cut.Name).
+			Because(route.Evidence()...).Related(cut.At(), "the connection ends here").
 			Help("wait before `%s()`, as with `await get_tree().create_timer(0.5).timeout`, or let the receiver hang up", cut.Name)
 	}
 }
@@ -89,10 +85,14 @@ type cuts struct {
 
 // findCuts returns the game's cuts, or nil. Other transports than ENet deliver what is queued before they hang up.
 func (p *pass) findCuts() *cuts {
-	if len(p.Tree.Networks()) > 1 || !slices.ContainsFunc(p.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Transport == "ENet" }) {
+	if len(p.Tree.Networks()) > 1 || !p.Ops.UsesTransport("ENet") {
 		return nil
 	}
-	calls := append(p.Ops.Closes(), lists.Filter(p.Calls("disconnect_peer"), func(call *resolve.Call) bool { return netops.OnPeer(call) || netops.OnAPI(call, call.Name) })...)
+	kicks := lists.Filter(p.Calls("disconnect_peer"), func(call *resolve.Call) bool { return netops.OnPeer(call) || netops.OnAPI(call, call.Name) })
+	calls := append(p.Ops.Closes(), kicks...)
+	if len(calls) == 0 {
+		return nil
+	}
 	var funcs []*resolve.Func
 	for _, call := range calls {
 		funcs = append(funcs, call.Func)
@@ -101,21 +101,35 @@ func (p *pass) findCuts() *cuts {
 }
 
 // cutoff returns the call that, in the frame of a send, ends the connection which it travels on; nil if none is bound to.
-func (p *pass) cutoff(send *netops.Send, all *cuts) (cut *resolve.Call, route []*resolve.Call) {
-	cuts := all.calls
-	if len(cuts) == 0 || send.Later || !p.nearCut(send.Func, all) && !p.runsLocally(send, all) {
-		return nil, nil
+func (p *pass) cutoff(send *netops.Send, all *cuts) (cut *resolve.Call, route flow.Route) {
+	if send.Later {
+		return nil, route
 	}
-	walk := &runs.Sequel{Game: p.Runs, Peers: p.Runs.PeersAt(send.Func, send.Syntax), Harmless: p.testsPeerExists, Ends: isAwait, Leaves: func(*resolve.Func) bool { return true }}
-	walk.Visit = func(call *resolve.Call, via []*resolve.Call) {
-		if cut == nil && slices.Contains(cuts, call) && (call.Name == "close" || kicksTarget(call, send, via)) {
-			cut, route = call, via
-		}
+	// Who sends is costly to learn, and few sends come near a cut.
+	onSender := func(fn *resolve.Func, site parser.Node) bool {
+		return p.Runs.Passing(fn, site)&p.Runs.PeersAt(send.Func, send.Syntax).Roles() != 0
+	}
+	walk := &flow.Sequel{
+		Graph: p.CallGraph, Harmless: p.testsPeer,
+		Through: func(fn *resolve.Func, site parser.Node) bool {
+			return cut == nil && (all.leaders.HasSite(site) || slices.Contains(all.calls, flow.CallAt(fn, site))) && onSender(fn, site)
+		},
+		Returns: func(edge *flow.Edge) bool { return onSender(edge.From, edge.Site) },
+		Visit: func(fn *resolve.Func, site parser.Node, via flow.Route) flow.Verdict {
+			if call := flow.CallAt(fn, site); slices.Contains(all.calls, call) && (call.Name == "close" || kicksTarget(call, send, via)) {
+				cut, route = call, via
+			}
+			return flow.Follow
+		},
 	}
 	for _, rpc := range p.localRuns(send) {
-		walk.Enter(rpc.Func, send.Call, nil, runs.MaxSequelDepth)
+		if all.leaders.Has(rpc.Func) {
+			walk.Enter(rpc.Func, send.Call)
+		}
 	}
-	walk.From(send.Func, send.Syntax, nil, 1)
+	if p.nearCut(send.Func, all) {
+		walk.From(send.Func, send.Syntax, flow.Route{})
+	}
 	return cut, route
 }
 
@@ -125,41 +139,31 @@ func (p *pass) localRuns(send *netops.Send) []*netops.RPC {
 	return lists.Filter(rpcs, func(rpc *netops.RPC) bool { return sure && rpc.CallLocal && !send.Targeted })
 }
 
-func (p *pass) runsLocally(send *netops.Send, cuts *cuts) bool {
-	return slices.ContainsFunc(p.localRuns(send), func(rpc *netops.RPC) bool { return p.nearCut(rpc.Func, cuts) })
-}
-
-// nearCut spares the walk from a function that neither leads to a cut nor is called by one that does.
+// nearCut spares the walk from a function that neither leads to a cut nor is run by one that does.
 func (p *pass) nearCut(fn *resolve.Func, cuts *cuts) bool {
-	return cuts.leaders.Has(fn) || slices.ContainsFunc(p.CallGraph.CallSites(fn), func(caller *flow.Edge) bool { return cuts.leaders.Has(caller.From) })
+	return cuts.leaders.Has(fn) || p.CallGraph.Ascend(fn, func(edge *flow.Edge) flow.Verdict {
+		switch {
+		case edge.Traits()&(flow.Unsure|flow.Later|flow.Remote) != 0:
+			return flow.Skip
+		case edge.FromCode() && cuts.leaders.Has(edge.From):
+			return flow.Stop
+		}
+		return flow.Follow
+	}) != nil
 }
 
-func isAwait(_ *resolve.Func, step *flow.Step) bool {
-	_, awaits := step.Node.(*parser.Await)
-	return awaits
-}
-
-// testsPeerExists reports whether a test only makes sure that there is a peer to close.
-func (p *pass) testsPeerExists(fn *resolve.Func, test *flow.Test) bool {
-	return p.Runs.TestsConnection(fn, test.Cond) || flow.Contains(fn, test.Cond, func(part resolve.Expr) bool { return part.Value().Is("MultiplayerPeer") })
+// testsPeer reports whether a test only asks for the role, or makes sure that there is a peer to close.
+func (p *pass) testsPeer(fn *resolve.Func, test *flow.Test) bool {
+	return p.Runs.TestsServer(fn, test) || p.Runs.TestsConnection(fn, test.Cond) ||
+		flow.Contains(fn, test.Cond, func(part resolve.Expr) bool { return part.Value().Is("MultiplayerPeer") })
 }
 
 // kicksTarget reports whether a call of disconnect_peer is given the id that a send goes to.
-func kicksTarget(kick *resolve.Call, send *netops.Send, route []*resolve.Call) bool {
+func kicksTarget(kick *resolve.Call, send *netops.Send, route flow.Route) bool {
 	if send.Peer == nil || len(kick.Args) == 0 {
 		return false
 	}
-	kicked, target := passedAlong(flow.Source(kick.Func, kick.Args[0]), route), passedAlong(flow.Source(send.Func, send.Peer), route)
+	kicked := route.AtEnd(resolve.Expr{Func: kick.Func, Syntax: kick.Args[0]})
+	target := route.AtStart(resolve.Expr{Func: send.Func, Syntax: send.Peer})
 	return kicked.Func == target.Func && kicked.Text() == target.Text() && kicked.Func.Variable(kicked.Syntax) == target.Func.Variable(target.Syntax)
-}
-
-// passedAlong replaces a parameter with the argument that a route's calls give it.
-func passedAlong(expr resolve.Expr, route []*resolve.Call) resolve.Expr {
-	for _, call := range slices.Backward(route) {
-		index := slices.Index(expr.Func.Params, expr.Func.Variable(expr.Syntax))
-		if call.Name == expr.Func.Name && index >= 0 && index < len(call.Args) {
-			expr = flow.Source(call.Func, call.Args[index])
-		}
-	}
-	return expr
 }

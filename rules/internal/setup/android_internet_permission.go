@@ -59,7 +59,7 @@ func checkAndroidInternetPermission(p *pass) {
 			continue
 		}
 		use := build.NetworkUse()
-		if use == nil || build.HidesMultiplayer() {
+		if use == nil {
 			continue
 		}
 		harm, severity := "so the exported game cannot connect", finding.Error

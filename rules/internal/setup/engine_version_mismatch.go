@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/pairing"
@@ -17,7 +18,7 @@ func engineVersionMismatch() *rule.Rule {
 		Summary: "A client and its server declare different versions of Godot",
 		Harm: "Godot 4.3 changed how peers confirm node paths, so its high-level multiplayer is incompatible with that of earlier versions. " +
 			"Godot supports only peers of the same version, so any other difference is a note. Open and export both projects with one version.",
-		Quiet:    "Only the patch versions differ; a project declares no version; the projects are not paired.",
+		Quiet:    "Only the patch versions differ; a project declares no version; the projects are not paired, or exchange only raw packets.",
 		Unproved: "It needs two versions of Godot, and the proofs run on one.",
 		Example: rule.Example{
 			Shared: `-- server/project.godot --
@@ -68,7 +69,7 @@ config/features=PackedStringArray("4.4")
 Net="*res://net.gd"
 `,
 		},
-	}, checkEngineVersionMismatch, model.Pairing, model.Wire)
+	}, checkEngineVersionMismatch, model.Ops, model.Pairing, model.Wire)
 }
 
 func checkEngineVersionMismatch(p *pass) {
@@ -76,7 +77,7 @@ func checkEngineVersionMismatch(p *pass) {
 		ours, theirs := p.Version.Minor, server.Version.Minor
 		connects := slices.ContainsFunc(p.Pairing.Links, func(link *pairing.Link) bool { return link.Server.Game == server.Tree })
 		at, declared := versionLine(p.Game)
-		if !connects || !declared || ours < 0 || theirs < 0 || ours == theirs {
+		if !connects || !declared || ours < 0 || theirs < 0 || ours == theirs || onlyRawPackets(p.Game, false) || onlyRawPackets(server, true) {
 			continue
 		}
 		harm, severity := "Godot supports only peers of the same version", finding.Note
@@ -89,6 +90,12 @@ func checkEngineVersionMismatch(p *pass) {
 			found.Related(at, "the server's version")
 		}
 	}
+}
+
+// onlyRawPackets reports whether none of a game's servers, or of its clients, speaks the high-level protocol.
+func onlyRawPackets(game *model.Game, serves bool) bool {
+	endpoints := lists.Filter(game.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Serves == serves })
+	return len(endpoints) > 0 && !slices.ContainsFunc(endpoints, func(endpoint *netops.Endpoint) bool { return !game.Ops.Raw(endpoint) })
 }
 
 func versionLine(game *model.Game) (at project.Location, declared bool) {

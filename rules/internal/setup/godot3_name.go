@@ -45,7 +45,7 @@ func start() -> void:
 		print("starting")
 `,
 		},
-	}, checkGodot3Name, model.Wire)
+	}, checkGodot3Name, model.Ops, model.Wire)
 }
 
 // oldNameUse is a place that spells a Godot 3 name.
@@ -132,7 +132,7 @@ func checkOldName(p *pass, use oldNameUse) {
 
 func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 	if rename.Kind == engine.OldClass {
-		return !p.Declares(use.name) && (knowsEveryClass(p) || rename.New != "")
+		return !p.Declares(use.name) && (!mayBeForeignClass(p, use.name) || rename.New != "")
 	}
 	// A written type is far cheaper to learn than a value, and most such names are members of it.
 	if _, exists := engine.Lookup(resolve.Expr{Func: use.fn, Syntax: use.receiver}.Declared().Name, use.name); exists {
@@ -152,8 +152,10 @@ func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 		on.Name == "MultiplayerPeer" && !p.Declares(use.name) && rename.Kind == engine.OldMethod && slices.ContainsFunc(rename.On, on.MayBe)
 }
 
-// knowsEveryClass is false where a native extension or a C# class can bring an old name back.
-func knowsEveryClass(p *pass) bool { return len(p.FilesEnding(".gdextension")) == 0 && !p.HasCSharp() }
+// mayBeForeignClass reports whether a native extension or a C# class can bring an old name back.
+func mayBeForeignClass(p *pass, name string) bool {
+	return len(p.FilesEnding(".gdextension")) > 0 || p.Ops.CSharpMentions(name)
+}
 
 // ported is false for a project that still runs in Godot 3, where the old names work.
 func ported(p *pass) bool { return p.Settings.Version().Major != 3 }
@@ -180,7 +182,7 @@ func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []rule.Ed
 	}
 	edits = []rule.Edit{rule.Replace(script, use.span, strings.Replace(old, use.name, rename.New, 1))}
 	if rename.Kind == engine.OldClass {
-		return edits, knowsEveryClass(p)
+		return edits, !mayBeForeignClass(p, use.name)
 	}
 	on := use.fn.Receiver(use.receiver)
 	if !rename.OnMultiplayer || on.Is("MultiplayerAPI") {

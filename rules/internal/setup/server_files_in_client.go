@@ -2,6 +2,7 @@ package setup
 
 import (
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/export"
 	"gdnetlint/internal/finding"
@@ -73,6 +74,7 @@ func checkServerFilesInClient(p *pass) {
 		return
 	}
 	separate := slices.ContainsFunc(p.Export.Builds(), (*export.Build).ForServer) && !p.Runs.PlayingHost()
+	reports := map[string]rule.Report{}
 	for _, build := range p.Export.Builds() {
 		if build.ForServer() {
 			continue
@@ -81,8 +83,11 @@ func checkServerFilesInClient(p *pass) {
 		if len(files) == 0 && separate {
 			what, files = "the server's code", build.ServerScripts()
 		}
-		if len(files) > 0 {
-			p.Report(build.Locate("exclude_filter"), "the client preset `%s` ships %s, which any player can read: %s", build.Name(), what, rule.List(files)).
+		shipped := strings.Join(files, "\n")
+		if first, repeats := reports[shipped]; repeats {
+			first.Related(build.Locate("exclude_filter"), "so does `%s`", build.Name())
+		} else if len(files) > 0 {
+			reports[shipped] = p.Report(build.Locate("exclude_filter"), "the client preset `%s` ships %s, which any player can read: %s", build.Name(), what, rule.List(files)).
 				Help("add what clients do not need to the preset's exclude filter, on its Resources tab")
 		}
 	}

@@ -61,7 +61,7 @@ func checkWebTransport(p *pass) {
 }
 
 func checkBrowserEndpoints(p *pass, build *export.Build) {
-	if len(p.Ops.Endpoints()) == 0 || p.fitsBrowser() || build.HidesMultiplayer() {
+	if len(p.Ops.Endpoints()) == 0 || p.fitsBrowser() {
 		return
 	}
 	joins := p.Ops.Joins()

@@ -3,6 +3,7 @@ package connection
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
@@ -25,21 +26,50 @@ func (d *drop) At() project.Location { return d.Func.Locate(d.Site) }
 // drops returns the places that close the assigned ENet peer, or assign null. Other transports keep their id when closed.
 func (p *pass) drops() []*drop {
 	var drops []*drop
-	if slices.ContainsFunc(p.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Transport == "ENet" }) {
-		for _, call := range p.Ops.Closes() {
-			if flow.LastName(call.Receiver) == "multiplayer_peer" || call.On().Is("ENetMultiplayerPeer") && slices.ContainsFunc(p.Ops.PeerAssignments(), func(write *resolve.Write) bool {
-				return write.Assigned().SharesOrigin(call.On())
-			}) && !p.opens(call.Func) {
-				drops = append(drops, &drop{call.Func, call.Syntax, true})
-			}
+	for _, call := range p.Ops.Closes() {
+		if p.Ops.UsesTransport("ENet") && p.closesAssigned(call) {
+			drops = append(drops, &drop{call.Func, call.Syntax, true})
 		}
 	}
 	for _, write := range p.Ops.PeerAssignments() {
-		if _, null := write.Value.(*parser.Null); null {
+		if p.assignsNull(write) {
 			drops = append(drops, &drop{write.Func, write.Syntax, false})
 		}
 	}
 	return drops
+}
+
+func (p *pass) closesAssigned(call *resolve.Call) bool {
+	if flow.LastName(call.Receiver) == "multiplayer_peer" {
+		return true
+	}
+	assigned := slices.ContainsFunc(p.Ops.PeerAssignments(), func(write *resolve.Write) bool { return write.Assigned().SharesOrigin(call.On()) })
+	return assigned && call.On().Is("ENetMultiplayerPeer") && !p.opens(call.Func)
+}
+
+// assignsNull reports whether a write stores null, also by way of a variable: `peer = null`, and then `multiplayer_peer = peer`.
+func (p *pass) assignsNull(write *resolve.Write) bool {
+	member := write.Func.Variable(write.Value)
+	if member == nil || !member.Member {
+		return write.Assigned().IsNull()
+	}
+	graph, cleared, otherwise := p.Flow.Graph(write.Func), false, false
+	writes, _ := member.Writes()
+	setters := p.Ops.Assigners(writes)
+	graph.Before(graph.At(write.Syntax), func(step *flow.Step) bool {
+		_, awaits := step.Node.(*parser.Await)
+		earlier := write.Func.WriteAt(step.Node)
+		switch own := slices.Contains(writes, earlier); {
+		case own && earlier.Assigned().IsNull():
+			cleared = true
+		case own, awaits, step == graph.Entry, setters.HasSite(step.Node):
+			otherwise = true
+		default:
+			return true
+		}
+		return false
+	})
+	return cleared && !otherwise
 }
 
 func (p *pass) opens(fn *resolve.Func) bool {
@@ -82,8 +112,7 @@ func (p *pass) aftermathOf(drop *drop) aftermath {
 	var after aftermath
 	funcs := p.around(drop)
 	for _, write := range p.Ops.PeerAssignments() {
-		_, null := write.Value.(*parser.Null)
-		after.settled = after.settled || (drop.Closed || !null) && slices.Contains(funcs, write.Func)
+		after.settled = after.settled || slices.Contains(funcs, write.Func) && (drop.Closed || !p.assignsNull(write))
 	}
 	for _, fn := range funcs {
 		after.settled = after.settled || fn.Name == "_exit_tree" || fn.Name == "_notification"
@@ -95,9 +124,9 @@ func (p *pass) aftermathOf(drop *drop) aftermath {
 			switch {
 			case call.Name == "quit":
 				after.settled = true
-			case leavesScene(call):
+			case p.leavesScene(call):
 				after.changes = append(after.changes, call)
-			case frees(call) || call.Name == "remove_child" || call.Name == "set_process" || call.Name == "set_physics_process":
+			case p.API.Does(call, api.FreesNode) || call.Name == "remove_child" || call.Name == "set_process" || call.Name == "set_physics_process":
 				after.removes = true
 			}
 		}
@@ -105,11 +134,9 @@ func (p *pass) aftermathOf(drop *drop) aftermath {
 	return after
 }
 
-func leavesScene(call *resolve.Call) bool {
-	return slices.Contains([]string{"change_scene_to_file", "change_scene_to_packed", "change_scene_to_node", "reload_current_scene", "unload_current_scene"}, call.Name)
+func (p *pass) leavesScene(call *resolve.Call) bool {
+	return p.API.Does(call, api.ChangesScene, api.ReloadsScene, api.UnloadsScene)
 }
-
-func frees(call *resolve.Call) bool { return call.Name == "queue_free" || call.Name == "free" }
 
 // askAfter returns a question about the role or the id that is certainly asked after a drop, while there is no peer; or nil.
 func (p *pass) askAfter(drop *drop) *resolve.Call {
@@ -117,14 +144,7 @@ func (p *pass) askAfter(drop *drop) *resolve.Call {
 	if after.settled || len(p.Tree.Networks()) > 1 {
 		return nil
 	}
-	var ask *resolve.Call
-	p.CallGraph.Following(drop.Func, drop.Site, func(fn *resolve.Func, step *flow.Step) bool {
-		if call := p.Flow.Graph(fn).Call(step); ask == nil && asksRole(call) {
-			ask = call
-		}
-		_, awaits := step.Node.(*parser.Await)
-		return ask == nil && step.Test == nil && !awaits
-	})
+	ask := p.firstAsk(func(walk *flow.Sequel) { walk.From(drop.Func, drop.Site, flow.Route{}) })
 	if ask != nil || p.Runs.OnStart(drop.Func) {
 		return ask
 	}
@@ -153,10 +173,10 @@ func (p *pass) sceneAfter(drop *drop, after aftermath) (scene *project.Scene, fr
 	}
 	for _, change := range after.changes {
 		var next *project.Scene
-		switch change.Name {
-		case "reload_current_scene":
+		switch p.API.Call(change).Does {
+		case api.ReloadsScene:
 			next = p.onlyScene()
-		case "change_scene_to_file", "change_scene_to_packed":
+		case api.ChangesScene:
 			if target := netops.ChangedTo(change); len(target.Scenes) == 1 && !target.Partial {
 				next = target.Scenes[0]
 			}
@@ -182,7 +202,7 @@ func (p *pass) sceneDuring(fn *resolve.Func) *project.Scene {
 
 // onlyScene returns the main scene of a game that never changes its scene, or nil.
 func (p *pass) onlyScene() *project.Scene {
-	if main := p.MainScenes(); len(main) == 1 && len(p.Calls("change_scene_to_file", "change_scene_to_packed", "change_scene_to_node", "unload_current_scene")) == 0 {
+	if main := p.MainScenes(); len(main) == 1 && len(p.API.Calls(p.Program, api.ChangesScene, api.UnloadsScene)) == 0 {
 		return main[0]
 	}
 	return nil
@@ -198,56 +218,46 @@ func (p *pass) assignsOnStart(scene *project.Scene) bool {
 	})
 }
 
+// firstAsk returns the first question about the role or the id that a walk meets under no condition, or nil.
+func (p *pass) firstAsk(start func(*flow.Sequel)) (ask *resolve.Call) {
+	start(&flow.Sequel{
+		Graph:    p.CallGraph,
+		Harmless: func(*resolve.Func, *flow.Test) bool { return false },
+		Visit: func(fn *resolve.Func, site parser.Node, _ flow.Route) flow.Verdict {
+			if call := flow.CallAt(fn, site); ask == nil && asksRole(call) {
+				ask = call
+			}
+			if ask != nil {
+				return flow.Stop
+			}
+			return flow.Follow
+		},
+	})
+	return ask
+}
+
 func asksRole(call *resolve.Call) bool {
-	return call != nil && (netops.OnAPI(call, "is_server") || netops.OnAPI(call, "get_unique_id") || call.Name == "is_multiplayer_authority" && call.Engine("Node"))
+	if call == nil {
+		return false
+	}
+	return netops.OnAPI(call, "is_server") || netops.OnAPI(call, "get_unique_id") || call.Name == "is_multiplayer_authority" && call.Engine("Node")
 }
 
 // askBelow returns a question that one of the callbacks always asks, on a node of a branch that nothing stops or frees.
-func (p *pass) askBelow(root *project.Node, callbacks ...string) *resolve.Call {
-	var ask *resolve.Call
+func (p *pass) askBelow(root *project.Node, callbacks ...string) (ask *resolve.Call) {
 	netops.FindBelow(root, func(node *project.Node) bool {
-		class := p.ClassAt(node)
 		for _, name := range callbacks {
-			if class == nil || ask != nil {
-				break
+			fn := p.ClassAt(node).Method(name)
+			if fn == nil {
+				continue
 			}
-			if fn := class.Method(name); fn != nil {
-				if ask = p.alwaysAsks(fn, netops.MaxAliases); ask != nil && !p.Runs.OnStart(fn) && p.mayStop(node) {
-					ask = nil
-				}
+			found := p.firstAsk(func(walk *flow.Sequel) { walk.Enter(fn, nil) })
+			if found != nil && (p.Runs.OnStart(fn) || !p.Runs.EverStopped(fn, node)) {
+				ask = found
+				return true
 			}
 		}
-		return ask != nil
+		return false
 	})
 	return ask
-}
-
-func (p *pass) alwaysAsks(fn *resolve.Func, depth int) *resolve.Call {
-	graph := p.Flow.Graph(fn)
-	var ask *resolve.Call
-	graph.After(graph.Entry, func(step *flow.Step) bool {
-		if call := graph.Call(step); asksRole(call) {
-			ask = call
-		} else if call != nil && depth > 0 {
-			if callees, sure := call.Callees(); sure && len(callees) == 1 {
-				ask = p.alwaysAsks(callees[0], depth-1)
-			}
-		}
-		_, awaits := step.Node.(*parser.Await)
-		return ask == nil && !awaits && step.Test == nil && len(step.Next) == 1
-	})
-	return ask
-}
-
-// mayStop reports whether code or a scene may stop a node's processing, or free it.
-func (p *pass) mayStop(node *project.Node) bool {
-	stoppers := p.Calls("set_process", "set_physics_process", "queue_free", "free")
-	for ; node != nil; node = node.Parent {
-		if _, set := node.Property("process_mode"); set ||
-			slices.ContainsFunc(stoppers, func(call *resolve.Call) bool { return call.On().Holds(node) }) ||
-			slices.ContainsFunc(p.Writes("process_mode"), func(write *resolve.Write) bool { return write.On().Holds(node) }) {
-			return true
-		}
-	}
-	return false
 }
