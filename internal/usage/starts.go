@@ -29,6 +29,14 @@ func (g *Game) peerMakers() (makers []*resolve.Func) {
 	return makers
 }
 
+// socketOpeners returns the functions that use ENet, TCP, UDP or a WebSocket directly, with no MultiplayerPeer.
+func (g *Game) socketOpeners() (openers []*resolve.Func) {
+	for _, call := range g.Calls("create_host", "create_host_bound", "connect_to_host", "connect_to_url", "listen") {
+		openers = append(openers, call.Func)
+	}
+	return openers
+}
+
 func (g *Game) findStarts() starts {
 	found := starts{map[string]bool{}, map[string]bool{}}
 	leaders := g.CallGraph.Above(flow.Remote, g.peerMakers()...)

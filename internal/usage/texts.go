@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,7 +40,7 @@ func (g *Game) allTexts() []text {
 		}
 		for _, ending := range dataEndings {
 			for _, res := range g.FilesEnding(ending) {
-				if source := g.ReadText(res); !isLintersOwn(res, source) {
+				if source := g.ReadText(res); !isLintersOwn(res, source) && !g.isProse(res) {
 					texts = append(texts, text{res: res, source: source})
 				}
 			}
@@ -49,6 +50,12 @@ func (g *Game) allTexts() []text {
 		}
 		return texts
 	})
+}
+
+// isProse reports whether a file is a .txt that no script reads, such as notes or a log.
+func (g *Game) isProse(res string) bool {
+	reads := func(script *project.Script) bool { return strings.Contains(script.Source, path.Base(res)) }
+	return project.Ext(res) == ".txt" && !slices.ContainsFunc(g.Scripts, reads)
 }
 
 // isLintersOwn reports whether a file is gdnetlint's configuration, a baseline or a saved report, which name code without using it.

@@ -99,7 +99,7 @@ func (g *Game) showsItsUses() bool {
 	if slices.ContainsFunc(slices.Concat(g.FilesEnding(".scn"), g.FilesEnding(".gdextension")), func(res string) bool { return !inAddons(res) }) {
 		return false
 	}
-	// If nothing is seen to make a peer, or all the code that hosts or all that joins seems unused, the project is a part
+	// If nothing is seen to connect, or all the code that hosts or all that joins seems unused, the project is a part
 	// of a game, or is started in a way that is not seen.
 	var hosts, joins []*resolve.Func
 	for _, endpoint := range g.Ops.Endpoints() {
@@ -113,7 +113,8 @@ func (g *Game) showsItsUses() bool {
 	}
 	inUsedFile := func(fn *resolve.Func) bool { return g.search(fileOf(fn.Class.Script)) == Used }
 	runs := func(fn *resolve.Func) bool { return inUsedFile(fn) && g.search(partOf(fn)) == Used }
-	return slices.ContainsFunc(g.peerMakers(), runs) && noneOrSome(hosts, inUsedFile) && noneOrSome(joins, inUsedFile)
+	connects := slices.ContainsFunc(g.peerMakers(), runs) || slices.ContainsFunc(g.socketOpeners(), runs)
+	return connects && noneOrSome(hosts, inUsedFile) && noneOrSome(joins, inUsedFile)
 }
 
 func noneOrSome(funcs []*resolve.Func, test func(*resolve.Func) bool) bool {
