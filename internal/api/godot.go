@@ -38,6 +38,8 @@ func godotOperations() []Row {
 		rows(Method, "", "unload_current_scene", Row{Does: UnloadsScene}),
 		rows(Method, "", "add_child add_sibling", Row{Does: AddsNode}),
 		rows(Method, "", "queue_free free", Row{Does: FreesNode}),
+		rows(Method, "", "remove_child", Row{Does: RemovesChild}),
+		rows(Method, "", "stop set_block_signals set_collision_mask_value", Row{Does: Silences}),
 
 		rows(Method, "", "show hide", Row{Does: ShowsControl}),
 		rows(Property, "Control", "visible disabled editable", Row{Does: ShowsControl}),
@@ -64,6 +66,7 @@ func godotTriggers() []Row {
 
 		rows(Signal, "Control", controlSignals, Row{Trigger: Control}),
 		rows(Signal, "SceneTreeTimer", "timeout", Row{Trigger: Delay}),
+		rows(Signal, "Tween", "finished", Row{Trigger: Delay}),
 		rows(Signal, "", "timeout", Row{Trigger: Timer}),
 		rows(Signal, "", "process_frame", Row{Trigger: Frame}),
 		rows(Signal, "", "physics_frame", Row{Trigger: Physics}),
@@ -98,12 +101,14 @@ func godotGuards() []Row {
 		rows(Method, "OS", "has_feature", Row{Guard: HasFeature}),
 		rows(Method, "DisplayServer", "get_name", Row{Guard: DisplayName}),
 		rows(Method, "OS", "get_cmdline_args get_cmdline_user_args get_environment has_environment", Row{Guard: Launch}),
+		rows(Method, "Engine", "is_editor_hint", Row{Guard: InEditor}),
 		rows(Method, "MultiplayerAPI", "get_peers", Row{Guard: Differs}),
 		rows(Method, "", "is_current get_camera_2d get_camera_3d", Row{Guard: Differs}),
 		rows(Property, "", "current", Row{Guard: Differs}),
 
 		rows(Method, "", "is_in_group", Row{SetBy: "add_to_group"}),
 		rows(Method, "", "has_meta get_meta", Row{SetBy: "set_meta"}),
+		rows(Method, "", "get_setting has_setting", Row{SetBy: "set_setting"}),
 		rows(Method, "", "is_processing", Row{SetBy: "set_process"}),
 		rows(Method, "", "is_physics_processing", Row{SetBy: "set_physics_process"}),
 		rows(Method, "", "is_processing_input", Row{SetBy: "set_process_input"}),

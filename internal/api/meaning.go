@@ -27,6 +27,9 @@ const (
 	UnloadsScene
 	AddsNode
 	FreesNode
+	// RemovesChild takes its argument out of the tree, and Silences keeps its receiver from emitting.
+	RemovesChild
+	Silences
 
 	// ShowsControl decides whether a player can use a control, and EnablesOverlap whether an area notices bodies.
 	ShowsControl
@@ -61,7 +64,7 @@ const (
 	Input
 	// Control is a player's use of a button or another control.
 	Control
-	// Timer is a Timer node, which can repeat. Delay is a SceneTreeTimer, which cannot.
+	// Timer is a Timer node, which can repeat. Delay is a SceneTreeTimer or the end of a Tween, which cannot.
 	Timer
 	Delay
 	Overlap
@@ -127,6 +130,8 @@ const (
 	DisplayName
 	// Launch is how this process was started, which is how many games choose their role.
 	Launch
+	// InEditor is false in any running game.
+	InEditor
 	// Differs is anything else that is not the same on every peer.
 	Differs
 )

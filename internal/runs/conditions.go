@@ -144,6 +144,8 @@ func (r *guardReader) splitCall(call *resolve.Call) split {
 		return isServer
 	case guard == api.IsAuthority:
 		return g.splitAuthority(call)
+	case guard == api.InEditor:
+		return exactly(0)
 	case guard == api.HasPeer:
 		return hasPeer
 	case guard == api.HasFeature && netops.FeatureTest(call):

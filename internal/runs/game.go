@@ -38,6 +38,7 @@ type Game struct {
 	unconditional, onArrival, everyFrame, setUp, streams *flow.Paths
 	looped                                               *flow.Solver[flow.Vertex, bool]
 
+	retired     lazy.Value[[]*resolve.Value]
 	startup     lazy.Value[*startup]
 	mayHavePeer *flow.Solver[flow.Vertex, bool]
 	connecting  lazy.Value[map[*resolve.Call][]*flow.Evidence]

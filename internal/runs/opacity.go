@@ -70,7 +70,7 @@ func (g *Game) opacityAt(fn *resolve.Func, node parser.Node) opacity {
 
 func (v variation) opacityAt(fn *resolve.Func, node parser.Node) (worst opacity) {
 	passing := v.game.guards.passing(fn, node)
-	if fn.Syntax.Broken || passing == role.Offline {
+	if fn.Syntax.Broken || passing == role.Offline || v.loopsByRole(fn, node) {
 		return opacity{kind: Opaque, peers: role.Anyone}
 	}
 	for _, test := range v.game.Flow.Graph(fn).Tests(node) {
@@ -89,6 +89,9 @@ func (v variation) opacityAt(fn *resolve.Func, node parser.Node) (worst opacity)
 
 func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 	cond := flow.Source(fn, test.Cond)
+	if test.Case == nil && passesAtFirst(cond, test.Holds) {
+		return Understood
+	}
 	if f, raised, ok := flagTested(cond, test); ok {
 		if initial, known := f.initially(); known && initial == raised {
 			return opaqueIf(v.get(flagSetUp{f.member}))
@@ -97,7 +100,7 @@ func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 		}
 	}
 	if test.Case != nil {
-		return opaqueIf(choosesPath(cond) || v.varies(cond))
+		return opaqueIf(v.game.choosesPath(cond) || v.varies(cond))
 	}
 	if constant, known := cond.Value().Const.(bool); known && constant != test.Holds {
 		return Opaque
@@ -155,9 +158,14 @@ func (f flag) initially() (has, known bool) {
 
 // choosesPath reports whether an expression is a parameter, or a local with several values. With `apply(hit, broadcast)`,
 // one caller may pass what the other never does, so that the ways in say nothing of who passes the test.
-func choosesPath(expr resolve.Expr) bool {
+func (g *Game) choosesPath(expr resolve.Expr) bool {
 	local := expr.Func.LocalIn(flow.Source(expr.Func, expr.Syntax).Syntax)
-	return local != nil && !local.Declared().IsObject() && (local.Param == nil || !local.Func.EngineCallback())
+	if local == nil || local.Declared().IsObject() {
+		return false
+	}
+	return local.Param == nil || slices.ContainsFunc(g.CallGraph.Into(local.Func), func(edge *flow.Edge) bool {
+		return edge.Kind != flow.Callback && (edge.Connection == nil || edge.Kind == flow.Handled)
+	})
 }
 
 // kindOf judges a condition, less the parts of it that the kind of peer decides.
@@ -193,7 +201,7 @@ func (v variation) kindOf(cond resolve.Expr, depth int) GuardKind {
 			return v.kindOfPredicate(callees[0], depth)
 		}
 	}
-	return opaqueIf(choosesPath(cond) || v.varies(cond))
+	return opaqueIf(v.game.choosesPath(cond) || v.varies(cond))
 }
 
 func (g *Game) kindOfComparison(fn *resolve.Func, comparison *parser.Binary) (kind GuardKind, known bool) {
@@ -206,7 +214,7 @@ func (g *Game) kindOfComparison(fn *resolve.Func, comparison *parser.Binary) (ki
 	case g.isOwnPlayer(x, y) || g.isOwnPlayer(y, x):
 		return OwnPlayer, true
 	}
-	return Opaque, choosesPath(x) && isFlagValue(y.Syntax)
+	return Opaque, g.choosesPath(x) && isFlagValue(y.Syntax)
 }
 
 // isOwnPlayer reads a comparison of the peer's own id with a node's name, its authority, or an id that each instance holds.

@@ -135,12 +135,15 @@ func (r reacher) resumed(reach Reach, fn *resolve.Func, node parser.Node) Reach 
 	graph := r.game.Flow.Graph(fn)
 	for _, await := range fn.Awaits {
 		signal := fn.Eval(await.X)
-		if signal.Name != "Signal" || signal.Member == nil || engine.Has(signal.Member.On.Name, signal.Member.Name) {
+		if signal.Name != "Signal" || signal.Member == nil || !graph.Unavoidable(node, func(step *flow.Step) bool { return step.Node == await }) {
 			continue
 		}
-		if graph.Unavoidable(node, func(step *flow.Step) bool { return step.Node == await }) {
-			hub := r.game.Flow.Hub(flow.Signal{On: signal.Member.On, Name: signal.Member.Name})
+		switch on, name := signal.Member.On, signal.Member.Name; {
+		case !engine.Has(on.Name, name):
+			hub := r.game.Flow.Hub(flow.Signal{On: on, Name: name})
 			reach = reach.sureOnlyOf(r.get(flow.Vertex{Hub: hub}).onOtherNode().SureOfRole)
+		case on.Is("Timer") && r.game.API.Signal(on, name).Trigger == api.Timer:
+			reach = reach.sureOnlyOf(r.timed(on, reach).SureOfRole)
 		}
 	}
 	return reach
@@ -167,13 +170,22 @@ func (r reacher) along(edge *flow.Edge) Reach {
 	default:
 		reach = r.at(edge.From, edge.Site).onOtherNode()
 	}
-	if !edge.Sure {
+	if !edge.Sure || reach.Sure|reach.SureOfRole != 0 && r.game.calleeByRole(edge.Call) {
 		reach = reach.sureOnlyOf(0)
 	}
 	if edge.Connection == nil || reach.May == 0 {
 		return reach
 	}
 	return r.signalled(edge, reach)
+}
+
+// calleeByRole reports whether the peer's role can decide which function a call, which may be nil, runs.
+func (g *Game) calleeByRole(call *resolve.Call) bool {
+	if call == nil || call.Receiver == nil {
+		return false
+	}
+	callees, _ := call.Callees()
+	return len(callees) != 1 && g.VariesByRole(resolve.Expr{Func: call.Func, Syntax: call.Receiver})
 }
 
 // maxTrail keeps a finding's evidence readable.

@@ -3,6 +3,7 @@ package runs
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -30,6 +31,9 @@ func (r reacher) sent(edge *flow.Edge) Reach {
 	if !edge.Same {
 		senders = senders.onOtherNode()
 	}
+	if g.toAuthority(send) {
+		return arrivingAtAuthority(rpc, senders)
+	}
 	// What the authority sends arrives at other peers, and only its calls are accepted unless the RPC has `any_peer`.
 	fromAuthority := senders
 	if !g.onlyFromAuthority(rpc) {
@@ -42,6 +46,25 @@ func (r reacher) sent(edge *flow.Edge) Reach {
 	}
 	if rpc.CallLocal {
 		reach = reach.join(g.selfReceivers(send, senders))
+	}
+	return reach
+}
+
+// toAuthority reports whether a send is as `ask.rpc_id(get_multiplayer_authority())`, for the authority of the node that it is sent on.
+func (g *Game) toAuthority(send *netops.Send) bool {
+	id := flow.CallIn(send.Func, send.Peer)
+	return g.API.Call(id).Guard == api.AuthorityID && (id.On().Self && send.On.Self || id.On().SharesOrigin(send.On))
+}
+
+func arrivingAtAuthority(rpc *netops.RPC, senders Reach) (reach Reach) {
+	if rpc.CallLocal {
+		reach = senders.only(role.Authority)
+	}
+	if (rpc.AnyPeer || !rpc.Certain) && senders.May&role.Others != 0 {
+		reach.May = role.Authority
+		if senders.Sure&role.Others|senders.SureOfRole != 0 {
+			reach.Sure = role.Authority
+		}
 	}
 	return reach
 }

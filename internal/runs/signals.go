@@ -14,7 +14,7 @@ import (
 // signalled narrows those who make a connection to those on whom the signal is emitted.
 func (r reacher) signalled(edge *flow.Edge, listeners Reach) Reach {
 	g, connection := r.game, edge.Connection
-	if r.sure && g.disconnectedByRole(connection) {
+	if r.sure && (g.disconnectedByRole(connection) || g.retiredByRole(connection.On)) {
 		listeners = listeners.sureOnlyOf(0)
 	}
 	if edge.Kind == flow.Handled {
@@ -43,7 +43,7 @@ func (r reacher) signalled(edge *flow.Edge, listeners Reach) Reach {
 		}
 	case api.Timer:
 		if r.sure {
-			return r.timed(connection, listeners)
+			return r.timed(connection.On, listeners)
 		}
 	case api.Overlap:
 		if r.sure && edge.To.Func != nil && !g.switchedByRole(edge.To.Func.Class, api.EnablesOverlap, api.EnablesNode) {
@@ -60,11 +60,17 @@ func whereAlso(listeners, happens Reach) Reach {
 }
 
 // timed keeps, of those who listen to a Timer, the ones known to start it.
-func (r reacher) timed(connection *flow.Connection, listeners Reach) Reach {
+func (r reacher) timed(timer *resolve.Value, listeners Reach) Reach {
 	g, started := r.game, unknownReach
-	onTimer := func(call *resolve.Call) bool { return mayBeSameNode(call.On(), connection.On) }
+	onTimer := func(call *resolve.Call) bool { return mayBeSameNode(call.On(), timer) }
+	pausedByRole := func(write *resolve.Write) bool {
+		return mayBeSameNode(write.On(), timer) && g.variation().written(write)
+	}
+	if slices.ContainsFunc(g.Writes("paused"), pausedByRole) {
+		return listeners.sureOnlyOf(0)
+	}
 	stopped := slices.ContainsFunc(g.Calls("stop"), func(call *resolve.Call) bool { return onTimer(call) || call.On().Partial && call.On().MayBe("Timer") })
-	for _, node := range connection.On.Nodes {
+	for _, node := range timer.Nodes {
 		if autostart, ok := node.Property("autostart"); ok && autostart.Value.IsTrue() && !stopped {
 			return listeners
 		}
@@ -72,6 +78,11 @@ func (r reacher) timed(connection *flow.Connection, listeners Reach) Reach {
 	for _, call := range g.Calls("start") {
 		if onTimer(call) {
 			started = started.join(r.at(call.Func, call.Syntax))
+		}
+	}
+	for _, write := range g.Writes("autostart") {
+		if mayBeSameNode(write.On(), timer) && write.Assigned().Const == true && !stopped {
+			started = started.join(r.at(write.Func, write.Syntax))
 		}
 	}
 	return whereAlso(listeners, started)
@@ -91,8 +102,12 @@ func (g *Game) disconnectedByRole(connection *flow.Connection) bool {
 
 // leaves reports whether a function tidies up as its node or its session ends, and not as the next session starts.
 func (g *Game) leaves(fn *resolve.Func) bool {
-	starts := g.Ops.Starts(fn) || slices.ContainsFunc(g.CallGraph.CallSites(fn), func(site *flow.Edge) bool { return g.Ops.Starts(site.From) })
-	return g.Flow.TriggerOf(fn) == api.ExitTree || g.Ops.EndsSession(fn) && !starts
+	return g.Flow.TriggerOf(fn) == api.ExitTree || g.Ops.EndsSession(fn) && !g.startsOrHelps(fn)
+}
+
+// startsOrHelps reports whether a function starts a server or a client, or is called by one that does.
+func (g *Game) startsOrHelps(fn *resolve.Func) bool {
+	return g.Ops.Starts(fn) || slices.ContainsFunc(g.CallGraph.CallSites(fn), func(site *flow.Edge) bool { return g.Ops.Starts(site.From) })
 }
 
 // animated keeps, of those who have a node, the ones known to play its animations. One that no script plays runs by itself.

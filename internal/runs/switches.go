@@ -99,7 +99,7 @@ func (g *Game) mayBeStopped(callback *resolve.Func) (stopped role.Set) {
 	handedOn := slices.ContainsFunc(g.References(g.API.Callback(callback.Name).SetBy), func(mention resolve.Expr) bool {
 		return slices.Contains(g.neighbours(class), mention.Func.Class)
 	})
-	if abstract || rescripted || handedOn || g.switchedByRole(class, api.EnablesNode) {
+	if abstract || rescripted || handedOn || g.switchedByRole(class, api.EnablesNode) || g.retiredByRole(class.Self()) {
 		return role.Anyone
 	}
 	for _, call := range g.switchesOf(callback) {
@@ -209,11 +209,34 @@ func (g *Game) shownByRole(edge *flow.Edge) bool {
 			return concerns(write.Func, write.On()) && g.variation().written(write)
 		}
 		called := func(call *resolve.Call) bool {
-			return concerns(call.Func, call.On()) && g.RunsByRole(call.Func, call.Syntax)
+			// A button that hides itself has been pressed already.
+			return call.Func != edge.To.Func && concerns(call.Func, call.On()) && g.RunsByRole(call.Func, call.Syntax)
 		}
 		if slices.ContainsFunc(g.Writes(name), written) || slices.ContainsFunc(g.Calls(name), called) {
 			return true
 		}
 	}
 	return false
+}
+
+// retiredByRole reports whether a node, or one above it, is freed, removed or stopped on some kinds of peer as another node arrives.
+func (g *Game) retiredByRole(node *resolve.Value) bool {
+	retired := g.retired.Get(func() (retired []*resolve.Value) {
+		for _, call := range g.Calls(g.API.Names(api.FreesNode, api.RemovesChild, api.Silences)...) {
+			if !g.setUp.Enter(call.Func) || g.TriggersOf(call.Func)&api.Arrival == 0 {
+				continue
+			}
+			target := call.On()
+			if g.API.Does(call, api.RemovesChild) {
+				target = call.Arg(0)
+			}
+			if !target.Self && g.variations.Get(call) {
+				retired = append(retired, target)
+			}
+		}
+		return retired
+	})
+	return slices.ContainsFunc(retired, func(target *resolve.Value) bool {
+		return target.SharesOrigin(node) || slices.ContainsFunc(slices.Collect(upFrom(node.Nodes)), target.Holds)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/parser"
@@ -68,6 +69,8 @@ func (g *Game) solveVariation(key any, get func(any) bool) bool {
 		return slices.ContainsFunc(g.CallGraph.Edges(key.vertex), v.takenByRole)
 	case flagSetUp:
 		return v.setUpByRole(key.member)
+	case tallyOf:
+		return v.movedByRole(key.member)
 	case namesakes:
 		return slices.ContainsFunc(g.Classes, func(class *resolve.Class) bool {
 			member := class.Var(string(key))
@@ -108,7 +111,7 @@ func (v variation) call(call *resolve.Call) bool {
 	}
 	row := v.game.API.Call(call)
 	if row.Guard != 0 {
-		return true
+		return row.Guard != api.InEditor
 	}
 	if row.SetBy != "" && v.setByRole(call, row.SetBy) {
 		return true
@@ -127,16 +130,17 @@ func (v variation) call(call *resolve.Call) bool {
 
 // setByRole reports whether what `is_in_group("local")` or the like asks about is set on some kinds of peer only.
 func (v variation) setByRole(question *resolve.Call, setter string) bool {
-	return slices.ContainsFunc(v.game.Calls(setter), func(call *resolve.Call) bool {
+	setters := lists.Filter(v.game.Calls(setter), func(call *resolve.Call) bool {
 		if len(question.Args) == 0 {
-			if !mayBeSameNode(call.On(), question.On()) {
-				return false
-			}
-		} else if asked, set := question.Arg(0).Const, call.Arg(0).Const; asked != nil && set != asked {
-			return false
+			return mayBeSameNode(call.On(), question.On())
 		}
-		return v.get(call)
+		asked := question.Arg(0).Const
+		return asked == nil || call.Arg(0).Const == asked
 	})
+	joinsEverywhere := func(call *resolve.Call) bool {
+		return len(question.Args) == 1 && len(call.Args) == 1 && v.game.Unconditional(call.Func, call.Syntax)
+	}
+	return !slices.ContainsFunc(setters, joinsEverywhere) && slices.ContainsFunc(setters, func(call *resolve.Call) bool { return v.get(call) })
 }
 
 func mayBeSameNode(a, b *resolve.Value) bool {
@@ -179,7 +183,12 @@ func IsQuantity(typ string) bool {
 }
 
 func (v variation) variable(variable *resolve.Var) bool {
-	if variable.Syntax != nil && variable.Syntax.Const || IsQuantity(variable.Declared().Name) {
+	switch {
+	case variable.Syntax != nil && variable.Syntax.Const:
+		return false
+	case variable.Member && isTally(variable):
+		return v.get(tallyOf{variable})
+	case IsQuantity(variable.Declared().Name):
 		return false
 	}
 	if getter := flow.GetterOf(variable); getter != nil && v.get(resultOf{getter}) {
@@ -197,10 +206,7 @@ func (v variation) variable(variable *resolve.Var) bool {
 		first.Syntax = variable.Syntax.Value
 	}
 	writes, _ := variable.Writes()
-	counts := slices.ContainsFunc(writes, updatesItself)
 	switch {
-	case variable.Member && (counts || first.Syntax != nil && IsQuantity(first.Value().Name)):
-		return false
 	case v.varies(first):
 		return true
 	case !variable.Member:
@@ -208,17 +214,12 @@ func (v variation) variable(variable *resolve.Var) bool {
 		return slices.ContainsFunc(writes, func(write *resolve.Write) bool {
 			return v.varies(resolve.Expr{Func: write.Func, Syntax: write.Value}) || v.guardedByRole(write.Func, write.Syntax)
 		})
+	case v.game.raisedOnBothSides(writes):
+		return false
+	case isContainer(variable) && v.get(tallyOf{variable}):
+		return true
 	}
 	return v.game.choosesSide(variable) || setPerScene(variable) || slices.ContainsFunc(writes, v.written)
-}
-
-// updatesItself reports whether a write is as in `hits += 1` or `hits = hits + 1`.
-func updatesItself(write *resolve.Write) bool {
-	if write.Key != nil || write.Op != "=" {
-		return write.Key == nil
-	}
-	sum, ok := write.Value.(*parser.Binary)
-	return ok && (sum.Op == "+" || sum.Op == "-") && flow.LastName(sum.X) == write.Name
 }
 
 // setPerScene reports whether scenes give an exported switch different values, as a server's and a client's may.
@@ -248,10 +249,10 @@ func (v variation) setUpByRole(member *resolve.Var) bool {
 			return v.written(write)
 		case value == initial || initial == nil && value == false:
 			return false
-		case g.Passing(fn, write.Syntax) != role.Anyone && g.OnlyRoleTests(fn, write.Syntax):
+		case g.guards.passing(fn, write.Syntax)&role.Anyone != role.Anyone && g.OnlyRoleTests(fn, write.Syntax):
 			return true
 		}
-		return (g.Ops.Starts(fn) || g.setUp.Enter(fn)) && v.runsByRole(fn, write.Syntax)
+		return (g.startsOrHelps(fn) || g.setUp.Enter(fn)) && v.runsByRole(fn, write.Syntax)
 	})
 }
 
@@ -301,7 +302,7 @@ func (v variation) passed(edge *flow.Edge, index int) bool {
 
 func (v variation) guardedByRole(fn *resolve.Func, site parser.Node) bool {
 	g := v.game
-	return g.Passing(fn, site) != role.Anyone || g.Ops.SideAhead(fn, site) != role.Anyone || v.opacityAt(fn, site).kind != Understood
+	return g.guards.passing(fn, site)&role.Anyone != role.Anyone || g.Ops.SideAhead(fn, site) != role.Anyone || v.opacityAt(fn, site).kind != Understood
 }
 
 func (v variation) runsByRole(fn *resolve.Func, site parser.Node) bool {
