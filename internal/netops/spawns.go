@@ -7,6 +7,7 @@ import (
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // SpawnCalls returns the calls of MultiplayerSpawner.spawn.
@@ -65,12 +66,25 @@ func (s *Spawn) WritesTo() []*resolve.Write {
 		if s.Add == nil {
 			return write.Receiver != nil && flow.CallIn(s.Func, write.Receiver) == s.Call
 		}
-		return flow.SameVariable(s.Func, write.Receiver, s.Args[0]) && flow.Source(s.Func, write.Receiver).Syntax == flow.Source(s.Func, s.Args[0]).Syntax ||
-			flow.SameVariable(s.Func, write.Receiver, s.Args[0]) && s.Func.Variable(write.Receiver).Member
+		if !flow.SameVariable(s.Func, write.Receiver, s.Args[0]) {
+			return false
+		}
+		return s.Func.Variable(write.Receiver).Member || flow.Source(s.Func, write.Receiver).Syntax == flow.Source(s.Func, s.Args[0]).Syntax
 	})
 }
 
-// Precedes reports whether the node is already spawned when a write in the same function is made.
-func (s *Spawn) Precedes(write *resolve.Write) bool {
-	return !s.Deferred && s.At().Start < write.At().Start && s.Spawner.game.Flow.Graph(s.Func).Reaches(s.Syntax, write.Syntax)
+// Precedes reports whether the node is already spawned when a place in the same function runs.
+func (s *Spawn) Precedes(site parser.Node) bool {
+	return !s.Deferred && s.Syntax.Start < site.Range().Start && s.Spawner.game.Flow.Graph(s.Func).Reaches(s.Syntax, site)
+}
+
+// Spawners returns all that the call can concern, as when several levels share the script that makes it.
+func (s *Spawn) Spawners() []*Spawner {
+	return lists.Filter(s.Spawner.game.Spawners(), func(spawner *Spawner) bool {
+		if s.Add == nil {
+			return spawner.Is(s.On())
+		}
+		listed := func(scene *project.Scene) bool { return slices.Contains(spawner.Listed().Scenes, scene) }
+		return slices.ContainsFunc(s.Scenes, listed) && spawner.Watches(s.Add.Parent())
+	})
 }

@@ -23,34 +23,49 @@ func (p *pass) onArrival(peers role.Set, avoid flow.Trait) *flow.Paths {
 	})
 }
 
-// routine reports whether the tests on the way to a place ask only for the role, or whether a node is there already.
+// routine reports whether the tests on the way to a place ask only for the role, or whether something is there already.
 func (p *pass) routine(fn *resolve.Func, site parser.Node) bool {
-	return p.Runs.GuardAt(fn, site) != runs.Opaque || !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+	if p.Runs.GuardAt(fn, site) != runs.Opaque {
+		return true
+	}
+	return !p.Runs.OnlyOffline(fn, site) && !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		x, op, y := comparisonIn(fn, test)
 		call := flow.CallIn(fn, test.Cond)
-		guard := p.API.Call(call).Guard
-		return guard != api.IsServer && (guard != api.HasPeer || !test.Holds) && (call == nil || call.Name != "has_node")
+		presence := op == "==" && y.Value().IsNull() && startsUnset(x) || call != nil && call.Name == "has_node"
+		return !presence && !p.Runs.TestsRole(fn, test) && p.API.Call(call).Guard != api.IsServer
 	})
 }
 
-// sharedLoads returns the changes of scene by which all peers at once load a spawner's scene, each with that scene.
-func (p *pass) sharedLoads(spawner *netops.Spawner) []sharedLoad {
+// startsUnset reports whether an expression is a member of the node that is null until code of the node's own sets it.
+func startsUnset(expr resolve.Expr) bool {
+	member := expr.Func.Variable(expr.Syntax)
+	if member == nil || !member.Member || member.Exported() || !flow.OwnerOfName(expr).Self {
+		return false
+	}
+	writes, _ := member.Writes()
+	unset := member.Syntax.Value == nil || member.Func.Eval(member.Syntax.Value).IsNull()
+	return unset && !slices.ContainsFunc(writes, func(write *resolve.Write) bool { return !write.On().Self })
+}
+
+// sharedLoad is a change of scene by which all peers load a spawner at once.
+type sharedLoad struct {
+	change  *resolve.Call
+	scene   *project.Scene
+	spawner *netops.Spawner
+}
+
+func (p *pass) sharedLoads(spawn *netops.Spawn) []sharedLoad {
 	var loads []sharedLoad
-	for _, node := range spawner.Appearances() {
-		if node.Scene == nil {
-			continue
-		}
-		for _, change := range p.Ops.SceneChanges(node.Scene) {
-			if p.changesTogether(change, node.Scene) {
-				loads = append(loads, sharedLoad{change, node.Scene})
+	for _, spawner := range spawn.Spawners() {
+		for _, scene := range netops.ScenesWith(spawner.Appearances()) {
+			for _, change := range p.Ops.SceneChanges(scene) {
+				if p.changesTogether(change, scene) {
+					loads = append(loads, sharedLoad{change, scene, spawner})
+				}
 			}
 		}
 	}
 	return loads
-}
-
-type sharedLoad struct {
-	change *resolve.Call
-	scene  *project.Scene
 }
 
 // changesTogether reports whether a broadcast makes clients change scene just as the server does.

@@ -44,11 +44,14 @@ func (s setting) on() *resolve.Value { return s.Func.Receiver(s.Object.Syntax) }
 // firstValue is a value that a node, or one below it, is given as it is spawned.
 type firstValue struct {
 	setting
-	// at is the write or, if a helper or a method makes it, the call that leads there.
-	at project.Location
+	// site, in maker, is the write or, if a helper or a method makes it, the call that leads there.
+	maker *resolve.Func
+	site  parser.Node
 	// onRoot is set if the object is the new node itself, though its scene may not be known there.
 	onRoot bool
 }
+
+func (v firstValue) siteAt() project.Location { return v.maker.Locate(v.site) }
 
 // firstValues returns what the code around a spawn sets on the new node: directly, in helpers, and in the node's own methods.
 func (p *pass) firstValues(spawn *netops.Spawn) []firstValue {
@@ -56,17 +59,17 @@ func (p *pass) firstValues(spawn *netops.Spawn) []firstValue {
 	direct := spawn.WritesTo()
 	for _, write := range direct {
 		if set, ok := settingOf(write); ok {
-			values = append(values, firstValue{set, write.At(), true})
+			values = append(values, firstValue{set, spawn.Func, write.Syntax, true})
 		}
 	}
 	collect := func(fn *resolve.Func, isNode func(resolve.Expr) bool, by *resolve.Call) {
 		for _, write := range fn.Writes {
 			if set, ok := settingOf(write); ok && !slices.Contains(direct, write) && liesIn(set.Object, isNode) {
-				at := write.At()
+				value := firstValue{set, fn, write.Syntax, isNode(set.Object)}
 				if by != nil {
-					at = by.At()
+					value.maker, value.site = by.Func, by.Syntax
 				}
-				values = append(values, firstValue{set, at, isNode(set.Object)})
+				values = append(values, value)
 			}
 		}
 	}

@@ -1,10 +1,10 @@
 package spawning
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
-	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -13,7 +13,6 @@ import (
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/internal/tree"
-	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -118,17 +117,16 @@ func checkRPCInSpawnReady(p *pass) {
 	if len(p.Ops.Spawns()) == 0 {
 		return
 	}
-	const elsewhere = flow.Later | flow.OtherObject
-	byServer, byServerForClient := p.onArrival(role.Server, elsewhere), p.onArrival(role.Server&role.Others, elsewhere)
+	byServer, byServerForClient := p.arrivalsOf(role.Server), p.arrivalsOf(role.Server&role.Others)
 	for _, send := range p.Ops.Sends() {
-		if !p.sentToClientsOnArrival(send) {
+		if !p.sendsToOwnSceneOnClients(send) || !byServer.anyNode.Reach(send.Func, send.Syntax) {
 			continue
 		}
 		for node, spawn := range p.spawnsOf(send.On.Nodes) {
-			start := byServerForClient.To(send.Func, send.Syntax).Start()
+			start := byServerForClient.startOf(send, spawn)
 			// What only a player's owner sends, the server sends for the host's own player. That one is often made before anyone can listen.
 			if start == nil && (p.Tree.OwnerOf(node) == tree.ServerOwned || p.spawnsHostInCompany(spawn)) {
-				start = byServer.To(send.Func, send.Syntax).Start()
+				start = byServer.startOf(send, spawn)
 			}
 			if start != nil {
 				p.Report(send.At(), "the server sends %s during `%s`, before clients have this spawned node, so they lose it", send.Label(), start.Name).
@@ -141,15 +139,71 @@ func checkRPCInSpawnReady(p *pass) {
 	}
 }
 
-// sentToClientsOnArrival reports whether a node sends an RPC to itself on other peers than the server, while it enters the tree.
-func (p *pass) sentToClientsOnArrival(send *netops.Send) bool {
-	if send.Call == nil || send.Later || !send.On.Self || flow.IsTestOrEditorCode(send.Func) {
+// sendsToOwnSceneOnClients reports whether a node sends an RPC at once, to itself or a neighbour, on other peers than the server.
+func (p *pass) sendsToOwnSceneOnClients(send *netops.Send) bool {
+	if send.Call == nil || send.Later || flow.IsTestOrEditorCode(send.Func) || !isNeighbour(send.Func, send.On) {
 		return false
 	}
-	if id, _ := send.PeerID(); id == 1 || p.Runs.During(send.Call, api.Arrival) == nil {
+	if id, _ := send.PeerID(); id == 1 {
 		return false
 	}
 	return send.Peer == nil || !p.Ops.IsOwnID(resolve.Expr{Func: send.Func, Syntax: send.Peer})
+}
+
+// arrivals holds the paths from `_ready` or `_enter_tree` that stay on one node, and those that need not.
+type arrivals struct{ oneNode, anyNode *flow.Paths }
+
+func (p *pass) arrivalsOf(peers role.Set) arrivals {
+	return arrivals{p.onArrival(peers, flow.Later|flow.OtherObject), p.onArrival(peers, flow.Later)}
+}
+
+// startOf returns the callback of a spawned node that leads to a send, or nil.
+func (a arrivals) startOf(send *netops.Send, spawn *netops.Spawn) *resolve.Func {
+	return cmp.Or(startInScene(a.oneNode.To(send.Func, send.Syntax), spawn), startInScene(a.anyNode.To(send.Func, send.Syntax), spawn))
+}
+
+// isNeighbour reports whether a value is a function's own node or another of its scene, as `$Health` and `get_parent()` are.
+func isNeighbour(fn *resolve.Func, value *resolve.Value) bool {
+	if value.Self {
+		return true
+	}
+	if value.Partial || len(value.Origins) > 0 || len(value.Nodes) == 0 {
+		return false
+	}
+	own := netops.ScenesWith(fn.Class.Self().Nodes)
+	return !slices.ContainsFunc(value.Nodes, func(node *project.Node) bool { return !slices.Contains(own, node.Scene) })
+}
+
+// startInScene returns the callback that a path starts in, if it is a spawned node's and the path stays in that node's scene; otherwise nil.
+func startInScene(path flow.Path, spawn *netops.Spawn) *resolve.Func {
+	for _, edge := range path {
+		if fn := edge.To.Func; fn != nil && !spawnsOneOf(spawn, netops.ScenesWith(fn.Class.Self().Nodes)) {
+			return nil
+		}
+		switch {
+		case edge.Traits()&flow.OtherObject == 0:
+		case edge.Connection != nil && edge.From == nil: // The scene connects the two.
+		case edge.Connection != nil:
+			// A child gets ready, and emits, before its parent's `_ready` has connected to it.
+			if !connectedFirst(edge, path) || !edge.Same || !isNeighbour(edge.From, edge.Connection.On) {
+				return nil
+			}
+		case edge.To.Func == nil || edge.Call == nil || !isNeighbour(edge.From, edge.Call.On()):
+			return nil
+		}
+	}
+	return path.Start()
+}
+
+// connectedFirst reports whether the callback that a path starts in makes a connection before it takes the path.
+func connectedFirst(connection *flow.Edge, path flow.Path) bool {
+	return connection.From == path.Start() && slices.ContainsFunc(path, func(edge *flow.Edge) bool {
+		return edge.FromCode() && edge.From == connection.From && connection.At.Start < edge.At.Start
+	})
+}
+
+func spawnsOneOf(spawn *netops.Spawn, scenes []*project.Scene) bool {
+	return slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool { return slices.Contains(scenes, scene) })
 }
 
 // spawnsOf yields each of the nodes with each spawn, by the server, of a scene that has it.
@@ -158,39 +212,10 @@ func (p *pass) spawnsOf(nodes []*project.Node) iter.Seq2[*project.Node, *netops.
 		for _, node := range nodes {
 			scenes := netops.ScenesWith([]*project.Node{node})
 			for _, spawn := range p.Ops.Spawns() {
-				has := slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool { return slices.Contains(scenes, scene) })
-				if has && p.Tree.OwnerOfSpawner(spawn.Spawner) != tree.PeerOwned && !yield(node, spawn) {
+				if spawnsOneOf(spawn, scenes) && p.Tree.OwnerOfSpawner(spawn.Spawner) != tree.PeerOwned && !yield(node, spawn) {
 					return
 				}
 			}
 		}
 	}
-}
-
-// spawnsHostInCompany reports whether a spawn makes the host's own player when clients are connected already: in a scene that
-// all peers load together, or along with one for each of `get_peers()` when a player or an RPC starts the match.
-func (p *pass) spawnsHostInCompany(spawn *netops.Spawn) bool {
-	if !p.Runs.PlayingHost() {
-		return false
-	}
-	if len(p.sharedLoads(spawn.Spawner)) > 0 {
-		return true
-	}
-	spawners := p.CallGraph.Above(flow.Unsure|flow.Remote, spawn.Func)
-	matchStarts := p.CallGraph.Paths(flow.Search{
-		From: api.UserAction | api.RPC, Avoid: flow.Unsure | flow.Remote,
-		Through: func(fn *resolve.Func, _ parser.Node) bool { return !p.Ops.Starts(fn) },
-	})
-	return slices.ContainsFunc(p.Calls("get_peers"), func(call *resolve.Call) bool {
-		return spawners.Has(call.Func) && p.goesThroughPeers(call, spawn, spawners) && matchStarts.Reach(call.Func, call.Syntax)
-	})
-}
-
-// goesThroughPeers reports whether a loop over the result of `get_peers()` leads to a spawn.
-func (p *pass) goesThroughPeers(peers *resolve.Call, spawn *netops.Spawn, spawners *flow.Leaders) bool {
-	fn := peers.Func
-	return slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool {
-		loop, inLoop := p.Flow.Graph(fn).At(call.Syntax).Loop.(*parser.For)
-		return inLoop && (call == spawn.Call || spawners.HasSite(call.Syntax)) && flow.Contains(fn, loop.In, listsPeers)
-	})
 }

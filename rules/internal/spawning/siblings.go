@@ -144,16 +144,30 @@ func (p *pass) calledAgain(second *flow.Edge) *flow.Evidence {
 	return nil
 }
 
+// recurs returns why the engine emits a signal many times; nil if nothing shows that.
 func (p *pass) recurs(connection *flow.Connection) *flow.Evidence {
 	if connection.Trigger == api.Join && p.Pairing.MaxClients() != 1 {
 		return &flow.Evidence{At: connection.At, Says: "this runs for each peer that connects"}
 	}
-	if connection.Name == "timeout" && len(connection.On.Nodes) == 1 && connection.Engine("Timer") && len(p.Writes("one_shot")) == 0 {
-		if oneShot, set := connection.On.Nodes[0].Property("one_shot"); !set || !oneShot.Value.IsTrue() {
-			return &flow.Evidence{At: connection.At, Says: "this runs each time the timer fires"}
-		}
+	if connection.Trigger == api.Timer && connection.Engine("Timer") && p.repeats(connection.On) {
+		return &flow.Evidence{At: connection.At, Says: "this runs each time the timer fires"}
 	}
 	return nil
+}
+
+// repeats reports whether a Timer, in a scene or made in code, is known to have `one_shot` off.
+func (p *pass) repeats(timer *resolve.Value) bool {
+	if timer.Partial || len(timer.Nodes)+len(timer.Origins) == 0 {
+		return false
+	}
+	same := func(other *resolve.Value) bool {
+		return other.Partial || other.SharesOrigin(timer) || slices.ContainsFunc(timer.Nodes, other.Holds)
+	}
+	return !slices.ContainsFunc(p.Writes("one_shot"), func(write *resolve.Write) bool { return same(write.On()) && write.Assigned().Const != false }) &&
+		!slices.ContainsFunc(timer.Nodes, func(node *project.Node) bool {
+			oneShot, set := node.Property("one_shot")
+			return set && oneShot.Value.IsTrue()
+		})
 }
 
 // isAutoload reports whether a class is an autoload's, and so has one object in the whole game.

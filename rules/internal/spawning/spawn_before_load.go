@@ -145,30 +145,31 @@ func report() -> void:
 }
 
 func checkSpawnBeforeLoad(p *pass) {
-	reported, arrivals := map[*resolve.Func]bool{}, p.onArrival(role.Server, 0)
+	reported, onArrival := map[*resolve.Func]bool{}, p.onArrival(role.Server, 0)
 	for _, spawn := range p.Ops.Spawns() {
-		if change, start := p.racedLoad(spawn, arrivals); change != nil && !reported[start] {
+		if load, start := p.racedLoad(spawn, onArrival); start != nil && !reported[start] {
 			reported[start] = true
-			p.Report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a client that lags can lose this and every later spawn of %s", spawn.Spawner.Label()).
-				Related(start.At(), "it starts here, without waiting").Related(change.At(), "each peer loads the scene for itself here").
+			p.Report(spawn.At(), "the server spawns as soon as it has loaded this scene, so a client that lags can lose this and every later spawn of %s",
+				load.spawner.Label()).
+				Related(start.At(), "it starts here, without waiting").Related(load.change.At(), "each peer loads the scene for itself here").
 				Help("let each client report from the scene's `_ready` with an RPC, and spawn when all have")
 		}
 	}
 }
 
 // racedLoad returns the scene change that clients may still be making when the server makes a spawn, and the callback that spawns; nil if there is none.
-func (p *pass) racedLoad(spawn *netops.Spawn, arrivals *flow.Paths) (*resolve.Call, *resolve.Func) {
+func (p *pass) racedLoad(spawn *netops.Spawn, onArrival *flow.Paths) (sharedLoad, *resolve.Func) {
 	if slices.ContainsFunc(p.Ops.Synchronizers(), func(sync *netops.Synchronizer) bool {
 		return sync.Node != nil && slices.Contains(spawn.Scenes, sync.Node.Scene) && (sync.Set("public_visibility") || len(sync.Calls("add_visibility_filter")) > 0)
 	}) {
-		return nil, nil
+		return sharedLoad{}, nil
 	}
-	for _, load := range p.sharedLoads(spawn.Spawner) {
-		start := arrivals.To(spawn.Func, spawn.Syntax).Start()
-		inScene := func(own *project.Node) bool { return own.Scene == load.scene || own.Scene == spawn.Spawner.Node.Scene }
+	for _, load := range p.sharedLoads(spawn) {
+		start := onArrival.To(spawn.Func, spawn.Syntax).Start()
+		inScene := func(own *project.Node) bool { return own.Scene == load.scene || own.Scene == load.spawner.Node.Scene }
 		if start != nil && slices.ContainsFunc(start.Class.Self().Nodes, inScene) {
-			return load.change, start
+			return load, start
 		}
 	}
-	return nil, nil
+	return sharedLoad{}, nil
 }

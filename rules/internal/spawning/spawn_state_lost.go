@@ -161,7 +161,7 @@ func checkFirstValues(p *pass, spawn *netops.Spawn, reported map[project.Locatio
 			}
 			if name, _, _ := strings.Cut(value.Property, ":"); !reported[value.At()] {
 				reported[value.At()] = true
-				p.Report(value.at, "the server sets `%s` on a node whose synchronizer a client owns, so the value is never sent and the client's replaces it", name).
+				p.Report(value.siteAt(), "the server sets `%s` on a node whose synchronizer a client owns, so the value is never sent and the client's replaces it", name).
 					Related(value.At(), "it is set here").Related(carrier.At, "`%s` replicates it", carrier.Sync.Label()).
 					Related(handover.At(), "the client gets the authority here").
 					Help("set it in a `spawn_function`, which every peer runs, or send it to the owner with an RPC")

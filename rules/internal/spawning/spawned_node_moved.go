@@ -72,7 +72,7 @@ func _unhandled_key_input(_event: InputEvent) -> void:
 		$Units.add_child(unit, true)
 `,
 		},
-	}, checkSpawnedNodeMoved, model.Ops, model.Runs, model.Wire)
+	}, checkSpawnedNodeMoved, model.Ops, model.Runs, model.Wire, model.Taint)
 }
 
 func checkSpawnedNodeMoved(p *pass) {
@@ -111,10 +111,14 @@ func checkSpawnedNodeMoved(p *pass) {
 }
 
 func checkAfterSpawn(p *pass, spawn *netops.Spawn) {
-	for _, write := range spawn.WritesTo() {
-		if write.Name == "name" && spawn.Precedes(write) && !nameReplicated(p, spawn) {
-			p.Report(write.At(), "the node is renamed after it is spawned, so clients keep the old name and its path differs between peers").
-				Related(spawn.At(), "it is spawned here").Help("set `name` before the node is added")
+	for _, value := range p.firstValues(spawn) {
+		if value.Property != "name" || !value.onRoot || value.maker != spawn.Func || !spawn.Precedes(value.site) || nameReplicated(p, spawn) {
+			continue
+		}
+		// Clients may run a helper too, and so get the same name.
+		if value.Func == spawn.Func || p.Runs.PeersAt(value.Func, value.Syntax)&role.Client == 0 {
+			p.Report(value.siteAt(), "the node is renamed after it is spawned, so clients keep the old name and its path differs between peers").
+				Related(value.At(), "it is renamed here").Related(spawn.At(), "it is spawned here").Help("set `name` before the node is added")
 		}
 	}
 	for _, call := range spawn.Func.Calls {
