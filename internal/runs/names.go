@@ -26,11 +26,11 @@ type Misnaming struct {
 func (g *Game) Misnamed(add *netops.Add) *Misnaming {
 	for _, scene := range add.Scenes {
 		h := g.Ops.AuthorityFromName(scene)
-		if h == nil || !netops.OwnName(h.Func, h.Args[0]) || !g.Unconditional(h.Func, h.Syntax) || g.GuardAt(add.Func, add.Syntax) == Opaque && !g.forPeer(add) {
+		if h == nil || !h.IsName() || !g.Unconditional(h.Func, h.Syntax) {
 			continue
 		}
 		// An instance beside those that have proper names is a preview, or is for offline play.
-		if !g.forPeer(add) && len(g.Ops.AddsOf(scene)) > 1 {
+		if !g.forPeer(add) && (len(g.Ops.AddsOf(scene)) > 1 || g.GuardAt(add.Func, add.Syntax) == Opaque) {
 			continue
 		}
 		switch naming := g.Ops.Naming(add); {

@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // players holds what is known of the scenes that exist once for each player.
@@ -52,7 +53,25 @@ func (g *Game) findPerPlayer() map[*project.Scene]*flow.Evidence {
 			}
 		}
 	}
+	for _, call := range g.Calls("get_unique_id") {
+		if !comparedWithName(call) {
+			continue
+		}
+		for _, node := range call.Func.Class.Self().Nodes {
+			if scene := node.Scene; node.Parent == nil && scene != nil && scenes[scene] == nil && g.Ops.SpawnedBy(scene) != nil {
+				scenes[scene] = &flow.Evidence{At: call.At(), Says: "there is one for each player, named after its peer"}
+			}
+		}
+	}
 	return scenes
+}
+
+// comparedWithName reads `name == str(multiplayer.get_unique_id())`.
+func comparedWithName(id *resolve.Call) bool {
+	return slices.ContainsFunc(id.Func.Enclosing(id.Syntax), func(node parser.Node) bool {
+		test, ok := node.(*parser.Binary)
+		return ok && (test.Op == "==" || test.Op == "!=") && (netops.OwnName(id.Func, test.X) || netops.OwnName(id.Func, test.Y))
+	})
 }
 
 // takesOwner reports whether a scene's root sets an authority by its own name or member: `set_multiplayer_authority(name.to_int())`.

@@ -52,7 +52,7 @@ func (p *pass) claimedByAll(h *netops.SetAuthority) *flow.Evidence {
 		return nil
 	}
 	atStart := (len(h.Target.Origins) == 0 || h.Target.Self) && p.onEveryStart(h)
-	if untested := len(p.Flow.Graph(h.Func).Tests(h.Syntax)) == 0; !untested || !atStart && !p.isSpawnFunction(h.Func) && !p.runByAll(h.Func) {
+	if !p.passedByAll(h.Func, h.Syntax) || !atStart && !p.isSpawnFunction(h.Func) && !p.runByAll(h.Func) {
 		return nil
 	}
 	node, harmed := p.dependent(h)
@@ -66,12 +66,21 @@ func (p *pass) claimedByAll(h *netops.SetAuthority) *flow.Evidence {
 	return harmed
 }
 
-// onEveryStart reports whether a node's start leads to a handover with no test on the way.
+// onEveryStart reports whether a node's start leads to a handover on every peer.
 func (p *pass) onEveryStart(h *netops.SetAuthority) bool {
-	untested := func(fn *resolve.Func, site parser.Node) bool { return len(p.Flow.Graph(fn).Tests(site)) == 0 }
-	path := p.CallGraph.Paths(flow.Search{From: api.Start, Avoid: flow.Unsure | flow.Remote, Through: untested}).To(h.Func, h.Syntax)
+	path := p.CallGraph.Paths(flow.Search{From: api.Start, Avoid: flow.Unsure | flow.Remote, Through: p.passedByAll}).To(h.Func, h.Syntax)
 	// A static helper, as in `Owners.claim(self)`, acts for its caller.
-	return path != nil && (p.Runs.Unconditional(h.Func, h.Syntax) || slices.ContainsFunc(path.Start().Class.Self().Nodes, h.Affects))
+	leaves := slices.ContainsFunc(path, func(edge *flow.Edge) bool { return edge.Traits()&flow.OtherObject != 0 })
+	return path != nil && (!leaves || slices.ContainsFunc(path.Start().Class.Self().Nodes, h.Affects))
+}
+
+// passedByAll reports whether the tests before a place only ask if there is a session, or if a node exists.
+func (p *pass) passedByAll(fn *resolve.Func, site parser.Node) bool {
+	return !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		call, tested := flow.CallIn(fn, test.Cond), fn.Eval(test.Cond)
+		hasNode := call != nil && call.Name == "has_node" && call.Arg(0).Const != nil || len(tested.Nodes) > 0 && !tested.Partial
+		return !test.Holds || !hasNode && p.API.Call(call).Guard != api.HasPeer
+	})
 }
 
 // keptByEachPeer reports whether an id that went through members and parameters is the own id on every peer and in every copy:
@@ -83,14 +92,14 @@ func (p *pass) keptByEachPeer(id resolve.Expr) bool {
 			continue
 		}
 		writes, _ := member.Writes()
-		if slices.ContainsFunc(writes, func(write *resolve.Write) bool { return !p.setEverywhere(member, write) }) {
+		if slices.ContainsFunc(writes, func(write *resolve.Write) bool { return !p.storedAlike(member, write) }) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *pass) setEverywhere(member *resolve.Var, write *resolve.Write) bool {
+func (p *pass) storedAlike(member *resolve.Var, write *resolve.Write) bool {
 	if self := member.Func.Class.Self(); len(self.Nodes) > 0 && p.Tree.IsPermanent(self.Nodes[0]) {
 		// `Net.host_id = multiplayer.get_unique_id()` on the server alone is 1.
 		return write.Assigned().Const != nil || p.setByClient(member)

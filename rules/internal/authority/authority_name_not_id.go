@@ -6,6 +6,8 @@ import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
 	"gdnetlint/internal/runs"
 	"gdnetlint/rules/internal/rule"
 )
@@ -40,6 +42,31 @@ func checkAuthorityNameNotID(p *pass) {
 		}
 		found.Related(wrong.Handover.At(), "the name is read as a peer's id here").Help("set its `name` to `str(peer_id)` before it enters the tree")
 	}
+	for _, add := range p.Ops.Adds() {
+		if write, handover := p.namedAfterServer(add); write != nil {
+			p.Report(write.At(), "the server names a joining peer's node after its own id, so that peer does not own it").
+				Related(handover.At(), "the name is read as a peer's id here").Help("name it after the id that `peer_connected` passes")
+		}
+	}
+}
+
+// namedAfterServer finds `player.name = str(multiplayer.get_unique_id())` in the server's handler of `peer_connected`.
+func (p *pass) namedAfterServer(add *netops.Add) (*resolve.Write, *netops.SetAuthority) {
+	if len(add.Scenes) != 1 {
+		return nil, nil
+	}
+	handover := p.Ops.AuthorityFromName(add.Scenes[0])
+	if handover == nil || !slices.Contains(p.Ops.HandlersOf("peer_connected"), add.Func) || p.Ops.SpawnerFor(add, add.Scenes[0]) == nil {
+		return nil, nil
+	}
+	write := p.Ops.Naming(add).Write
+	if write == nil || write.Func != add.Func || !p.Ops.IsOwnID(resolve.Expr{Func: write.Func, Syntax: write.Value}) {
+		return nil, nil
+	}
+	if !handover.IsName() || p.Runs.GuardAt(add.Func, add.Syntax) != runs.Understood || p.Runs.PeersAt(add.Func, add.Syntax)&role.Client != 0 {
+		return nil, nil
+	}
+	return write, handover
 }
 
 // misnamings returns the places that add or spawn a node whose name will be taken for a peer id, and is none.

@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -16,11 +17,11 @@ import (
 func authorityOneSided() *rule.Rule {
 	return rule.Define(rule.Rule{
 		Name: "authority-one-sided", Topic: rule.TopicAuthority, Severity: finding.Error,
-		Summary: "Authority is set on the server only, or on clients only",
+		Summary: "Authority is set on the server only, on clients only, or by the owner only",
 		Harm: "Authority is never replicated: each peer keeps its own record of it. " +
 			"When only one side changes it, the other still takes the server for the owner, so nobody sends the node's state, or what is sent is rejected. " +
 			"Set it in code that every peer runs, such as `_enter_tree` or a `spawn_function`.",
-		Quiet: "The other side may set it too, by any route; the id is the server's; no synchronizer or authority RPC depends on it; the project has C# or holds only one side of the game.",
+		Quiet: "The other side may set it too, by any route; the id is the server's; no synchronizer or authority RPC depends on it; C# sets an authority; the project holds only one side of the game.",
 		GodotPrints: []string{
 			"Ignoring sync data from non-authority or for missing node.",
 			"The MultiplayerSynchronizer at path \"PATH\" is unable to process the pending spawn since it has no network ID. This might happen when changing the multiplayer authority during the \"_ready\" callback. Make sure to only change the authority of multiplayer synchronizers during the \"_enter_tree\" callback of their multiplayer spawner.",
@@ -37,6 +38,7 @@ func checkAuthorityOneSided(p *pass) {
 	for _, handover := range p.Ops.AuthorityCalls() {
 		side, harmed := p.oneSided(handover)
 		if harmed == nil {
+			p.checkSetByOwnerAlone(handover)
 			continue
 		}
 		who, rest := "the server makes", "clients still take the server for the owner"
@@ -45,13 +47,40 @@ func checkAuthorityOneSided(p *pass) {
 		}
 		p.Report(handover.At(), "only %s %s the authority, so %s", who, rule.Code(handover.ID().Text()), rest).
 			Because(harmed).Because(p.Runs.Trail(handover.Func, handover.Syntax, side)...).
-			Help("authority is not replicated: set it on every peer, in the node's `_enter_tree` or in a `spawn_function`")
+			Help(setEverywhere)
 	}
+}
+
+const setEverywhere = "authority is not replicated: set it on every peer, in the node's `_enter_tree` or in a `spawn_function`"
+
+// checkSetByOwnerAlone finds `if name == str(multiplayer.get_unique_id()): set_multiplayer_authority(...)` as a spawned node starts.
+// Under `if is_multiplayer_authority():`, it is the server that is alone.
+func (p *pass) checkSetByOwnerAlone(h *netops.SetAuthority) {
+	tests := p.Flow.Graph(h.Func).Tests(h.Syntax)
+	index := slices.IndexFunc(tests, func(test *flow.Test) bool {
+		comparison, ok := flow.Source(h.Func, test.Cond).Syntax.(*parser.Binary)
+		if !ok {
+			return test.Holds && p.API.Call(flow.CallIn(h.Func, test.Cond)).Guard == api.IsAuthority
+		}
+		return (comparison.Op == "==") == test.Holds && p.Runs.TestsOwnPlayer(h.Func, test)
+	})
+	if index < 0 || p.Runs.TriggersOf(h.Func)&^api.Start != 0 || !p.seesAllHandovers(h) || !p.toPeer(h) {
+		return
+	}
+	if node, harmed := p.dependent(h); node != nil && p.spawned(node) && len(p.rivals(h, node)) == 0 {
+		p.Report(h.At(), "only the peer that passes a test of ownership makes %s the authority, so the others still take the server for the owner", rule.Code(h.ID().Text())).
+			Related(h.Func.Locate(tests[index].Cond), "the other peers do not pass this test").Because(harmed).Help(setEverywhere)
+	}
+}
+
+// seesAllHandovers reports whether both sides of the game are read, with every change of authority that they make.
+func (p *pass) seesAllHandovers(h *netops.SetAuthority) bool {
+	return p.Tree.HostsAndJoins() && !p.Ops.CSharpMentions("set_multiplayer_authority") && !p.handedOnUnseen(h.Name)
 }
 
 // oneSided returns the side, Server or Client, that alone makes a handover, and what suffers from it; nil if nothing is known to.
 func (p *pass) oneSided(h *netops.SetAuthority) (role.Set, *flow.Evidence) {
-	if !p.Tree.HostsAndJoins() || p.Ops.CSharpMentions("set_multiplayer_authority") || p.handedOnUnseen(h.Name) || !p.toPeer(h) || p.Ops.InSpawnFunction(h.Func) {
+	if !p.seesAllHandovers(h) || !p.toPeer(h) || p.Ops.InSpawnFunction(h.Func) {
 		return 0, nil
 	}
 	reach, side := p.Runs.ReachAt(h.Func, h.Syntax), role.Server

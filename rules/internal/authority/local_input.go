@@ -53,8 +53,8 @@ func (c *everyCopy) isShared(fn *resolve.Func) bool { return c.isOutside(fn.Clas
 func (c *everyCopy) cancelledForOthers(expr resolve.Expr) bool {
 	if product, ok := expr.Syntax.(*parser.Binary); ok && product.Op == "*" {
 		return flow.Contains(expr.Func, product, func(part resolve.Expr) bool {
-			guard := c.API.Call(flow.CallIn(part.Func, part.Syntax)).Guard
-			return guard == api.IsAuthority || guard == api.OwnID
+			call := flow.CallIn(part.Func, part.Syntax)
+			return call != nil && c.asksOwner(call)
 		})
 	}
 	variable := expr.Func.Variable(expr.Syntax)

@@ -32,9 +32,14 @@ func _physics_process(_delta: float) -> void:
 }
 
 func checkMovementInProcess(p *pass) {
-	for _, call := range p.Calls("move_and_slide") {
+	reports := map[*resolve.Func]rule.Report{}
+	for _, call := range p.API.Calls(p.Program, api.Slides) {
 		process := p.inProcess(call)
 		if process == nil || flow.IsTestOrEditorCode(process) {
+			continue
+		}
+		if first, reported := reports[process]; reported {
+			first.Related(call.At(), "it moves here too")
 			continue
 		}
 		for _, node := range call.On().Nodes {
@@ -42,7 +47,7 @@ func checkMovementInProcess(p *pass) {
 				continue
 			}
 			if networked := p.Pairing.Networked(node.Scene); networked != nil {
-				p.Report(call.At(), "`%s` moves in `_process`, so peers with other frame rates move it differently", node.Name).
+				reports[process] = p.Report(call.At(), "`%s` moves in `_process`, so peers with other frame rates move it differently", node.Name).
 					Related(process.At(), "this runs once for each drawn frame").Because(networked).Help("move it in `_physics_process`")
 				break
 			}

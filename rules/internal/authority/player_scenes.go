@@ -44,11 +44,10 @@ func (p *pass) addsAnyPlayer(add *netops.Add) bool {
 
 // choosesByRole reports whether the scene of an add may depend on whose it is: `(LOCAL if id == my_id else REMOTE).instantiate()`.
 func (p *pass) choosesByRole(add *netops.Add) bool {
-	return slices.ContainsFunc(add.Child.Origins, func(origin resolve.Expr) bool {
+	madeApart := slices.ContainsFunc(add.Child.Origins, func(origin resolve.Expr) bool {
 		return origin.Func != add.Func || p.Runs.GuardAt(origin.Func, origin.Syntax) != runs.Understood
-	}) || slices.ContainsFunc(add.Func.Calls, func(call *resolve.Call) bool {
-		return p.Ops.IsOwnID(resolve.Expr{Func: call.Func, Syntax: call.Syntax})
-	}) || p.Runs.VariesByRole(resolve.Expr{Func: add.Func, Syntax: add.Args[0]})
+	})
+	return madeApart || slices.ContainsFunc(add.Func.Calls, p.asksOwner) || p.Runs.VariesByRole(resolve.Expr{Func: add.Func, Syntax: add.Args[0]})
 }
 
 // mayBeDisabled reports whether a part of a scene can be removed or stopped, with all that is below it.
@@ -70,8 +69,22 @@ func (p *pass) mayBeStopped(node *project.Node) bool {
 	}
 	return slices.ContainsFunc(p.Writes("process_mode"), func(write *resolve.Write) bool {
 		on := write.On()
-		return on.Holds(node) || on.Partial && !on.Self
+		return on.Holds(node) || on.Partial && !on.Self && p.handlesPlayers(write.Func, node.Scene)
 	})
+}
+
+// handlesPlayers reports whether an unknown node in a function may well be of a player's scene: the function is part of the scene,
+// is in a script that adds it, or asks who owns something.
+func (p *pass) handlesPlayers(fn *resolve.Func, scene *project.Scene) bool {
+	if runsIn(fn.Class, scene) || p.Runs.TriggersOf(fn)&(api.Spawned|api.SpawnFunction) != 0 {
+		return true
+	}
+	return slices.ContainsFunc(p.Ops.AddsOf(scene), func(add *netops.Add) bool { return add.Func.Class == fn.Class }) ||
+		slices.ContainsFunc(fn.Outermost().Calls, p.asksOwner)
+}
+
+func (p *pass) asksOwner(call *resolve.Call) bool {
+	return p.API.Call(call).Guard == api.IsAuthority || p.Ops.IsOwnID(resolve.Expr{Func: call.Func, Syntax: call.Syntax})
 }
 
 func (p *pass) mayBeRemoved(node *project.Node) bool {

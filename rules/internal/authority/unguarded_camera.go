@@ -11,6 +11,7 @@ import (
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -23,7 +24,8 @@ func unguardedCamera() *rule.Rule {
 			"If each makes its camera current, everyone ends up looking through the player who appeared last. " +
 			"If no code chooses a camera, the first player's stays current, which is a note. " +
 			"Make the camera current only in the instance that the peer owns.",
-		Quiet: "A test guards it; other code can switch cameras afterwards or frees the camera; the camera is in a SubViewport.",
+		Quiet: "A test guards it; other code can switch cameras afterwards or frees the camera; the camera is in a SubViewport. " +
+			"A camera that no code touches is left alone if a level has one of its own.",
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.AddsPlayers(rule.NameAfterPeer),
 			Bad: rule.OwnedPlayer + `
@@ -36,7 +38,7 @@ func _ready() -> void:
 		$Camera.make_current()
 `,
 		},
-	}, checkUnguardedCamera, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkUnguardedCamera, model.Ops, model.Tree, model.Runs, model.Taint)
 }
 
 func checkUnguardedCamera(p *pass) {
@@ -68,7 +70,7 @@ func checkUnguardedCamera(p *pass) {
 			case isSaved && saved.Value.IsTrue() && camera.Class() == "Camera3D":
 				report(saved.At(), scene, camera, takesView).
 					Help("turn `Current` off in the scene, and call `make_current()` only where this peer owns the player")
-			case p.leftToEngine(camera, switches, scenes):
+			case p.leftToEngine(camera, switches):
 				report(camera.At(), scene, camera, "is in every player's instance and no code chooses one, so peers look through whoever appeared first").
 					Severity(finding.Note).Help("call its `make_current()` in `_ready` where this peer owns the player")
 			}
@@ -105,7 +107,7 @@ type cameraSwitch struct {
 func (p *pass) cameraSwitches() []cameraSwitch {
 	var switches []cameraSwitch
 	for _, call := range p.Calls(p.API.Names(api.MakesCurrent)...) {
-		switches = append(switches, cameraSwitch{call.Func, call.Syntax, call.On(), role.Anyone, false})
+		switches = append(switches, cameraSwitch{call.Func, call.Syntax, p.objectOf(call.Func, call.Receiver), role.Anyone, false})
 	}
 	for _, call := range p.Calls(p.API.Names(api.ClearsCurrent)...) {
 		switches = append(switches, cameraSwitch{call.Func, call.Syntax, call.On(), 0, false})
@@ -114,10 +116,24 @@ func (p *pass) cameraSwitches() []cameraSwitch {
 		camera, enables := write.On(), write.Name == "enabled"
 		if camera.MayBe("Camera2D") || !enables && camera.MayBe("Camera3D") {
 			on := p.Runs.AlwaysTrueFor(resolve.Expr{Func: write.Func, Syntax: write.Value})
-			switches = append(switches, cameraSwitch{write.Func, write.Syntax, camera, on, enables})
+			switches = append(switches, cameraSwitch{write.Func, write.Syntax, p.objectOf(write.Func, write.Receiver), on, enables})
 		}
 	}
 	return lists.Filter(switches, func(s cameraSwitch) bool { return s.camera.MayBe("Camera3D") || s.camera.MayBe("Camera2D") })
+}
+
+// objectOf returns a receiver, also one that is kept in a container, as in `parts.camera`.
+func (p *pass) objectOf(fn *resolve.Func, receiver parser.Expr) *resolve.Value {
+	object := fn.Receiver(receiver)
+	if receiver == nil || len(object.Nodes) > 0 {
+		return object
+	}
+	if origins := p.Taint.Origins(resolve.Expr{Func: fn, Syntax: receiver}, taint.Sent); len(origins) == 1 && origins[0].Syntax != nil {
+		if made := origins[0].Value(); !origins[0].Part && !made.Partial && len(made.Nodes) > 0 {
+			return made
+		}
+	}
+	return object
 }
 
 // madeCurrent returns the code that turns a camera on in every copy of its scene, and for whom; by is 0 if there is none.
@@ -146,7 +162,7 @@ func (p *pass) madeCurrent(scene *project.Scene, camera *project.Node, switches 
 }
 
 // leftToEngine reports whether nothing chooses between a camera's copies, so that Godot keeps the first that entered the tree.
-func (p *pass) leftToEngine(camera *project.Node, switches []cameraSwitch, players []*project.Scene) bool {
+func (p *pass) leftToEngine(camera *project.Node, switches []cameraSwitch) bool {
 	if enabled, ok := camera.Property("enabled"); ok && !enabled.Value.IsTrue() {
 		return false
 	}
@@ -161,7 +177,7 @@ func (p *pass) leftToEngine(camera *project.Node, switches []cameraSwitch, playe
 	}
 	// A level's own camera comes first, and may be the one that is meant.
 	return !slices.ContainsFunc(p.Scenes, func(scene *project.Scene) bool {
-		if slices.Contains(players, scene) || len(scene.Root().Lifted()) > 0 || !strings.Contains(scene.File.Text, camera.Class()) {
+		if p.Runs.PerPlayer(scene) != nil || len(scene.Root().Lifted()) > 0 || !strings.Contains(scene.File.Text, camera.Class()) {
 			return false
 		}
 		return slices.ContainsFunc(sceneNodes(scene.Root()), func(other *project.Node) bool {
