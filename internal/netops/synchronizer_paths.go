@@ -199,6 +199,11 @@ func (s *Synchronizer) resolveFrom(root *project.Node, property *Replicated) {
 // resolveProperty follows a property and its sub-properties from an object.
 func (g *Game) resolveProperty(on *resolve.Value, owner string, property *Replicated) {
 	for i, name := range strings.Split(property.Name, ":") {
+		// An AnimationTree makes such a parameter for each of its state machines.
+		if on.Is("AnimationTree") && strings.HasPrefix(name, "parameters/") && strings.HasSuffix(property.Name, "/playback") {
+			property.Type = resolve.Type{Name: "AnimationNodeStateMachinePlayback"}
+			return
+		}
 		if strings.Contains(name, "/") || name == "script" {
 			return
 		}
