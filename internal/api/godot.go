@@ -16,7 +16,9 @@ func rows(kind Kind, class, names string, meaning Row) []Row {
 }
 
 // godot is the table of Godot's own API.
-func godot() []Row { return slices.Concat(godotOperations(), godotTriggers(), godotGuards(), godotMovement()) }
+func godot() []Row {
+	return slices.Concat(godotOperations(), godotTriggers(), godotGuards(), godotMovement())
+}
 
 func godotOperations() []Row {
 	return slices.Concat(

@@ -43,7 +43,7 @@ func (g *Game) Influence(cause Cause) *Influence {
 func (i *Influence) On(fn *resolve.Func, site parser.Node, values ...parser.Expr) (start resolve.Expr, found bool) {
 	gathered := &factorList{Influence: i}
 	for _, value := range values {
-		gathered.value(in(fn, value), nil)
+		gathered.value(in(fn, value))
 	}
 	gathered.tests(fn, site)
 	gathered.entry(flow.Vertex{Func: fn})
@@ -82,12 +82,12 @@ type factorList struct {
 	factors []factor
 }
 
-func (l *factorList) value(expr resolve.Expr, into *resolve.Var) bool {
+func (l *factorList) value(expr resolve.Expr) {
 	next := demand{holder: holder{expr: expr}}
 	if expr.Func == l.of.function() {
 		next.caller = l.of.caller
 	}
-	return l.admit(next, into)
+	l.admit(next, nil)
 }
 
 func (l *factorList) admit(next demand, into *resolve.Var) bool {
@@ -104,7 +104,7 @@ func (l *factorList) entry(vertex flow.Vertex) { l.factors = append(l.factors, f
 func (l *factorList) tests(fn *resolve.Func, site parser.Node) {
 	for _, test := range l.game.Flow.Graph(fn).Tests(site) {
 		if _, compares := test.Cond.(*parser.Binary); test.Holds || compares {
-			l.value(in(fn, test.Cond), nil)
+			l.value(in(fn, test.Cond))
 		}
 	}
 }
@@ -161,7 +161,7 @@ func isPartOf(part, whole parser.Node) bool {
 func (l *factorList) operands() {
 	whole := l.of.expr
 	if selector, ok := whole.Syntax.(*parser.Selector); ok {
-		l.value(in(whole.Func, selector.X), nil)
+		l.value(in(whole.Func, selector.X))
 		return
 	}
 	parser.Walk(whole.Syntax, func(node parser.Node) bool {
@@ -170,7 +170,7 @@ func (l *factorList) operands() {
 		}
 		operand, ok := node.(parser.Expr)
 		if ok && operand != whole.Syntax {
-			l.value(in(whole.Func, operand), nil)
+			l.value(in(whole.Func, operand))
 			return false
 		}
 		return true
