@@ -67,14 +67,18 @@ func (g *Game) SpreadID(uses []resolve.Expr, stops func(resolve.Expr) bool) []re
 
 // Vetted reports whether the use of a variable depends on a test that involves it, other than a comparison with the server's id.
 func (g *Game) Vetted(use resolve.Expr) bool {
-	variable := use.Func.Variable(use.Syntax)
-	return variable != nil && slices.ContainsFunc(g.Flow.Graph(use.Func).Tests(use.Syntax), func(test *flow.Test) bool {
-		if binary, ok := test.Cond.(*parser.Binary); ok && use.Func.Variable(binary.X) == variable && use.Func.Eval(binary.Y).Const == int64(1) {
+	return g.VettedAt(use.Func.Variable(use.Syntax), use.Func, use.Syntax)
+}
+
+// VettedAt is like [Game.Vetted] for any place. The variable may be nil.
+func (g *Game) VettedAt(variable *resolve.Var, fn *resolve.Func, site parser.Node) bool {
+	return variable != nil && slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		if binary, ok := test.Cond.(*parser.Binary); ok && fn.Variable(binary.X) == variable && fn.Eval(binary.Y).Const == int64(1) {
 			return (binary.Op == "==") == test.Holds && (binary.Op == "==" || binary.Op == "!=")
 		}
-		return flow.Contains(use.Func, test.Cond, func(part resolve.Expr) bool {
+		return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool {
 			name, ok := part.Syntax.(*parser.Ident)
-			return ok && part.Func.Local(name) == variable
+			return ok && part.Func.Variable(name) == variable
 		})
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
-	"gdnetlint/internal/runs"
+	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -48,7 +48,7 @@ func your_turn() -> void:
 	print("Your turn")
 `,
 		},
-	}, checkGuessedPeerID, model.Ops, model.Pairing, model.Runs, model.Wire)
+	}, checkGuessedPeerID, model.Ops, model.Pairing, model.Runs, model.Wire, model.Taint)
 }
 
 func checkGuessedPeerID(p *pass) {
@@ -153,27 +153,53 @@ func (p *pass) idsByHand() bool {
 
 // idUses returns the expressions that match, among those that are a client's id as the engine chose it.
 func (p *pass) idUses(matches func(resolve.Expr) bool) []resolve.Expr {
+	search := taint.Search{Avoid: taint.Converted | taint.Contained | taint.Sent, Stops: noLongerID}
 	// Who runs a line and what it has tested are costly to learn, and usually no use matches anyway.
-	if !slices.ContainsFunc(p.Runs.SpreadID(p.idSources(func(*resolve.Call) bool { return true }), func(resolve.Expr) bool { return false }), matches) {
+	if !slices.ContainsFunc(p.readsOf(search, p.idSources(func(*resolve.Call) bool { return true })), matches) {
 		return nil
 	}
-	onClient := func(call *resolve.Call) bool {
-		return p.Runs.PeersAt(call.Func, call.Syntax)&role.Client != 0
+	search.Stops = func(use *taint.Use) bool { return noLongerID(use) || p.handedOnVetted(use) }
+	onClient := func(call *resolve.Call) bool { return p.Runs.PeersAt(call.Func, call.Syntax)&role.Client != 0 }
+	return lists.Filter(p.readsOf(search, p.idSources(onClient)), matches)
+}
+
+// noLongerID reports whether a step keeps the result of arithmetic, or reads a member that also holds other numbers.
+func noLongerID(use *taint.Use) bool {
+	if use.Joined && (use.Kind == taint.Held || use.Kind == taint.Returned) {
+		return true
 	}
-	return lists.Filter(p.Runs.SpreadID(p.idSources(onClient), p.Runs.Vetted), matches)
+	member := use.Holder
+	if member == nil || !member.Member {
+		return false
+	}
+	writes, complete := member.Writes()
+	values := []resolve.Expr{{Func: member.Func, Syntax: member.Syntax.Value}}
+	for _, write := range writes {
+		values = append(values, resolve.Expr{Func: write.Func, Syntax: write.Value})
+		complete = complete && write.Op == "="
+	}
+	return !complete || member.Exported() || len(slices.DeleteFunc(values, isPlaceholder)) > 1
+}
+
+// isPlaceholder spots the -1, 0 or 1 that stands in until a peer has its id.
+func isPlaceholder(value resolve.Expr) bool {
+	number, known := value.Value().Int()
+	return value.Syntax == nil || known && number <= 1
 }
 
 // idSources returns where the engine gives out an id. counts decides for a peer's own.
-func (p *pass) idSources(counts func(*resolve.Call) bool) []resolve.Expr {
-	var sources []resolve.Expr
+func (p *pass) idSources(counts func(*resolve.Call) bool) []taint.Start {
+	sources := slices.Concat(p.announcedIDs("peer_connected"), p.announcedIDs("peer_disconnected"))
 	for _, call := range p.Calls("get_remote_sender_id", "get_unique_id", "get_peers") {
 		switch {
 		case !netops.OnAPI(call, call.Name) || flow.IsTestOrEditorCode(call.Func):
 		case call.Name == "get_peers":
-			sources = append(sources, runs.LoopedOver(call)...)
+			if loop, ok := call.Func.Parent(call.Syntax).(*parser.For); ok {
+				sources = append(sources, taint.FromVar(call.Func.DeclaredBy(loop.Name)))
+			}
 		case call.Name != "get_unique_id" || counts(call):
-			sources = append(sources, resolve.Expr{Func: call.Func, Syntax: call.Syntax})
+			sources = append(sources, taint.FromCall(call))
 		}
 	}
-	return slices.Concat(sources, p.Runs.AnnouncedIDs("peer_connected"), p.Runs.AnnouncedIDs("peer_disconnected"))
+	return sources
 }

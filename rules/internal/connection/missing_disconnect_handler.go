@@ -12,6 +12,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -53,7 +54,7 @@ func remove_player(id: int) -> void:
 		get_node(str(id)).queue_free()
 `,
 		},
-	}, checkMissingDisconnectHandler, model.Ops, model.Runs, model.Wire)
+	}, checkMissingDisconnectHandler, model.Ops, model.Runs, model.Wire, model.Taint)
 }
 
 func checkMissingDisconnectHandler(p *pass) {
@@ -101,7 +102,8 @@ func (p *pass) seesServerLeave() bool {
 	if !p.Ops.Serves() && slices.ContainsFunc(p.Flow.Connections("peer_disconnected"), onPeer) {
 		return true
 	}
-	return slices.ContainsFunc(p.leaverUses(), func(id resolve.Expr) bool {
+	return slices.ContainsFunc(p.leaverUses(), func(use *taint.Use) bool {
+		id := readOf(use)
 		return id.Func.Eval(comparedWith(id)).Const == int64(1) && p.Runs.PeersAt(id.Func, id.Syntax)&role.Client != 0
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -54,26 +55,28 @@ func remove_player(id: int) -> void:
 		get_node(str(id)).queue_free()
 `,
 		},
-	}, checkUncheckedLeaverNode, model.Runs, model.Wire)
+	}, checkUncheckedLeaverNode, model.Ops, model.Runs, model.Wire, model.Taint)
 }
 
 func checkUncheckedLeaverNode(p *pass) {
 	reported := map[*resolve.Func]bool{}
-	for _, id := range p.leaverUses() {
-		fn := id.Func
-		for _, outer := range fn.Enclosing(id.Syntax) {
-			syntax, _ := outer.(*parser.Call)
-			if syntax == nil || reported[fn] {
-				continue
-			}
-			call := fn.CallAt(syntax)
-			if call != nil && slices.Contains([]string{"get_node", "get_node_or_null", "find_child"}, call.Name) && !p.Runs.Vetted(id) && usedUntested(p, call) {
-				reported[fn] = true
-				p.Report(call.At(), "the leaver's node is used without a test, and a peer can leave while it has none").
-					Help("get it with `get_node_or_null`, and test the result")
-			}
+	for _, use := range p.leaverUses() {
+		if use.Kind != taint.Argument || reported[use.Func] || !slices.Contains([]string{"get_node", "get_node_or_null", "find_child"}, use.Call.Name) {
+			continue
+		}
+		if !p.testedOnTheWay(use) && usedUntested(p, use.Call) {
+			reported[use.Func] = true
+			p.Report(use.Call.At(), "the leaver's node is used without a test, and a peer can leave while it has none").
+				Help("get it with `get_node_or_null`, and test the result")
 		}
 	}
+}
+
+// testedOnTheWay reports whether a use depends on a test of its value, or of the id that it was made of.
+func (p *pass) testedOnTheWay(use *taint.Use) bool {
+	return slices.ContainsFunc(use.Hops(), func(hop *taint.Use) bool {
+		return hop.Func == use.Func && p.Runs.VettedAt(hop.Holder, use.Func, use.Read)
+	})
 }
 
 // usedUntested reports whether a member of a call's result is used, directly or through a local that no test involves.
@@ -89,10 +92,4 @@ func usedUntested(p *pass, call *resolve.Call) bool {
 		})
 	}
 	return false
-}
-
-// leaverUses returns the expressions that are the id of a peer that has just left.
-// It does not follow the id into a call that depends on a test of it.
-func (p *pass) leaverUses() []resolve.Expr {
-	return p.Runs.SpreadID(p.Runs.AnnouncedIDs("peer_disconnected"), p.Runs.Vetted)
 }
