@@ -46,10 +46,10 @@ func (f *Flow) AwaitBefore(fn *resolve.Func, node parser.Node) *parser.Await {
 	return found
 }
 
-// AlwaysAwaits reports whether every path to node passes an await.
+// AlwaysAwaits reports whether every path to node passes an await that can suspend.
 func (f *Flow) AlwaysAwaits(fn *resolve.Func, node parser.Node) bool {
 	return len(fn.Awaits) > 0 && f.Graph(fn).Unavoidable(node, func(step *Step) bool {
-		_, ok := step.Node.(*parser.Await)
-		return ok
+		await, ok := step.Node.(*parser.Await)
+		return ok && f.Suspends(fn, await)
 	})
 }

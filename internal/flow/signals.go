@@ -106,6 +106,7 @@ func (f *Flow) sceneConnection(call *resolve.SceneCall) *Connection {
 	}
 	connection := f.connectionTo(signal, call.At)
 	connection.Handlers, connection.Deferred, connection.OnOwner = f.sceneCallees(call), call.Deferred, call.Source == call.Target
+	connection.OneShot = call.OneShot
 	return connection
 }
 

@@ -160,7 +160,8 @@ func matters(section *tscn.Section, text string) bool {
 	switch section.Name {
 	case "sub_resource":
 		class := section.Attr("type").Text
-		return class == "GDScript" || class == "SceneReplicationConfig" || class == "Animation" && strings.Contains(untilNextHeader(text[section.End:]), `"method"`)
+		callsMethods := class == "Animation" && strings.Contains(untilNextHeader(text[section.End:]), `"method"`)
+		return class == "GDScript" || class == "SceneReplicationConfig" || class == "AnimationLibrary" || callsMethods
 	case "resource":
 		header, _, _ := strings.Cut(text, "]")
 		return strings.Contains(header, "SceneReplicationConfig")

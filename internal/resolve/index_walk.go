@@ -61,6 +61,9 @@ func (x *indexer) class(class *Class) {
 		}
 		if setter := v.Syntax.Setter; setter != nil {
 			v.Setter = x.function(&Func{Class: class, Syntax: setter, Kind: Setter, Property: v})
+			for _, param := range v.Setter.Params {
+				param.typ, param.typeName = v.typ, v.typeName // `set(value)` takes its type from the property.
+			}
 		}
 	}
 	for _, method := range class.Methods {

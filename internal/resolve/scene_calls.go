@@ -1,6 +1,9 @@
 package resolve
 
 import (
+	"cmp"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,10 +21,14 @@ type SceneCall struct {
 	Source   *project.Node
 	Signal   string
 	Deferred bool
+	OneShot  bool
 }
 
-// connectDeferred is the bit of CONNECT_DEFERRED in a connection's flags.
-const connectDeferred = 1
+// The bits of CONNECT_DEFERRED and CONNECT_ONE_SHOT in a connection's flags.
+const (
+	connectDeferred = 1
+	connectOneShot  = 4
+)
 
 // SceneCalls returns the places where scenes name a method.
 func (p *Program) SceneCalls(method string) []*SceneCall { return p.sceneCalls[method] }
@@ -45,7 +52,7 @@ func (p *Program) indexSceneCalls() {
 				call := &SceneCall{
 					At: scene.Locate(section.Span), Method: section.Attr("method").Text, Signal: section.Attr("signal").Text,
 					Target: scene.Root().Find(section.Attr("to").Text), Source: scene.Root().Find(section.Attr("from").Text),
-					Deferred: flags&connectDeferred != 0,
+					Deferred: flags&connectDeferred != 0, OneShot: flags&connectOneShot != 0,
 				}
 				p.sceneCalls[call.Method] = append(p.sceneCalls[call.Method], call)
 				p.sceneSignals[call.Signal] = append(p.sceneSignals[call.Signal], call)
@@ -56,7 +63,6 @@ func (p *Program) indexSceneCalls() {
 	}
 }
 
-// indexMethodTracks takes a track's path to start at the scene's root, where an AnimationPlayer's root_node usually points.
 func (p *Program) indexMethodTracks(scene *project.Scene, animation *tscn.Section) {
 	for _, property := range animation.Props {
 		number, isType := strings.CutSuffix(strings.TrimPrefix(property.Key, "tracks/"), "/type")
@@ -64,13 +70,32 @@ func (p *Program) indexMethodTracks(scene *project.Scene, animation *tscn.Sectio
 			continue
 		}
 		track := "tracks/" + number
-		target := scene.Root().Find(animation.Get(track + "/path").Arg())
+		target := animatedRoot(scene, animation).Find(animation.Get(track + "/path").Arg())
 		for _, key := range entry(animation.Get(track+"/keys"), "values").Items {
 			method := entry(key, "method")
 			call := &SceneCall{At: scene.Locate(method.Span), Method: method.Text, Target: target, Deferred: true}
 			p.sceneCalls[call.Method] = append(p.sceneCalls[call.Method], call)
 		}
 	}
+}
+
+// animatedRoot returns the node at which an animation's paths start: the root_node of its player, or else the scene's root.
+func animatedRoot(scene *project.Scene, animation *tscn.Section) *project.Node {
+	holdsIt := func(library tscn.Value) bool {
+		section := scene.Definition(library)
+		return section != nil && slices.ContainsFunc(section.Get("_data").Items, func(item tscn.Value) bool { return scene.Definition(item) == animation })
+	}
+	for _, section := range scene.Sections.Sections {
+		// Older versions store `libraries = {"": …}`, and newer ones `libraries/ = …`.
+		plays := section.Name == "node" && slices.ContainsFunc(section.Props, func(property tscn.Property) bool {
+			return strings.HasPrefix(property.Key, "libraries") && (holdsIt(property.Value) || slices.ContainsFunc(property.Value.Items, holdsIt))
+		})
+		if parent := section.Attr("parent").Text; plays && parent != "" {
+			root := path.Join(parent, section.Attr("name").Text, cmp.Or(section.Get("root_node").Arg(), ".."))
+			return cmp.Or(scene.Root().Find(root), scene.Root())
+		}
+	}
+	return scene.Root()
 }
 
 func entry(dictionary tscn.Value, key string) tscn.Value {

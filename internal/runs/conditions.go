@@ -78,9 +78,27 @@ func (r *guardReader) splitBinary(fn *resolve.Func, cond *parser.Binary) split {
 		}
 		return equal
 	case ">":
-		if r.game.Ops.IsOwnID(resolve.Expr{Func: fn, Syntax: cond.X}) && fn.Eval(cond.Y).Const == int64(1) {
-			return isServer.not()
-		}
+		return r.game.splitAbove(fn, cond.X, cond.Y)
+	case "<":
+		return r.game.splitAbove(fn, cond.Y, cond.X)
+	case "<=":
+		return r.game.splitAbove(fn, cond.X, cond.Y).not()
+	case ">=":
+		return r.game.splitAbove(fn, cond.Y, cond.X).not()
+	}
+	return undecided
+}
+
+// splitAbove reads `multiplayer.get_unique_id() > 1` and `2 > multiplayer.get_unique_id()`.
+func (g *Game) splitAbove(fn *resolve.Func, greater, lesser parser.Expr) split {
+	compares := func(id, bound parser.Expr, value int64) bool {
+		return isFlagValue(bound) && fn.Eval(bound).Const == value && g.Ops.IsOwnID(resolve.Expr{Func: fn, Syntax: id}) && !g.asksTooEarly(fn, id)
+	}
+	switch {
+	case compares(greater, lesser, 1):
+		return isServer.not()
+	case compares(lesser, greater, 2):
+		return isServer
 	}
 	return undecided
 }

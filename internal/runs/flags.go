@@ -104,7 +104,7 @@ func (r *guardReader) readFlag(f flag) split {
 		return undecided
 	}
 	// Those who can raise a flag such as `is_connected` need not have.
-	return split{raised, everybody&^(told&^lowered) | role.Offline}
+	return split{raised, everybody&^(told&^lowered) | initial.no&role.Offline}
 }
 
 // stored returns for whom an expression can be the flag's value, and for whom it can be another.

@@ -165,6 +165,9 @@ func (r reacher) along(edge *flow.Edge) Reach {
 		return unknownReach
 	case edge.From == nil:
 		reach = r.residents(edge.To.Func.Class)
+	case edge.Same && edge.Connection != nil && r.game.Flow.TriggerOf(edge.From) == api.Construct:
+		// Whoever else makes such objects, those who have the node have made this connection.
+		reach = r.guarded(r.limit(flow.Vertex{Func: edge.From}, r.residents(edge.From.Class)), edge.From, edge.Site)
 	case edge.Same:
 		reach = r.at(edge.From, edge.Site)
 	default:

@@ -65,17 +65,23 @@ func (g *Game) stoppedAtStart(callback *resolve.Func) role.Set {
 	}
 	off &^= on
 	for _, name := range []string{"_enter_tree", "_ready"} {
-		fn := callback.Class.Method(name)
-		if fn == nil {
-			continue
-		}
-		for _, call := range fn.Calls {
-			if g.API.Does(call, api.FreesNode) && call.On().Self && g.OnlyRoleTests(fn, call.Syntax) {
-				off |= g.Passing(fn, call.Syntax)
-			}
+		if fn := callback.Class.Method(name); fn != nil {
+			off |= g.freedBy(fn)
 		}
 	}
 	return off
+}
+
+// freedBy returns the peers on which a callback frees its own node, itself or through what it runs.
+func (g *Game) freedBy(callback *resolve.Func) (freed role.Set) {
+	for _, fn := range g.Flow.Below(flow.OtherObject, callback) {
+		for _, call := range fn.Calls {
+			if g.API.Does(call, api.FreesNode) && call.On().Self && g.onArrival.Reach(fn, call.Syntax) {
+				freed |= g.passingAlong(g.onArrival.To(fn, call.Syntax)) & g.Passing(fn, call.Syntax)
+			}
+		}
+	}
+	return freed
 }
 
 // passingAlong returns the peers that the guards of a path on one object let through.
