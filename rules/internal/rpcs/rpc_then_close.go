@@ -18,7 +18,8 @@ func rpcThenClose() *rule.Rule {
 		Name: "rpc-then-close", Topic: rule.TopicRPC, Severity: finding.Warning,
 		Summary: "An RPC is lost because the connection is closed in the same frame",
 		Harm: "With ENet, an RPC that is followed by `close()` or `disconnect_peer()` in the same frame never runs, even if it is reliable, and nothing is printed. " +
-			"The kicked player never learns why. Wait a moment before closing, let the receiver hang up, or use `peer_disconnect_later()`.",
+			"Nor does one that is sent after `close()`. The kicked player never learns why. " +
+			"Wait a moment before closing, let the receiver hang up, or use `peer_disconnect_later()`.",
 		Quiet: "There is an `await` between them; another peer is disconnected; the close has a condition of its own; the game does not use ENet.",
 		Example: rule.Example{
 			Bad: `-- lobby.gd --
@@ -74,6 +75,51 @@ func checkRPCThenClose(p *pass) {
 		p.Report(send.At(), "%s never arrives, because `%s()` ends the connection in the same frame", send.Label(), cut.Name).
 			Because(route.Evidence()...).Related(cut.At(), "the connection ends here").
 			Help("wait before `%s()`, as with `await get_tree().create_timer(0.5).timeout`, or let the receiver hang up", cut.Name)
+	}
+	p.reportSendsAfterClose()
+}
+
+// reportSendsAfterClose reports the RPCs that are bound to follow `multiplayer_peer.close()`, with no new session in between.
+func (p *pass) reportSendsAfterClose() {
+	for _, closing := range p.Ops.Closes() {
+		if flow.LastName(closing.Receiver) != "multiplayer_peer" || closing.Deferred {
+			continue
+		}
+		writes := p.Ops.PeerWrites()
+		assigners := p.Ops.Assigners(writes)
+		walk := &flow.Sequel{
+			Graph:    p.CallGraph,
+			Harmless: func(*resolve.Func, *flow.Test) bool { return false },
+			Ends: func(fn *resolve.Func, step *flow.Step) bool {
+				_, awaits := step.Node.(*parser.Await)
+				return awaits || assigners.HasSite(step.Node) || slices.Contains(writes, fn.WriteAt(step.Node))
+			},
+			Returns: func(edge *flow.Edge) bool { return !assigners.Has(edge.To.Func) },
+			Visit: func(fn *resolve.Func, site parser.Node, route flow.Route) flow.Verdict {
+				if call := flow.CallAt(fn, site); call != nil && p.onlyRemote(p.Ops.SendAt(call)) {
+					p.reportLate(p.Ops.SendAt(call), closing, route)
+				}
+				return flow.Follow
+			},
+		}
+		walk.From(closing.Func, closing.Syntax, flow.Route{})
+	}
+}
+
+// onlyRemote reports whether a send, which may be nil, surely has no use without a connection.
+func (p *pass) onlyRemote(send *netops.Send) bool {
+	if send == nil {
+		return false
+	}
+	rpcs, sure := p.Ops.Declarations(send)
+	return sure && len(rpcs) > 0 && !slices.ContainsFunc(rpcs, func(rpc *netops.RPC) bool { return rpc.CallLocal })
+}
+
+func (p *pass) reportLate(send *netops.Send, closing *resolve.Call, route flow.Route) {
+	if !slices.ContainsFunc(p.Findings, func(found *finding.Finding) bool { return found.At == send.At() }) {
+		p.Report(send.At(), "%s is still sent after `close()` has ended the connection, and is then lost", send.Label()).
+			Related(closing.At(), "the connection ends here").Because(route.Evidence()...).
+			Help("return after `close()`, or send it first and wait a moment before closing")
 	}
 }
 
