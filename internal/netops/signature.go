@@ -25,7 +25,7 @@ func (r *RPC) Refuses(index int, arg resolve.Expr) bool {
 		return false
 	}
 	got := arg.Value()
-	if _, unsendable := UnsendablePart(arg); unsendable || got.Name == "" {
+	if Unsendable(got.Type) || got.Name == "" {
 		return false
 	}
 	switch _, null := arg.Syntax.(*parser.Null); {
@@ -34,9 +34,11 @@ func (r *RPC) Refuses(index int, arg resolve.Expr) bool {
 	case got.Name != want.Name:
 		return !Converts(got.Name, want.Name)
 	}
-	return HasElementType(want) && got.Exact && !slices.EqualFunc(got.Args, want.Args, func(a, b resolve.Type) bool { return a.Name == b.Name || a.Name == "" || b.Name == "" })
+	fits := func(a, b resolve.Type) bool { return a.Name == b.Name || a.Name == "" || b.Name == "" }
+	return HasElementType(want) && got.Exact && !slices.EqualFunc(got.Args, want.Args, fits)
 }
 
+// HasElementType reports whether an array or a dictionary is typed, as `Array[int]` is.
 func HasElementType(collection resolve.Type) bool {
 	return slices.ContainsFunc(collection.Args, func(element resolve.Type) bool { return element.Name != "" })
 }

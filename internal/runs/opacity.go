@@ -100,7 +100,7 @@ func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 		}
 	}
 	if test.Case != nil {
-		return opaqueIf(v.game.choosesPath(cond) || v.varies(cond))
+		return opaqueIf(v.switches(cond) || v.varies(cond))
 	}
 	if constant, known := cond.Value().Const.(bool); known && constant != test.Holds {
 		return Opaque
@@ -168,6 +168,44 @@ func (g *Game) choosesPath(expr resolve.Expr) bool {
 	})
 }
 
+// switches is like [choosesPath], but leaves out a parameter that all callers work out as they go: `animate(Input.is_action_pressed("run"))`.
+func (v variation) switches(expr resolve.Expr) bool {
+	if !v.game.choosesPath(expr) {
+		return false
+	}
+	source := flow.Source(expr.Func, expr.Syntax)
+	local := source.Func.LocalIn(source.Syntax)
+	if writes, _ := local.Writes(); local.Param == nil || len(writes) > 0 {
+		return true
+	}
+	return v.get(switchOf{flow.Vertex{Func: local.Func}, slices.Index(local.Func.Params, local)})
+}
+
+// fixes reports whether an edge may always pass the same value for a parameter.
+func (v variation) fixes(edge *flow.Edge, index int) bool {
+	argument, known := flow.ArgumentFor(edge, index)
+	switch edge.Kind {
+	case flow.Received:
+		return v.game.sendsUnseen() || len(v.game.Pairing.Links) > 0
+	case flow.Handled:
+		return v.get(switchOf{edge.Source(), index}) || edge.Connection.Handler != nil && isBound(edge.Connection.Handler)
+	case flow.Sent:
+		if args := v.game.Ops.SendOn(edge).Args; index < len(args) {
+			argument, known = args[index], true
+		}
+	}
+	if !known {
+		return true
+	}
+	value := argument.Value()
+	return value.Const != nil || value.IsNull() || len(value.Origins) > 0 || v.switches(argument)
+}
+
+func isBound(handler parser.Expr) bool {
+	_, bound := resolve.Unbind(handler)
+	return len(bound) > 0
+}
+
 // kindOf judges a condition, less the parts of it that the kind of peer decides.
 func (v variation) kindOf(cond resolve.Expr, depth int) GuardKind {
 	cond = flow.Source(cond.Func, cond.Syntax)
@@ -201,7 +239,7 @@ func (v variation) kindOf(cond resolve.Expr, depth int) GuardKind {
 			return v.kindOfPredicate(callees[0], depth)
 		}
 	}
-	return opaqueIf(v.game.choosesPath(cond) || v.varies(cond))
+	return opaqueIf(v.switches(cond) || v.varies(cond))
 }
 
 func (g *Game) kindOfComparison(fn *resolve.Func, comparison *parser.Binary) (kind GuardKind, known bool) {

@@ -90,13 +90,11 @@ func (g *Game) sentByUnknown(fn *resolve.Func) Reach {
 	return unknownReach
 }
 
-// onlyBroadcast reports whether every call of an RPC that arrives was sent to all peers alike.
-func (g *Game) onlyBroadcast(fn *resolve.Func) bool {
-	sends := g.Ops.SendsOf(fn.Class, fn.Name)
-	if len(sends) == 0 || g.sendsUnseen() || len(g.Pairing.Links) > 0 {
-		return false
-	}
-	return !slices.ContainsFunc(sends, func(send *netops.Send) bool { return send.Targeted })
+// singlesOutPeers reports whether an RPC may be sent to a peer that the sender picks, and not just to all or to the server.
+func (g *Game) singlesOutPeers(fn *resolve.Func) bool {
+	return g.sendsUnseen() || len(g.Pairing.Links) > 0 || slices.ContainsFunc(g.Ops.SendsOf(fn.Class, fn.Name), func(send *netops.Send) bool {
+		return send.Targeted && !send.ToServer()
+	})
 }
 
 // sendsUnseen reports whether some code may send any RPC.

@@ -31,6 +31,8 @@ type (
 		vertex flow.Vertex
 		index  int
 	}
+	// switchOf is whether some caller fixes a parameter, as `apply(hit, true)` does.
+	switchOf argumentOf
 	// entryOf is whether a function runs, or a signal is emitted, at all.
 	entryOf struct{ vertex flow.Vertex }
 	// flagSetUp is whether a member loses its first value on some kinds of peer as they set up.
@@ -65,6 +67,8 @@ func (g *Game) solveVariation(key any, get func(any) bool) bool {
 		})
 	case argumentOf:
 		return slices.ContainsFunc(g.CallGraph.Edges(key.vertex), func(edge *flow.Edge) bool { return v.passed(edge, key.index) })
+	case switchOf:
+		return slices.ContainsFunc(g.CallGraph.Edges(key.vertex), func(edge *flow.Edge) bool { return v.fixes(edge, key.index) })
 	case entryOf:
 		return slices.ContainsFunc(g.CallGraph.Edges(key.vertex), v.takenByRole)
 	case flagSetUp:
@@ -292,9 +296,9 @@ func (v variation) passed(edge *flow.Edge, index int) bool {
 		return false
 	}
 	if fn := edge.To.Func; edge.Trigger == api.RPC && index < len(fn.Params) {
-		// Text and collections come as they were sent. A number or a flag may say who is meant, unless all peers get the same.
+		// Text and collections come as they were sent. A number or a flag may say who is meant, if the sender picks the peer.
 		plain := slices.Contains([]string{"String", "StringName", "Dictionary", "Array"}, fn.Params[index].Declared().Name)
-		return !plain && !v.game.onlyBroadcast(fn)
+		return !plain && v.game.singlesOutPeers(fn)
 	}
 	const impersonal = api.Construct | api.Tick | api.UserAction | api.Overlap | api.Finished | api.Engine
 	return edge.Trigger&impersonal == 0

@@ -56,6 +56,25 @@ func (g *Game) Elements(container resolve.Expr, avoid Way) []Origin {
 	return g.origins(of(entry), avoid, of(dictKey))
 }
 
+// Stored returns the expressions that are put into a container, by a literal or later. Unlike [Game.Elements], it follows them no further.
+func (g *Game) Stored(container resolve.Expr, avoid Way) []resolve.Expr {
+	var stored []resolve.Expr
+	queue := []demand{{holder: holder{expr: container}, nesting: nesting{{kind: entry}}}, {holder: holder{expr: container}, nesting: nesting{{kind: dictKey}}}}
+	for asked := map[demand]bool{}; len(queue) > 0; queue = queue[1:] {
+		g.each(queue[0], avoid, func(next demand) {
+			switch {
+			case asked[next]:
+			case next.nesting.bare():
+				stored = append(stored, next.expr)
+			default:
+				queue = append(queue, next)
+			}
+			asked[next] = true
+		}, func(Origin) {})
+	}
+	return stored
+}
+
 func (g *Game) origins(first demand, avoid Way, more ...demand) []Origin {
 	var origins []Origin
 	queue, asked, found := append([]demand{first}, more...), map[demand]bool{first: true}, map[Origin]bool{}

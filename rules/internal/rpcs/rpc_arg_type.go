@@ -52,10 +52,11 @@ func show_hand(cards: Array[int]) -> void:
 	print(cards)
 `,
 		},
-	}, checkRPCArgType, model.Ops, model.Wire)
+	}, checkRPCArgType, model.Ops, model.Wire, model.Taint)
 }
 
 func checkRPCArgType(p *pass) {
+	payloads := p.payloads()
 	for _, send := range p.Ops.Sends() {
 		if flow.IsTestOrEditorCode(send.Func) {
 			continue
@@ -73,14 +74,18 @@ func checkRPCArgType(p *pass) {
 			continue
 		}
 		for i, arg := range send.Args {
-			if !slices.ContainsFunc(receivers, func(rpc *netops.RPC) bool { return !p.losesArrayType(send, i, rpc) }) {
+			losesType := !slices.ContainsFunc(receivers, func(rpc *netops.RPC) bool { return !p.losesArrayType(send, i, rpc) })
+			refused := losesType || !slices.ContainsFunc(receivers, func(rpc *netops.RPC) bool { return !rpc.Refuses(i, arg) })
+			// What cannot be sent at all is for rpc-object-arg.
+			if !refused || payloads.unsendableIn(arg) != nil {
+				continue
+			}
+			if losesType {
 				reportLostArrayType(p, send, arg, receivers[0].Func.Params[i])
-				break
-			}
-			if !slices.ContainsFunc(receivers, func(rpc *netops.RPC) bool { return !rpc.Refuses(i, arg) }) {
+			} else {
 				reportArgType(p, send, arg, receivers[0].Func.Params[i])
-				break
 			}
+			break
 		}
 	}
 }
@@ -149,8 +154,6 @@ func (p *pass) losesArrayType(send *netops.Send, index int, receiver *netops.RPC
 	if p.Ops.ToSender(send) {
 		return false // The array never leaves this peer.
 	}
-	arg := send.Args[index]
-	_, unsendable := netops.UnsendablePart(arg)
-	got := arg.Value().Name
-	return !unsendable && (got == "Array" || got == "")
+	got := send.Args[index].Value().Name
+	return got == "Array" || got == ""
 }

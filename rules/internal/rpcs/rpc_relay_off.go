@@ -10,7 +10,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
-	"gdnetlint/parser"
+	"gdnetlint/internal/taint"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -54,7 +54,7 @@ func wave() -> void:
 	print(multiplayer.get_remote_sender_id(), " waves")
 `,
 		},
-	}, checkRPCRelayOff, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire)
+	}, checkRPCRelayOff, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire, model.Taint)
 }
 
 func checkRPCRelayOff(p *pass) {
@@ -77,29 +77,34 @@ func (p *pass) forOtherClient(send *netops.Send) bool {
 		rpcs, sure := p.Ops.Declarations(send)
 		return id > 1 || id <= 0 && sure && len(rpcs) == 1 && (id == -1 || p.onlyClientsAct(rpcs[0].Func))
 	}
-	if send.Peer == nil || flow.MentionsName(send.Func, send.Peer, "get_unique_id", "get_remote_sender_id", "get_peers") {
+	if send.Peer == nil {
 		return false
 	}
+	// A constant that a member starts with is a placeholder, unless it is the server's id.
+	origins := slices.DeleteFunc(p.Taint.Origins(send.To(), taint.Computed|taint.Sent), func(origin taint.Origin) bool {
+		id, _ := origin.Value().Int()
+		return origin.Constant() && id != 1
+	})
 	peer := flow.Source(send.Func, send.Peer)
-	if call := flow.CallIn(peer.Func, peer.Syntax); call != nil && call.Name == "get_multiplayer_authority" {
+	v := peer.Func.LocalIn(peer.Syntax)
+	chosen := v != nil && (v.Param != nil || v.Loop != nil)
+	if len(origins) == 0 {
+		return chosen && v.Loop != nil
+	}
+	return !slices.ContainsFunc(origins, func(origin taint.Origin) bool { return !p.namesAnyPlayer(origin, chosen) })
+}
+
+// namesAnyPlayer reports whether an id can be that of whichever player is meant. With no relay, a client's own engine names the server alone.
+// An id of unknown origin can if it is chosen: by a caller, or by a loop.
+func (p *pass) namesAnyPlayer(origin taint.Origin, chosen bool) bool {
+	if origin.Edge != nil {
+		return origin.Edge.Trigger&api.Session == 0 && origin.Edge.Kind != flow.Escaped
+	}
+	call := origin.Call()
+	if p.API.Call(call).Guard == api.AuthorityID {
 		return !call.On().Self && slices.ContainsFunc(call.On().Nodes, p.Tree.PeerOwned)
 	}
-	v := peer.Func.Variable(peer.Syntax)
-	switch {
-	case v == nil:
-		return false
-	case v.Loop != nil:
-		// With no relay, get_peers() holds the server alone.
-		return !flow.MentionsName(v.Func, v.Loop.In, "get_peers")
-	}
-	return v.Param != nil && !slices.ContainsFunc(p.CallGraph.Callers(v.Func), func(entry *flow.Edge) bool {
-		if entry.Call == nil {
-			return entry.Connection == nil || entry.Trigger&api.Session != 0
-		}
-		return slices.ContainsFunc(entry.Call.Args, func(arg parser.Expr) bool {
-			return entry.From.Eval(arg).Const == int64(1) || flow.MentionsName(entry.From, arg, "get_unique_id", "get_remote_sender_id")
-		})
-	})
+	return chosen && p.API.Call(call).Guard == 0 && !origin.Constant()
 }
 
 func (p *pass) onlyClientsAct(fn *resolve.Func) bool {

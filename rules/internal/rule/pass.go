@@ -97,7 +97,7 @@ func List(names []string) string {
 
 // Article puts "a" or "an" before the name of a type.
 func Article(noun string) string {
-	if strings.ContainsAny(noun[:1], "AEIOUaeiou") || noun == "RID" {
+	if strings.ContainsAny(noun[:1], "AEIOUaeiou") && !strings.HasPrefix(noun, "Uni") || noun == "RID" {
 		return "an " + noun
 	}
 	return "a " + noun
