@@ -25,6 +25,8 @@ func shapes(b *testing.B) []shape {
 		{"inheritance-past-bound", 120, deepInheritance},
 		{"subclasses", 200, manySubclasses},
 		{"calls", 200, denseCalls},
+		{"signal-bus", 200, signalBus("\tshown = value\nfunc _input(_event):\n\ttell.rpc(1)\n")},
+		{"signal-bus-echo", 200, signalBus("\ttell.rpc(value)\n")},
 		{"instancing", 20, nestedScenes},
 		{"nodes", 500, manyNodes},
 		{"mesh", 10, meshScene},

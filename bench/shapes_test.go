@@ -316,3 +316,34 @@ func sourcesOf(b *testing.B, fsys fs.FS) game {
 	}
 	return sources
 }
+
+// signalBus is scripts that all handle one autoload's signal, and emit it from an RPC. handler is the rest of each script's handler.
+func signalBus(handler string) func(count int) game {
+	return func(count int) game {
+		files := game{
+			"project.godot":  "config_version=5\n[autoload]\nNet=\"*res://net.gd\"\n",
+			"gdnetlint.toml": "profile = \"competitive\"\n",
+			"net.gd": `extends Node
+signal changed(value)
+func _unhandled_input(event):
+	var peer = ENetMultiplayerPeer.new()
+	if event.is_action_pressed("host") and peer.create_server(7000) == OK:
+		multiplayer.multiplayer_peer = peer
+	elif event.is_action_pressed("join") and peer.create_client("localhost", 7000) == OK:
+		multiplayer.multiplayer_peer = peer
+`,
+		}
+		for n := range count {
+			files[numbered(n, "listener{n}.gd")] = `extends Node
+var shown
+func _ready():
+	Net.changed.connect(show_value)
+@rpc("any_peer")
+func tell(value):
+	Net.changed.emit(value)
+func show_value(value):
+` + handler
+		}
+		return files
+	}
+}

@@ -24,7 +24,8 @@ type Game struct {
 	reads    lazy.Map[*resolve.Var, []resolve.Expr]
 	ownID    *Source
 
-	states states
+	changes lazy.Map[*resolve.Func, []*Change]
+	below   lazy.Map[*resolve.Func, []*Change]
 }
 
 // New returns the flow of a game's values.

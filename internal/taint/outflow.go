@@ -101,7 +101,11 @@ func paramStates(funcs []*resolve.Func, index int, value shape) []state {
 
 func (c *climber) fromVariable() {
 	v := c.from.variable
-	if declared := v.Declared(); IsNumeric(declared) || declared.Name == "bool" {
+	declared := v.Declared()
+	if declared.Name == "" && v.Syntax != nil && v.Syntax.Inferred {
+		declared = v.Value().Type
+	}
+	if IsNumeric(declared) || declared.Name == "bool" {
 		c.from.Numeric = true
 	}
 	for _, read := range c.readsOf(v) {

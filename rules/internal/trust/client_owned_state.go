@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
@@ -18,7 +19,7 @@ func clientOwnedState() *rule.Rule {
 		Summary: "A client owns a synchronizer that carries position, health, score or inventory",
 		Harm: "Every peer accepts what a synchronizer's authority sends. A modified client that owns its position can teleport, and one that " +
 			"owns its health cannot die. Give the client a synchronizer that carries only its input, and keep the results on one that the " +
-			"server owns.",
+			"server owns. It is a note if little shows that the property decides the game.",
 		Quiet: "The synchronizer carries only input or cosmetic state; the property is sent only at the spawn; the server keeps the authority " +
 			"or takes it back.",
 		Example: rule.Example{
@@ -61,46 +62,59 @@ script = ExtResource("1")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkClientOwnedState, model.Ops, model.Tree, model.Wire)
+	}, checkClientOwnedState, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint)
 }
 
 func checkClientOwnedState(p *pass) {
+	stakes := &stakes{pass: p}
 	for _, sync := range p.Ops.Synchronizers() {
-		properties := p.clientState(sync)
-		if len(properties) == 0 {
+		if sync.Node == nil {
 			continue
 		}
 		var names []string
-		for _, property := range properties {
-			if name := strings.TrimPrefix(property.Path, ".:"); !slices.Contains(names, name) {
-				names = append(names, name)
+		grave := false
+		for _, property := range sync.Properties() {
+			if matters, weighty := stakes.carriedBy(sync, property); matters {
+				names, grave = lists.AppendNew(names, strings.TrimPrefix(property.Path, ".:")), grave || weighty
 			}
+		}
+		if len(names) == 0 {
+			continue
+		}
+		handovers := p.handoversToPeers(sync.Node)
+		if len(handovers) == 0 {
+			continue
 		}
 		r := p.Report(sync.At(), "a client has authority over %s, so it can give %s any value", sync.Label(), rule.List(names)).
 			On(sync.Node).
 			Help("let the client's synchronizer carry only input, and replicate %s with one that the server owns", rule.List(names))
-		for _, handover := range p.Ops.AuthorityCalls() {
-			if handover.Affects(sync.Node) {
-				r.Related(handover.At(), "this hands the synchronizer to a peer")
-			}
+		toPlayer := false
+		for _, handover := range handovers {
+			r.Related(handover.At(), "this hands the synchronizer to a peer")
+			toPlayer = toPlayer || !soundsLikeServer(netops.GivenName(handover.Func, handover.Args[0]))
+		}
+		if !grave || !toPlayer {
+			r.Severity(finding.Note)
 		}
 	}
 }
 
-// clientState returns the properties that decide the game among those that a synchronizer takes from a client.
-func (p *pass) clientState(sync *netops.Synchronizer) []*netops.Replicated {
-	if sync.Node == nil {
-		return nil
+// carriedBy reports whether a replicated property bears on the game, and whether it is worth a warning.
+func (s *stakes) carriedBy(sync *netops.Synchronizer, property *netops.Replicated) (matters, grave bool) {
+	node, names, _ := strings.Cut(property.Path, ":")
+	name, _, _ := strings.Cut(names, ":")
+	if property.Mode == netops.Never {
+		return false, false
 	}
-	vital := lists.Filter(sync.Properties(), func(property *netops.Replicated) bool {
-		node, names, _ := strings.Cut(property.Path, ":")
-		name, _, _ := strings.Cut(names, ":")
-		kind, vital := taint.VitalKind(name)
-		return vital && property.Mode != netops.Never && !taint.CosmeticName(node) &&
-			(kind != taint.ChangesPosition || !taint.CosmeticValue(p.NodeAt(sync.Target("root_path", ".."), node)))
-	})
-	if len(vital) == 0 || !p.peerOwns(sync.Node) {
-		return nil
+	soundsCosmetic := taint.CosmeticName(node) || taint.CosmeticName(name)
+	if api.Places(name) {
+		return !taint.Cosmetic(s.NodeAt(sync.Target("root_path", ".."), node)), !soundsCosmetic
 	}
-	return vital
+	if property.Var == nil {
+		return false, false
+	}
+	t := s.of(property.Var)
+	// Input is a vector, a float or a bool. Whole numbers and containers are what a player has.
+	owned := !t.chooses && slices.Contains([]string{"int", "Array", "Dictionary"}, property.Type.Name)
+	return t.quantity() || t.places || owned, !soundsCosmetic && (s.proven(property.Var) || soundsVital(name))
 }

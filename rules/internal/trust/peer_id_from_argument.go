@@ -43,12 +43,13 @@ func register(nickname: String) -> void:
 }
 
 func checkPeerIDFromArgument(p *pass) {
+	claims := p.claims()
 	for _, rpc := range p.openRPCs() {
-		if claim := p.claimIn(rpc); claim != nil {
-			p.Report(rpc.Func.At(), "`%s` takes the caller's id from `%s`, so any peer can act as another", rpc.Name, claim.Param.Name).
-				Because(claim.Sent).
-				Related(claim.Use.At(), "the id is believed here").
-				Help("use `multiplayer.get_remote_sender_id()` in place of `%s`, or return when the two differ", claim.Param.Name)
+		if claim := claims.in(rpc); claim != nil {
+			p.Report(rpc.Func.At(), "`%s` takes the caller's id from `%s`, so any peer can act as another", rpc.Name, claim.param.Name).
+				Because(claim.sent).
+				Related(claim.use.At(), "the id is believed here").
+				Help("use `multiplayer.get_remote_sender_id()` in place of `%s`, or return when the two differ", claim.param.Name)
 		}
 	}
 }

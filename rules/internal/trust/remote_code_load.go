@@ -6,8 +6,8 @@ import (
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
-	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/taint"
@@ -54,27 +54,36 @@ func checkRemoteCodeLoad(p *pass) {
 			params = append(params, taint.FromVar(param))
 		}
 	}
+	// Most games have no sink in reach, so guards are read only once one is.
+	isSink := func(use *taint.Use) bool { return sinkOf(use) != api.NoSink }
+	harmless := func(use *taint.Use) bool { return use.Numeric || use.Kind < taint.Returned && !isSink(use) }
+	if !slices.ContainsFunc(p.Taint.Trace(taint.Search{Stops: harmless}).Uses(params...), isSink) {
+		return
+	}
+	senders := p.senderTests()
 	trace := p.Taint.Trace(taint.Search{Stops: func(use *taint.Use) bool {
-		goesOn := use.Kind >= taint.Returned || sinkOf(use) != api.NoSink
-		return use.Numeric || !goesOn || p.limited(use) || p.senderRestricted(use)
+		return harmless(use) || p.limited(use) || p.limitedAnywhere(use) || senders.restricted(use)
 	}})
-	reported := map[*resolve.Call]bool{}
-	for _, use := range trace.Uses(params...) {
-		sink := sinkOf(use)
-		if sink == api.NoSink || reported[use.Call] {
+	reported, notes := map[*resolve.Call]bool{}, map[*resolve.Var]rule.Report{}
+	for _, use := range lists.Filter(trace.Uses(params...), isSink) {
+		if reported[use.Call] {
 			continue
 		}
 		reported[use.Call] = true
-		param := use.Hops()[0].Holder
+		param, sink := use.Hops()[0].Holder, sinkOf(use)
+		media := sink == api.Loads && use.Joined && endsAsMedia(use)
+		if first, noted := notes[param]; media && noted {
+			first.Related(use.Call.At(), "it chooses this too")
+			continue
+		}
 		harm, advice := describePower(sink)
 		r := p.Report(use.Call.At(), "`%s` of `%s` reaches `%s`, so any peer can %s", param.Name, param.Func.Name, use.Call.Name, harm).
 			Because(wayOf(use)...).
 			Help("%s", advice)
-		if sink == api.Loads && use.Joined {
+		if media {
+			notes[param] = r.Severity(finding.Note)
+		} else if sink == api.Loads && use.Joined {
 			r.Severity(finding.Warning)
-			if endsAsMedia(use) {
-				r.Severity(finding.Note)
-			}
 		}
 	}
 }
@@ -117,29 +126,4 @@ func describePower(power api.Sink) (harm, advice string) {
 		return "choose the file", "pass the name through `validate_filename()`, or " + useTable
 	}
 	return "choose what is run", useTable
-}
-
-// senderRestricted reports whether a test on the way to a use can admit only a trusted sender, such as the server.
-func (p *pass) senderRestricted(use *taint.Use) bool {
-	return p.anyTestBefore(use, func(fn *resolve.Func, test *flow.Test) bool {
-		return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool {
-			switch syntax := part.Syntax.(type) {
-			case *parser.Binary:
-				if !p.isSender(part.Func, syntax.X) {
-					return p.isSender(part.Func, syntax.Y) && p.trustedPeer(part.Func, syntax.X)
-				}
-				return syntax.Op == "in" || syntax.Op == "not in" || p.trustedPeer(part.Func, syntax.Y)
-			case *parser.Call:
-				call := part.Func.CallAt(syntax)
-				callees, _ := call.Callees()
-				given := slices.ContainsFunc(call.Args, func(arg parser.Expr) bool { return p.isSender(part.Func, arg) })
-				return given && (len(callees) > 0 || call.Name == "has" && !namesPlayers(netops.GivenName(call.Func, call.Receiver))) || slices.ContainsFunc(callees, p.Runs.ConsultsSender)
-			}
-			return false
-		})
-	})
-}
-
-func namesPlayers(name string) bool {
-	return netops.HasWord(name, func(word string) bool { return word == "players" || word == "peers" || word == "clients" })
 }

@@ -89,7 +89,7 @@ func (p *pass) actsForSender(rpc *netops.RPC) *taint.Use {
 		if assign != nil && len(p.Flow.Graph(fn).Tests(assign)) > 0 {
 			continue
 		}
-		uses := p.usesOf(taint.FromCall(read))
+		uses := p.traceOfID().Uses(taint.FromCall(read))
 		if slices.ContainsFunc(uses, func(use *taint.Use) bool { return use.Kind == taint.Tested && use.Func == fn && !inTable(use) }) {
 			continue
 		}

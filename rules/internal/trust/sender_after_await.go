@@ -5,8 +5,11 @@ import (
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/runs"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -18,7 +21,8 @@ func senderAfterAwait() *rule.Rule {
 		Harm: "`get_remote_sender_id()` belongs to the packet being handled right now. Once an `await` has suspended the RPC it gives 0, " +
 			"or the id of another peer whose RPC happened to resume it. A reply sent with `rpc_id(0, ...)` goes to every client. " +
 			"Read the id into a variable before the first `await`.",
-		Quiet: "The id was saved earlier, or is the operand of the `await`; the awaited call cannot suspend; the branch that awaits returns.",
+		Quiet: "The id was saved earlier, or is the operand of the `await`; the awaited call cannot suspend; the branch that awaits returns; " +
+			"a helper reads it only when it is given no id, and it is given one.",
 		Fix: "Reads the id into a variable at the top of the function that awaits. Safe, unless the function waits for one of the project's own signals, " +
 			"which another peer's RPC may emit, or reads the id from something other than `multiplayer`. " +
 			"Also unsafe if the RPC has `call_local` and its reply does not, since Godot refuses the host's reply to itself.",
@@ -49,7 +53,7 @@ func show_balance(coins: int) -> void:
 	print(coins)
 `,
 		},
-	}, checkSenderAfterAwait, model.Ops, model.Runs, model.Wire)
+	}, checkSenderAfterAwait, model.Ops, model.Runs, model.Wire, model.Taint)
 }
 
 func checkSenderAfterAwait(p *pass) {
@@ -57,6 +61,10 @@ func checkSenderAfterAwait(p *pass) {
 	for _, read := range p.Runs.SenderReads() {
 		rpc, await := p.Runs.LostSender(read.Func, read.Syntax)
 		if rpc == nil {
+			continue
+		}
+		lateCalls := p.lateCalls(read.Func, await)
+		if p.isFallback(read, lateCalls) {
 			continue
 		}
 		harm := "so it is 0 or another peer's"
@@ -76,10 +84,51 @@ func checkSenderAfterAwait(p *pass) {
 			r.FixSafeIf(isOwnMultiplayer(read.Receiver) && !p.awaitsOwnSignal(fn) && !refused, "Read the sender first",
 				rule.InsertAtTop(fn, "var "+names[fn]+": int = "+fn.Text(read.Syntax)), rule.Replace(fn.Class.Script, read.Syntax, names[fn]))
 		}
+		for _, edge := range lateCalls {
+			r.Related(edge.At, "this asks for it after the `await`")
+		}
 		if reply != nil && !reply.Syntax.Range().Contains(read.Syntax.Span) {
 			r.Related(reply.At(), "the id 0 makes this a broadcast")
 		}
 	}
+}
+
+// lateCalls returns the calls of a helper or a getter that are made when the sender is lost. There are none if it awaits itself.
+func (p *pass) lateCalls(fn *resolve.Func, await resolve.Expr) []*flow.Edge {
+	if await.Func == fn {
+		return nil
+	}
+	return lists.Filter(p.CallGraph.Into(fn), func(edge *flow.Edge) bool {
+		return edge.Kind == flow.Called && p.Runs.SenderAt(edge.From, edge.Site)&runs.SenderLost != 0
+	})
+}
+
+// isFallback reports whether a read stands in for a parameter that all the calls do give: `if who == -1: who = get_remote_sender_id()`.
+func (p *pass) isFallback(read *resolve.Call, calls []*flow.Edge) bool {
+	fn := read.Func
+	var conds []parser.Expr
+	for _, test := range p.Flow.Graph(fn).Tests(read.Syntax) {
+		conds = append(conds, test.Cond)
+	}
+	if choice, ok := fn.Parent(read.Syntax).(*parser.Ternary); ok {
+		conds = append(conds, choice.Cond)
+	}
+	for index, param := range fn.Params {
+		tests := func(cond parser.Expr) bool { return flow.MentionsName(fn, cond, param.Name) }
+		if len(calls) == 0 || !slices.ContainsFunc(conds, tests) {
+			continue
+		}
+		assign, _ := fn.Parent(read.Syntax).(*parser.Assign)
+		replaced, senders := assign != nil && fn.LocalIn(assign.Target) == param, p.senderTests()
+		withheld := func(call *flow.Edge) bool {
+			id, given := flow.ArgumentFor(call, index)
+			return !given || id.Value().Const != nil || !replaced && !senders.isSender(id.Func, id.Syntax)
+		}
+		if !slices.ContainsFunc(calls, withheld) {
+			return true
+		}
+	}
+	return false
 }
 
 func usesLocal(fn *resolve.Func, expr parser.Expr) (uses bool) {
@@ -98,14 +147,10 @@ func isOwnMultiplayer(expr parser.Expr) bool {
 
 // awaitsOwnSignal reports whether another RPC may resume the function, so that the later sender may be the one meant.
 func (p *pass) awaitsOwnSignal(fn *resolve.Func) bool {
-	return p.resumedByScript(fn, map[*resolve.Func]bool{})
+	return flow.NewBoolSolver(p.resumedByScript).Get(fn)
 }
 
-func (p *pass) resumedByScript(fn *resolve.Func, seen map[*resolve.Func]bool) bool {
-	if seen[fn] {
-		return false
-	}
-	seen[fn] = true
+func (p *pass) resumedByScript(fn *resolve.Func, calleeIs func(*resolve.Func) bool) bool {
 	return slices.ContainsFunc(fn.Awaits, func(await *parser.Await) bool {
 		switch operand := await.X.(type) {
 		case *parser.Selector:
@@ -113,7 +158,7 @@ func (p *pass) resumedByScript(fn *resolve.Func, seen map[*resolve.Func]bool) bo
 			return !native && p.Declares(operand.Name.Name)
 		case *parser.Call:
 			callees, _ := fn.CallAt(operand).Callees()
-			return slices.ContainsFunc(callees, func(callee *resolve.Func) bool { return p.resumedByScript(callee, seen) })
+			return slices.ContainsFunc(callees, calleeIs)
 		}
 		return true
 	})

@@ -28,7 +28,7 @@ func (p *pass) expectsNoSender(read *resolve.Call) bool {
 	if _, chosen := read.Func.Parent(read.Syntax).(*parser.Ternary); chosen {
 		return true
 	}
-	return slices.ContainsFunc(p.usesOf(taint.FromCall(read)), func(use *taint.Use) bool {
+	return slices.ContainsFunc(p.traceOfID().Uses(taint.FromCall(read)), func(use *taint.Use) bool {
 		if use.Kind == taint.Argument {
 			return use.Call.Name == "max" || use.Call.Name == "maxi"
 		}
