@@ -8,6 +8,23 @@ import (
 	"gdnetlint/parser"
 )
 
+// mentionsOf returns the mentions that can mean a method. A bare name means one of its own class, however many others have the name.
+func (g *CallGraph) mentionsOf(fn *resolve.Func) []resolve.Expr {
+	all := g.program.Mentions(fn.Name)
+	if len(all) < 2 {
+		return all
+	}
+	return g.mentions.Get(fn.Name, func() *resolve.ByClass[resolve.Expr] {
+		return resolve.NewByClass(all, func(mention resolve.Expr) ([]*resolve.Class, bool) {
+			_, bare := mention.Syntax.(*parser.Ident)
+			if class := mention.Func.Class; bare && class.Method(fn.Name) != nil {
+				return []*resolve.Class{class}, false
+			}
+			return nil, true
+		})
+	}).Related(fn.Class)
+}
+
 // mentionEdges returns the edges that come of naming a method without calling it.
 func (g *CallGraph) mentionEdges(fn *resolve.Func, mention resolve.Expr) []*Edge {
 	reference := mention // For Callable(x, "f"), it becomes the whole call.

@@ -15,8 +15,9 @@ import (
 // No edge leads from tests or editor code into the game.
 type CallGraph struct {
 	*Flow
-	network Network
-	into    lazy.Map[Vertex, []*Edge]
+	network  Network
+	into     lazy.Map[Vertex, []*Edge]
+	mentions lazy.Map[string, *resolve.ByClass[resolve.Expr]]
 }
 
 // Network is the part of the call graph that crosses the wire.
@@ -140,7 +141,7 @@ func (g *CallGraph) methodEdges(fn *resolve.Func) []*Edge {
 	for i, call := range slices.Concat(sure, possible) {
 		edges = append(edges, callEdge(call, i < len(sure) || duckTyped(call), call.On().Self && call.Name != "new"))
 	}
-	for _, mention := range g.program.Mentions(fn.Name) {
+	for _, mention := range g.mentionsOf(fn) {
 		edges = append(edges, g.mentionEdges(fn, mention)...)
 	}
 	for _, call := range g.program.SceneCalls(fn.Name) {

@@ -56,21 +56,22 @@ func checkRPCMissingCallLocal(p *pass) {
 		return
 	}
 	reported := folds{}
+	changeBy := p.Taint.FindChange(taint.ChangeSearch{Wants: func(change *taint.Change) bool { return !change.SoundsCosmetic }})
 	for _, send := range p.Ops.Sends() {
 		rpcs, sure := p.Ops.Declarations(send)
 		if send.Targeted || !sure || len(rpcs) != 1 || rpcs[0].CallLocal || !rpcs[0].Certain {
 			continue
 		}
 		rpc := rpcs[0]
-		changes := p.Taint.Changes(rpc.Func)
-		if len(changes) == 0 || p.Runs.Passing(changes[0].Func, changes[0].Site)&role.Host&role.Authority == 0 {
+		change := changeBy(rpc.Func)
+		if change == nil || p.Runs.Passing(change.Func, change.Site)&role.Host&role.Authority == 0 {
 			continue
 		}
 		// Where clients send it too, it tells the others of something that each has done for itself.
 		onlyHost := p.Runs.PeersAt(send.Func, send.Syntax)&role.Client == 0 && p.Runs.SurelyAt(send.Func, send.Syntax, role.Host)
 		if onlyHost && !p.appliedLocally(send, rpc) && !reported.repeat(send.At(), "the host also sends it here", rpc.Func) {
 			found := p.Report(send.At(), "the host sends %s to the clients, and never runs it itself", send.Label()).
-				Related(changes[0].At(), "only clients make this change").
+				Related(change.At(), "only clients make this change").
 				Because(p.Runs.Trail(send.Func, send.Syntax, role.Host)...).
 				Help("add `\"call_local\"` to the `@rpc` of `%s`", rpc.Name)
 			reported.add(found, rpc.Func)

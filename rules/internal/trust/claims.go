@@ -5,6 +5,7 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
@@ -19,6 +20,8 @@ type claim struct {
 	sent *flow.Evidence
 	// use is where the claim is believed.
 	use *taint.Use
+	// doubtful is set when neither a send nor the name says whose id it is.
+	doubtful bool
 }
 
 // claims finds the identities that RPCs take on their callers' word.
@@ -55,20 +58,24 @@ func (c *claims) in(rpc *netops.RPC) *claim {
 		return nil
 	}
 	for index, param := range rpc.Func.Params {
-		// A name only chooses between this rule and unchecked-sender, so it counts only where something changes.
-		found := &claim{param: param, sent: c.ownIDSent(rpc, index)}
-		switch {
-		case found.sent == nil && !soundsLikeCaller(param):
-		case c.changeBy(rpc.Func) != nil:
-			found.use = c.believe(taint.FromVar(param))
-		case found.sent != nil:
-			found.use = c.reply(taint.FromVar(param))
+		found, start := &claim{param: param, sent: c.ownIDSent(rpc, index)}, taint.FromVar(param)
+		// A name alone only chooses between this rule and unchecked-sender, where something changes.
+		switch named := found.sent != nil || soundsLikeCaller(param); {
+		case named && c.changeBy(rpc.Func) != nil:
+			found.use = c.believe(start)
+		case found.sent != nil || len(rpc.Func.Params) == 1 && !c.sentInSight(rpc):
+			// An RPC that is given nothing but an address, and answers there, takes it for its caller's.
+			found.use, found.doubtful = c.reply(start), !named
 		}
 		if found.use != nil {
 			return found
 		}
 	}
 	return nil
+}
+
+func (p *pass) sentInSight(rpc *netops.RPC) bool {
+	return slices.ContainsFunc(p.WithPartners(), func(game *model.Game) bool { return len(game.Ops.SendsNamed(rpc.Name)) > 0 })
 }
 
 // addresses reports whether an argument of a call, which may be nil, is the peer of an rpc_id.

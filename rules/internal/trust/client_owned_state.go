@@ -66,17 +66,23 @@ replication_config = SubResource("config")
 }
 
 func checkClientOwnedState(p *pass) {
-	stakes := &stakes{pass: p}
+	stakes := p.stakes()
 	for _, sync := range p.Ops.Synchronizers() {
 		if sync.Node == nil {
 			continue
 		}
-		var names []string
-		grave := false
+		var names, lesser []string
 		for _, property := range sync.Properties() {
-			if matters, weighty := stakes.carriedBy(sync, property); matters {
-				names, grave = lists.AppendNew(names, strings.TrimPrefix(property.Path, ".:")), grave || weighty
+			name := strings.TrimPrefix(property.Path, ".:")
+			if matters, weighty := stakes.carriedBy(sync, property); matters && weighty {
+				names = lists.AppendNew(names, name)
+			} else if matters {
+				lesser = lists.AppendNew(lesser, name)
 			}
+		}
+		grave := len(names) > 0
+		if !grave {
+			names = lesser
 		}
 		if len(names) == 0 {
 			continue

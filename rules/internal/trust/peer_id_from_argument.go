@@ -46,10 +46,13 @@ func checkPeerIDFromArgument(p *pass) {
 	claims := p.claims()
 	for _, rpc := range p.openRPCs() {
 		if claim := claims.in(rpc); claim != nil {
-			p.Report(rpc.Func.At(), "`%s` takes the caller's id from `%s`, so any peer can act as another", rpc.Name, claim.param.Name).
+			r := p.Report(rpc.Func.At(), "`%s` takes the caller's id from `%s`, so any peer can act as another", rpc.Name, claim.param.Name).
 				Because(claim.sent).
 				Related(claim.use.At(), "the id is believed here").
 				Help("use `multiplayer.get_remote_sender_id()` in place of `%s`, or return when the two differ", claim.param.Name)
+			if claim.doubtful {
+				r.Severity(finding.Note)
+			}
 		}
 	}
 }

@@ -152,9 +152,6 @@ func (p *pass) handoversToPeers(node *project.Node) []*netops.SetAuthority {
 
 // alwaysServer reports whether an id is a constant, or the server's own.
 func (p *pass) alwaysServer(id resolve.Expr) bool {
-	if v := id.Func.Variable(id.Syntax); v != nil && v.Member && v.Exported() {
-		return false // A scene or a spawner may set it.
-	}
 	origins := p.Taint.Origins(id, taint.Computed)
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin taint.Origin) bool {
 		ownID := p.API.Call(origin.Call()).Guard == api.OwnID

@@ -1,8 +1,6 @@
 package trust
 
 import (
-	"slices"
-
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lazy"
@@ -15,12 +13,10 @@ import (
 type traits struct {
 	// number is an int or a float, and stock one that starts with something to lose: `var leben := 100`.
 	number, stock bool
-	// counted is added to or taken from, other than by the frame's time.
-	counted bool
+	// counted is added to or taken from. For a clock, that is by the frame's time.
+	counted, clock bool
 	// decides is compared with a fixed limit: `if leben <= 0`. shown is put on the screen.
 	decides, shown bool
-	// scales is a factor or a term of some other value.
-	scales bool
 	// chooses picks one of several things: it is an enum, an index, a peer's id, or a count of those who have answered.
 	chooses bool
 	// places is copied from or to a node's position.
@@ -29,13 +25,19 @@ type traits struct {
 
 // quantity reports whether the member is an amount that the game keeps, such as health or gold.
 func (t traits) quantity() bool {
-	return !t.chooses && (t.counted || t.number && (t.stock || t.decides))
+	return !t.chooses && (t.counted || t.number && !t.clock && (t.stock || t.decides))
 }
 
 // stakes tells what of a game's state is worth cheating at.
 type stakes struct {
 	*pass
-	known lazy.Map[*resolve.Var, traits]
+	frameTime *taint.Source
+	known     lazy.Map[*resolve.Var, traits]
+}
+
+func (p *pass) stakes() *stakes {
+	isDelta := func(origin taint.Origin) bool { return origin.Edge != nil && origin.Edge.Trigger&api.Tick != 0 }
+	return &stakes{pass: p, frameTime: p.Taint.Source(taint.Kept|taint.Sent|taint.Contained, isDelta)}
 }
 
 // of returns the traits of a member, which may be nil.
@@ -48,7 +50,7 @@ func (s *stakes) of(member *resolve.Var) traits {
 		first := member.Func.Eval(member.Syntax.Value)
 		amount, constant := first.Number()
 		t.number = isScalar(member.Declared()) || isScalar(first.Type)
-		t.stock = constant && amount > 1
+		t.stock = constant && amount > 1 || !constant && member.Func.Variable(member.Syntax.Value) != nil
 		for _, mention := range flow.ReadsOf(member) {
 			s.learn(&t, mention)
 		}
@@ -79,7 +81,7 @@ func (s *stakes) learn(t *traits, mention resolve.Expr) {
 		if other == mention.Syntax {
 			other = parent.Y
 		}
-		learnOperand(t, parent.Op, resolve.Expr{Func: fn, Syntax: other})
+		learnComparison(t, parent.Op, resolve.Expr{Func: fn, Syntax: other})
 	case *parser.Index:
 		t.chooses = t.chooses || parent.Index == mention.Syntax
 	case *parser.Match:
@@ -95,25 +97,27 @@ func (s *stakes) learn(t *traits, mention resolve.Expr) {
 	}
 }
 
-func learnOperand(t *traits, op string, other resolve.Expr) {
-	switch op {
-	case "+", "-", "*", "/":
-		t.scales = true
-	case "<", "<=", ">", ">=", "==", "!=":
-		_, fixed := other.Value().Number()
-		t.decides = t.decides || fixed && op != "==" && op != "!="
-		// As in `if loaded == players.size()`.
-		t.chooses = t.chooses || flow.Contains(other.Func, other.Syntax, func(part resolve.Expr) bool {
-			call := flow.CallIn(part.Func, part.Syntax)
-			return call != nil && (call.Name == "size" || call.Name == "len")
-		})
+func learnComparison(t *traits, op string, other resolve.Expr) {
+	ordered := op == "<" || op == "<=" || op == ">" || op == ">="
+	if !ordered && op != "==" && op != "!=" {
+		return
 	}
+	_, fixed := other.Value().Number()
+	t.decides = t.decides || fixed && ordered
+	// As in `if loaded == players.size()`.
+	t.chooses = t.chooses || flow.Contains(other.Func, other.Syntax, func(part resolve.Expr) bool {
+		call := flow.CallIn(part.Func, part.Syntax)
+		return call != nil && (call.Name == "size" || call.Name == "len")
+	})
 }
 
 func (s *stakes) learnAssignment(t *traits, mention resolve.Expr, assign *parser.Assign) {
 	fn := mention.Func
 	if assign.Target == mention.Syntax {
-		t.counted = t.counted || s.counts(fn, assign)
+		if steps(fn, assign) {
+			timed := s.frameTime.May(resolve.Expr{Func: fn, Syntax: assign.Value})
+			t.counted, t.clock = t.counted || !timed, t.clock || timed
+		}
 		t.places = t.places || api.Places(flow.LastName(assign.Value))
 	} else if assign.Value.Range().Contains(mention.Syntax.Range()) {
 		target := flow.LastName(assign.Target)
@@ -122,22 +126,21 @@ func (s *stakes) learnAssignment(t *traits, mention resolve.Expr, assign *parser
 	}
 }
 
-// counts reports whether an assignment adds to a number or takes from it: `x -= n`, `x = max(x - n, 0)`. A clock does not count.
-func (s *stakes) counts(fn *resolve.Func, assign *parser.Assign) bool {
+// steps reports whether an assignment adds to a number or takes from it: `x -= n`, `x = max(x - n, 0)`.
+func steps(fn *resolve.Func, assign *parser.Assign) bool {
 	if typ := fn.Eval(assign.Target).Type; typ.Name != "" && !isScalar(typ) || fn.Eval(assign.Value).Name == "String" {
 		return false
 	}
-	steps := assign.Op == "+=" || assign.Op == "-=" || flow.Contains(fn, assign.Value, func(part resolve.Expr) bool {
+	return assign.Op == "+=" || assign.Op == "-=" || flow.Contains(fn, assign.Value, func(part resolve.Expr) bool {
 		sum, ok := part.Syntax.(*parser.Binary)
 		return ok && (sum.Op == "+" || sum.Op == "-") && flow.SameVariable(part.Func, sum.X, assign.Target)
 	})
-	return steps && !(s.Runs.PerFrame(fn) && slices.Contains(fn.Params, fn.LocalIn(assign.Value)))
 }
 
 // isCounting reports whether a change adds to a number or takes from it, which may lie in a container: `scores[id] += 1`.
 func (s *stakes) isCounting(change *taint.Change) bool {
 	assign, ok := change.Site.(*parser.Assign)
-	return ok && s.counts(change.Func, assign) && !s.of(change.Member).chooses
+	return ok && steps(change.Func, assign) && !s.of(change.Member).chooses && !s.of(change.Member).clock
 }
 
 // ofWorld reports whether a change moves, spawns, frees or hands over a node.
@@ -155,7 +158,7 @@ func (s *stakes) matters(change *taint.Change) bool {
 		return true
 	}
 	t := s.of(change.Member)
-	return t.quantity() || t.places || t.number && !t.chooses && (t.shown || s.Ops.Replicates(change.Name))
+	return t.quantity() || t.places || t.number && !t.chooses && !t.clock && (t.shown || s.Ops.Replicates(change.Name))
 }
 
 // proven reports whether more than one thing shows that a member decides the game.

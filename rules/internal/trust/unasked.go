@@ -29,7 +29,7 @@ type ask struct {
 }
 
 func (p *pass) unaskedChanges() *unaskedChanges {
-	u := &unaskedChanges{stakes: &stakes{pass: p}}
+	u := &unaskedChanges{stakes: p.stakes()}
 	find := func(wants func(*taint.Change) bool) func(*resolve.Func) *taint.Change {
 		return p.Taint.FindChange(taint.ChangeSearch{Wants: wants, Through: u.unasked, Relays: isClosed})
 	}
@@ -67,15 +67,14 @@ func (u *unaskedChanges) grave(change *taint.Change) bool {
 	return !change.SoundsCosmetic && (ofWorld(change) || u.proven(change.Member) || soundsVital(change.Name))
 }
 
-// storesAsState reports whether the caller's value becomes an amount, or chooses what is in a container.
+// storesAsState reports whether the caller's value becomes a whole number of the game, or goes into a container.
 func (u *unaskedChanges) storesAsState(use *taint.Use) bool {
 	change := u.Taint.ChangeBy(use)
-	if change == nil || change.Member == nil {
+	if change == nil || change.Member == nil || use.Kind == taint.Key || api.Values(use.Call).Transfer == api.Removes {
 		return false
 	}
 	held := cmp.Or(change.Member.Declared().Name, change.Member.Func.Eval(change.Member.Syntax.Value).Name)
-	t := u.of(change.Member)
-	return held == "Array" || held == "Dictionary" || t.number && !t.chooses
+	return held == "Array" || held == "Dictionary" || held == "int" && !u.of(change.Member).chooses
 }
 
 // relaysOpenly reports whether a call, which may be nil, sends an RPC that answers for itself.

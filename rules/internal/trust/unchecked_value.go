@@ -50,7 +50,7 @@ func checkUncheckedValue(p *pass) {
 	if !p.Ops.Serves() && len(p.Ops.Endpoints()) > 0 {
 		return
 	}
-	senders, stakes := p.senderTests(), &stakes{pass: p}
+	senders, stakes := p.senderTests(), p.stakes()
 	applied := p.Taint.Trace(taint.Search{Avoid: taint.Kept, Stops: func(use *taint.Use) bool {
 		return use.Nested() || p.Runs.Passing(use.Func, use.Syntax)&role.Server == 0 || p.limited(use) || senders.serverOnly(use)
 	}}).Find(stakes.appliesAmount)
@@ -74,7 +74,7 @@ func checkUncheckedValue(p *pass) {
 			r := p.Report(use.At(), "`%s` comes from a client and changes `%s` with no test or clamp", param.Name, change.Name).
 				Because(wayOf(use)...).
 				Help("clamp `%s` to what an honest client can send, or return when it is out of range", param.Name)
-			weighty := stakes.matters(change) || soundsVital(change.Name) || soundsLikeAmount(change.Name)
+			weighty := ofWorld(change) || stakes.proven(change.Member) || soundsVital(change.Name) || soundsLikeAmount(change.Name)
 			if !weighty || change.SoundsCosmetic || soundsLikeChoice(param.Name) {
 				r.Severity(finding.Note)
 			}
@@ -94,7 +94,7 @@ func (s *stakes) appliesAmount(use *taint.Use) bool {
 		return false
 	}
 	t := s.of(change.Member)
-	measured := s.matters(change) || !t.chooses && (use.Numeric || t.number) && (t.scales || t.number)
+	measured := s.matters(change) || !t.chooses && (use.Numeric || t.number)
 	return measured && !s.bounded(change)
 }
 
@@ -110,6 +110,6 @@ func (s *stakes) bounded(change *taint.Change) bool {
 		})
 	}
 	// A clamp elsewhere helps an input that is applied later, but not health that is already lost.
-	isInput := !ofWorld(change) && !s.of(change.Member).counted
+	isInput := !s.matters(change) && write.Func.Eval(write.Value).Name != "int"
 	return clamps(write.Func) || isInput && slices.ContainsFunc(write.Func.Class.Methods, clamps)
 }
