@@ -120,4 +120,5 @@ func (b *Build) ServerScripts() []string {
 	return found
 }
 
+// InAddon reports whether a script lies in an addons folder.
 func InAddon(script *project.Script) bool { return strings.Contains(script.Res, "/addons/") }

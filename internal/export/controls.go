@@ -103,10 +103,10 @@ func (b *Build) hidesWayTo(target *resolve.Func) bool {
 
 // entrances returns the nodes that start the code at an edge: a button that is pressed, or a node that gets ready.
 func entrances(edge *flow.Edge) []*project.Node {
-	switch {
-	case edge.Kind == flow.Fired:
+	switch edge.Kind {
+	case flow.Fired:
 		return edge.Connection.On.Nodes
-	case edge.Kind == flow.Callback:
+	case flow.Callback:
 		return edge.To.Func.Class.Self().Nodes
 	}
 	return nil
