@@ -22,6 +22,7 @@ type Game struct {
 	outflows lazy.Map[state, []*step]
 	inflows  lazy.Map[demand, []link]
 	reads    lazy.Map[*resolve.Var, []resolve.Expr]
+	mentions lazy.Map[string, map[*resolve.Var][]resolve.Expr]
 	ownID    *Source
 
 	changes lazy.Map[*resolve.Func, []*Change]

@@ -47,10 +47,25 @@ func in(fn *resolve.Func, syntax parser.Expr) resolve.Expr {
 	return resolve.Expr{Func: fn, Syntax: syntax}
 }
 
+// Mentioning is [flow.ReadsOf] for many variables: members that share a name sort out its mentions once.
+func (g *Game) Mentioning(v *resolve.Var) []resolve.Expr {
+	if !v.Member {
+		return v.Reads()
+	}
+	return g.mentions.Get(v.Name, func() map[*resolve.Var][]resolve.Expr {
+		byMember := map[*resolve.Var][]resolve.Expr{}
+		for _, mention := range g.Mentions(v.Name) {
+			member := mention.Func.Variable(mention.Syntax)
+			byMember[member] = append(byMember[member], mention)
+		}
+		return byMember
+	})[v]
+}
+
 // readsOf returns the places that read a variable itself, and not what its getter makes of it.
 func (g *Game) readsOf(v *resolve.Var) []resolve.Expr {
 	return g.reads.Get(v, func() []resolve.Expr {
-		return slices.DeleteFunc(slices.Clone(flow.ReadsOf(v)), func(read resolve.Expr) bool {
+		return slices.DeleteFunc(slices.Clone(g.Mentioning(v)), func(read resolve.Expr) bool {
 			return getterFor(read.Func, v) != nil || flow.IsTestOrEditorCode(read.Func) && !flow.IsTestOrEditorCode(v.Func)
 		})
 	})

@@ -74,8 +74,11 @@ func (c *claims) in(rpc *netops.RPC) *claim {
 	return nil
 }
 
+// sentInSight reports whether any code may send an RPC.
 func (p *pass) sentInSight(rpc *netops.RPC) bool {
-	return slices.ContainsFunc(p.WithPartners(), func(game *model.Game) bool { return len(game.Ops.SendsNamed(rpc.Name)) > 0 })
+	return slices.ContainsFunc(p.WithPartners(), func(game *model.Game) bool {
+		return len(game.Ops.SendsNamed(rpc.Name)) > 0 || game.Ops.SendsAnyMethod()
+	})
 }
 
 // addresses reports whether an argument of a call, which may be nil, is the peer of an rpc_id.

@@ -40,7 +40,7 @@ func (p *pass) limitedAnywhere(use *taint.Use) bool {
 		return false
 	}
 	value := testedValue{use}
-	return slices.ContainsFunc(flow.ReadsOf(use.Holder), func(read resolve.Expr) bool {
+	return slices.ContainsFunc(p.Taint.Mentioning(use.Holder), func(read resolve.Expr) bool {
 		return read.Func != use.Func && slices.ContainsFunc(read.Func.Enclosing(read.Syntax), func(outer parser.Node) bool {
 			branch, ok := outer.(*parser.If)
 			return ok && value.limitedBy(read.Func, branch.Cond)

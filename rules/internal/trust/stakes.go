@@ -51,7 +51,7 @@ func (s *stakes) of(member *resolve.Var) traits {
 		amount, constant := first.Number()
 		t.number = isScalar(member.Declared()) || isScalar(first.Type)
 		t.stock = constant && amount > 1 || !constant && member.Func.Variable(member.Syntax.Value) != nil
-		for _, mention := range flow.ReadsOf(member) {
+		for _, mention := range s.Taint.Mentioning(member) {
 			s.learn(&t, mention)
 		}
 		return t
