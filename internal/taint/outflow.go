@@ -166,7 +166,7 @@ func (c *climber) climb(s step) {
 		c.declare(s, parent)
 	case *parser.For:
 		if s.take(slot{kind: looped}) {
-			c.hold(s, Held, holder{variable: fn.DeclaredBy(parent.Name)})
+			c.hold(s, holder{variable: fn.DeclaredBy(parent.Name)})
 		}
 	case *parser.Assign:
 		if parent.Value == s.Syntax {
@@ -307,25 +307,25 @@ func (c *climber) declare(s step, declaration *parser.Var) {
 	if v == nil {
 		v = s.Func.Class.Var(declaration.Name.Name)
 	}
-	c.hold(s, Held, holder{variable: v})
+	c.hold(s, holder{variable: v})
 }
 
 // hold adds a step into a variable, which may be nil.
-func (c *climber) hold(s step, kind UseKind, to holder) {
+func (c *climber) hold(s step, to holder) {
 	if to.variable == nil {
 		return
 	}
 	if to.variable.Member {
 		s.ways |= Kept
 	}
-	c.add(s, kind, state{to, s.shape, c.from.called && !to.variable.Member})
+	c.add(s, Held, state{to, s.shape, c.from.called && !to.variable.Member})
 }
 
 // fill adds a step into the container that an expression is, or is a part of.
 func (c *climber) fill(s step, container parser.Expr, slots ...slot) {
 	root, outer := containerOf(s.Func, container)
 	if root != nil && s.put(slots...) && s.put(outer...) {
-		c.hold(s, Held, holder{variable: root, filled: !root.Member})
+		c.hold(s, holder{variable: root, filled: !root.Member})
 	}
 }
 
@@ -344,9 +344,9 @@ func (c *climber) assign(s step, assign *parser.Assign) {
 		s.ways |= Passed
 		c.add(s, Held, paramStates([]*resolve.Func{setter}, 0, s.shape)...)
 	case target.Member:
-		c.hold(s, Held, holder{variable: target})
+		c.hold(s, holder{variable: target})
 	default:
-		c.hold(s, Held, holder{variable: target, write: write})
+		c.hold(s, holder{variable: target, write: write})
 	}
 }
 

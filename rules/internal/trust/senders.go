@@ -155,6 +155,6 @@ func (p *pass) alwaysServer(id resolve.Expr) bool {
 	origins := p.Taint.Origins(id, taint.Computed)
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin taint.Origin) bool {
 		ownID := p.API.Call(origin.Call()).Guard == api.OwnID
-		return !origin.Constant() && !(ownID && p.Runs.PeersAt(origin.Func, origin.Syntax)&role.Client == 0)
+		return !origin.Constant() && (!ownID || p.Runs.PeersAt(origin.Func, origin.Syntax)&role.Client != 0)
 	})
 }

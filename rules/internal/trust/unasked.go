@@ -95,7 +95,7 @@ func (u *unaskedChanges) unasked(fn *resolve.Func, site parser.Node) bool {
 	switch {
 	case first.call == nil:
 		return false
-	case first.call.Syntax.Span.Contains(site.Range()):
+	case first.call.Syntax.Contains(site.Range()):
 		return first.oneCallee
 	}
 	return site.Range().End <= first.call.Syntax.Start && !first.direct
