@@ -44,19 +44,19 @@ func (b *builder) addSynchronizers(g *model.Game, u *unit) {
 			if property.Type.Name != "" {
 				described.Type = property.Type.String()
 			}
-			if bytes, exact := sizeOf(property); exact {
+			if bytes, exact := sizeOf(g, property); exact {
 				described.Bytes = &bytes
 			}
 			entry.Properties = append(entry.Properties, described)
 		}
-		u.addFeed(sync, entry, properties, netops.Always)
-		u.addFeed(sync, entry, properties, netops.OnChange)
+		u.addFeed(g, sync, entry, properties, netops.Always)
+		u.addFeed(g, sync, entry, properties, netops.OnChange)
 		u.Synchronizers = append(u.Synchronizers, entry)
 	}
 	slices.SortStableFunc(u.Synchronizers, func(a, b Synchronizer) int { return compareNamed(a.Named, b.Named) })
 }
 
-func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netops.Replicated, mode netops.Mode) {
+func (u *unit) addFeed(g *model.Game, sync placedSync, entry Synchronizer, properties []*netops.Replicated, mode netops.Mode) {
 	f := feed{name: entry.Name, owner: entry.Authority.Owner, onChange: mode == netops.OnChange, bytes: alwaysHeader, filtered: sync.filtered()}
 	if f.onChange {
 		f.bytes = changeHeader
@@ -70,7 +70,7 @@ func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netops
 			u.leftOut = append(u.leftOut, entry.Name+", whose "+property.Path+" names nothing")
 			return
 		}
-		bytes, exact := sizeOf(property)
+		bytes, exact := sizeOf(g, property)
 		if !exact {
 			u.leftOut = append(u.leftOut, "the size of "+property.Path+" above its smallest")
 		}
@@ -87,8 +87,8 @@ func (u *unit) addFeed(sync placedSync, entry Synchronizer, properties []*netops
 }
 
 // sizeOf returns the fewest bytes that a property takes, and whether it always takes so many.
-func sizeOf(property *netops.Replicated) (bytes int, exact bool) {
-	bytes, _ = property.LeastSize()
+func sizeOf(g *model.Game, property *netops.Replicated) (bytes int, exact bool) {
+	bytes, _ = property.LeastSize(g.CallGraph)
 	size := engine.WireSizeOf(property.Type.Name)
 	// An axis of a vector is a 32-bit float, which takes the short form.
 	axis := property.Type.Name == "float" && slices.Contains([]string{":x", ":y", ":z"}, property.Path[max(0, len(property.Path)-2):])

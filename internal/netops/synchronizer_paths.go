@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
@@ -256,7 +257,7 @@ func propertyNames(typ resolve.Type) []string {
 }
 
 // LeastSize returns the fewest bytes that the property's value takes, and the resize that makes it so many, if any.
-func (r *Replicated) LeastSize() (bytes int, resize *resolve.Call) {
+func (r *Replicated) LeastSize(graph *flow.CallGraph) (bytes int, resize *resolve.Call) {
 	size := engine.WireSizeOf(r.Type.Name)
 	if size.Sizing != engine.SizeVaries || r.Var == nil || r.Var.Name != r.Name {
 		return size.Least, nil
@@ -265,8 +266,12 @@ func (r *Replicated) LeastSize() (bytes int, resize *resolve.Call) {
 	calls := lists.Filter(g.Calls("resize", "clear", "assign", "erase", "remove_at", "pop_back", "pop_front", "pop_at"), func(call *resolve.Call) bool {
 		return flow.LastName(call.Receiver) == r.Name
 	})
-	if len(calls) != 1 || calls[0].Name != "resize" || calls[0].Func.Variable(calls[0].Receiver) != r.Var || calls[0].Func.Name != "_init" && calls[0].Func.Name != "_ready" && calls[0].Func.Name != "_enter_tree" ||
+	if len(calls) != 1 || calls[0].Name != "resize" || calls[0].Func.Variable(calls[0].Receiver) != r.Var ||
 		slices.ContainsFunc(g.Writes(r.Name), func(write *resolve.Write) bool { return write.Key == nil }) {
+		return size.Least, nil
+	}
+	atStart := graph.Paths(flow.Search{From: api.Start, Avoid: flow.Unsure | flow.OtherObject | flow.Remote})
+	if !atStart.Reach(calls[0].Func, calls[0].Syntax) {
 		return size.Least, nil
 	}
 	const most = 1 << 24 // Keeps the product from overflowing.

@@ -34,7 +34,7 @@ func _enter_tree() -> void:
 `,
 			Good: rule.AddsPlayers(rule.NameAfterPeer) + rule.OwnedPlayer,
 		},
-	}, checkAuthorityFromSyncedProperty, model.Ops, model.Runs, model.Wire)
+	}, checkAuthorityFromSyncedProperty, model.Ops, model.Runs)
 }
 
 func checkAuthorityFromSyncedProperty(p *pass) {

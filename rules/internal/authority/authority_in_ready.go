@@ -37,7 +37,7 @@ func _ready() -> void:
 `,
 			Good: rule.OwnedPlayer,
 		},
-	}, checkAuthorityInReady, model.Ops, model.Runs, model.Wire)
+	}, checkAuthorityInReady, model.Ops, model.Runs)
 }
 
 func checkAuthorityInReady(p *pass) {

@@ -25,7 +25,7 @@ func authorityNameNotID() *rule.Rule {
 			Bad:    rule.AddsPlayers(`player.name = "Player"`),
 			Good:   rule.AddsPlayers(rule.NameAfterPeer),
 		},
-	}, checkAuthorityNameNotID, model.Ops, model.Runs, model.Wire)
+	}, checkAuthorityNameNotID, model.Ops, model.Runs)
 }
 
 func checkAuthorityNameNotID(p *pass) {

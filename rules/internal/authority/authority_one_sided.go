@@ -31,7 +31,7 @@ func authorityOneSided() *rule.Rule {
 			Bad:    rule.AddsPlayers(rule.NameAfterPeer+"\n\tplayer.set_multiplayer_authority(id)") + rule.PlayerScript,
 			Good:   rule.AddsPlayers(rule.NameAfterPeer) + rule.OwnedPlayer,
 		},
-	}, checkAuthorityOneSided, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkAuthorityOneSided, model.Ops, model.Tree, model.Runs)
 }
 
 func checkAuthorityOneSided(p *pass) {

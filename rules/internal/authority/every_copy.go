@@ -95,7 +95,10 @@ func (c *everyCopy) mayEnter(fn *resolve.Func) bool {
 }
 
 func (c *everyCopy) taken(edge *flow.Edge, entered func(flow.Vertex) bool) bool {
-	arranged := func() bool { return entered(flow.Vertex{Func: edge.From}) && c.passes(edge.From, edge.Site) }
+	arranged := func() bool {
+		connectsAsMade := edge.Connection != nil && c.Flow.TriggerOf(edge.From) == api.Construct && c.has(edge.From.Class)
+		return (connectsAsMade || entered(flow.Vertex{Func: edge.From})) && c.passes(edge.From, edge.Site)
+	}
 	switch fn := edge.To.Func; {
 	case !edge.Sure:
 		return false

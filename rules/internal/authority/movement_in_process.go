@@ -28,7 +28,7 @@ func _physics_process(_delta: float) -> void:
 	move_and_slide()
 `,
 		},
-	}, checkMovementInProcess, model.Pairing, model.Runs, model.Wire)
+	}, checkMovementInProcess, model.Pairing, model.Runs)
 }
 
 func checkMovementInProcess(p *pass) {

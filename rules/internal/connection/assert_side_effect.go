@@ -40,7 +40,7 @@ func host() -> void:
 	multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkAssertSideEffect, model.Ops, model.Wire)
+	}, checkAssertSideEffect, model.Ops)
 }
 
 func checkAssertSideEffect(p *pass) {

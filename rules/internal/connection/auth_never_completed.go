@@ -49,7 +49,7 @@ func check(id: int, data: PackedByteArray) -> void:
 		multiplayer.complete_auth(id)
 `,
 		},
-	}, checkAuthNeverCompleted, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire)
+	}, checkAuthNeverCompleted, model.Ops, model.Tree, model.Pairing, model.Runs)
 }
 
 func checkAuthNeverCompleted(p *pass) {

@@ -48,7 +48,7 @@ func _process(_delta: float) -> void:
 		print("Tick")
 `,
 		},
-	}, checkClosedPeerKept, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkClosedPeerKept, model.Ops, model.Tree, model.Runs)
 }
 
 func checkClosedPeerKept(p *pass) {

@@ -48,7 +48,7 @@ func your_turn() -> void:
 	print("Your turn")
 `,
 		},
-	}, checkGuessedPeerID, model.Ops, model.Pairing, model.Runs, model.Wire, model.Taint)
+	}, checkGuessedPeerID, model.Ops, model.Pairing, model.Runs, model.Taint)
 }
 
 func checkGuessedPeerID(p *pass) {

@@ -71,7 +71,7 @@ func set_open(value: bool) -> void:
 	is_open = value
 `,
 		},
-	}, checkLateJoinerState, model.Ops, model.Pairing, model.Runs, model.Wire)
+	}, checkLateJoinerState, model.Ops, model.Pairing, model.Runs)
 }
 
 func checkLateJoinerState(p *pass) {

@@ -54,7 +54,7 @@ func remove_player(id: int) -> void:
 		get_node(str(id)).queue_free()
 `,
 		},
-	}, checkMissingDisconnectHandler, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkMissingDisconnectHandler, model.Ops, model.Runs, model.Taint)
 }
 
 func checkMissingDisconnectHandler(p *pass) {
@@ -141,7 +141,8 @@ func inList(mention resolve.Expr) bool {
 func (p *pass) addOnJoin() *resolve.Call {
 	for _, fn := range p.Flow.RunFrom(p.Ops.HandlersOf("peer_connected")...) {
 		for _, call := range fn.Calls {
-			if len(fn.Params) > 0 && (call.Name == "add_child" && len(call.Arg(0).Origins) > 0 || call.Name == "spawn" && call.Engine("MultiplayerSpawner")) {
+			adds := call.Name == "add_child" && len(call.Arg(0).Origins) > 0 || call.Name == "spawn" && call.Engine("MultiplayerSpawner")
+			if adds && len(fn.Params)+len(fn.Outermost().Params) > 0 {
 				return call
 			}
 		}

@@ -37,7 +37,7 @@ func host() -> void:
 		multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkPeerArgument, model.Ops, model.Runs, model.Wire)
+	}, checkPeerArgument, model.Ops, model.Runs)
 }
 
 func checkPeerArgument(p *pass) {

@@ -35,7 +35,7 @@ func host() -> void:
 		multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkPeerAssignment, model.Ops, model.Runs, model.Wire)
+	}, checkPeerAssignment, model.Ops, model.Runs)
 }
 
 func checkPeerAssignment(p *pass) {

@@ -58,7 +58,7 @@ func welcome() -> void:
 	print("Welcome")
 `,
 		},
-	}, checkRawPeerSignal, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkRawPeerSignal, model.Ops, model.Tree, model.Runs)
 }
 
 func checkRawPeerSignal(p *pass) {

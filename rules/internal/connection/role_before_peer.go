@@ -65,7 +65,7 @@ func join(address: String) -> void:
 	multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkRoleBeforePeer, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkRoleBeforePeer, model.Ops, model.Tree, model.Runs)
 }
 
 func checkRoleBeforePeer(p *pass) {

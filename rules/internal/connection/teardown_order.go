@@ -66,7 +66,7 @@ func leave() -> void:
 	$World.queue_free()
 `,
 		},
-	}, checkTeardownOrder, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkTeardownOrder, model.Ops, model.Tree, model.Runs)
 }
 
 func checkTeardownOrder(p *pass) {

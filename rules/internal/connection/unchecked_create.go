@@ -44,7 +44,7 @@ func host() -> void:
 		multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkUncheckedCreate, model.Ops, model.Runs, model.Wire)
+	}, checkUncheckedCreate, model.Ops, model.Runs)
 }
 
 func checkUncheckedCreate(p *pass) {

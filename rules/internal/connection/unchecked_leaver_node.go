@@ -55,7 +55,7 @@ func remove_player(id: int) -> void:
 		get_node(str(id)).queue_free()
 `,
 		},
-	}, checkUncheckedLeaverNode, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkUncheckedLeaverNode, model.Ops, model.Runs, model.Taint)
 }
 
 func checkUncheckedLeaverNode(p *pass) {

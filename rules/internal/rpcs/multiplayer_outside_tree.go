@@ -35,7 +35,7 @@ extends Node
 @onready var own_id: int = multiplayer.get_unique_id()
 `,
 		},
-	}, checkMultiplayerOutsideTree, model.Ops, model.Wire)
+	}, checkMultiplayerOutsideTree, model.Ops)
 }
 
 func checkMultiplayerOutsideTree(p *pass) {

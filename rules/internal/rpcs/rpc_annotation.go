@@ -61,7 +61,7 @@ func swing() -> void:
 	print("open")
 `,
 		},
-	}, checkRPCAnnotation, model.Ops, model.Pairing, model.Wire)
+	}, checkRPCAnnotation, model.Ops, model.Pairing)
 }
 
 func checkRPCAnnotation(p *pass) {

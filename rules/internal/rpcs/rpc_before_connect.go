@@ -47,7 +47,7 @@ func greet() -> void:
 	print(multiplayer.get_remote_sender_id(), " says hello")
 `,
 		},
-	}, checkRPCBeforeConnect, model.Ops, model.Runs, model.Wire)
+	}, checkRPCBeforeConnect, model.Ops, model.Runs)
 }
 
 func checkRPCBeforeConnect(p *pass) {

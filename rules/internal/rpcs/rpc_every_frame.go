@@ -44,7 +44,7 @@ func place(at: Vector2) -> void:
 	position = at
 `,
 		},
-	}, checkRPCEveryFrame, model.Ops, model.Runs, model.Wire)
+	}, checkRPCEveryFrame, model.Ops, model.Runs)
 }
 
 func checkRPCEveryFrame(p *pass) {

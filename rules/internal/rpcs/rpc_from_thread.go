@@ -54,7 +54,7 @@ func announce(map_seed: int) -> void:
 	print(map_seed)
 `,
 		},
-	}, checkRPCFromThread, model.Ops, model.Wire)
+	}, checkRPCFromThread, model.Ops)
 }
 
 func checkRPCFromThread(p *pass) {

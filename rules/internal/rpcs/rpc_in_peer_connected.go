@@ -50,7 +50,7 @@ func greet() -> void:
 	print(multiplayer.get_remote_sender_id(), " says hello")
 `,
 		},
-	}, checkRPCInPeerConnected, model.Ops, model.Pairing, model.Runs, model.Wire)
+	}, checkRPCInPeerConnected, model.Ops, model.Pairing, model.Runs)
 }
 
 func checkRPCInPeerConnected(p *pass) {
@@ -95,6 +95,10 @@ func (p *pass) oncePerPeer(send *netops.Send, paths *flow.Paths) *flow.Connectio
 	}
 	handler, site := path.First().To.Func, parser.Node(send.Syntax)
 	if len(path) > 1 {
+		read := func(param *resolve.Var) bool { return len(param.Reads()) > 0 }
+		if len(send.Args) == 0 && !slices.ContainsFunc(send.Func.Params, read) {
+			return path.First().Connection // The id is handed on, but never gets to the send.
+		}
 		site = path[len(path)-2].Site
 	}
 	if expr, _ := site.(parser.Expr); handler != nil && len(handler.Params) > 0 && flow.MentionsName(handler, expr, handler.Params[0].Name) {

@@ -48,7 +48,7 @@ func open() -> void:
 	is_open = true
 `,
 		},
-	}, checkRPCMissingCallLocal, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkRPCMissingCallLocal, model.Ops, model.Runs, model.Taint)
 }
 
 func checkRPCMissingCallLocal(p *pass) {
@@ -96,7 +96,9 @@ func (p *pass) appliedLocally(send *netops.Send, rpc *netops.RPC) bool {
 		return name != "" && (changed(name) || !part.Value().Static)
 	}
 	sendsHeld := slices.ContainsFunc(send.Args, func(arg resolve.Expr) bool { return flow.Contains(arg.Func, arg.Syntax, held) })
-	if sendsHeld || send.Func == rpc.Func || send.Func.Kind == resolve.Setter || applies(send.Func) {
+	// A setter that stores its value has made the change that it announces.
+	stores := send.Func.Kind == resolve.Setter && slices.ContainsFunc(send.Func.Writes, func(write *resolve.Write) bool { return flow.Written(write) != nil })
+	if sendsHeld || send.Func == rpc.Func || stores || applies(send.Func) {
 		return true
 	}
 	return p.CallGraph.Ascend(send.Func, func(edge *flow.Edge) flow.Verdict {

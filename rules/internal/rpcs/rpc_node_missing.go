@@ -69,7 +69,7 @@ config_version=5
 Net="*res://net.gd"
 `,
 		},
-	}, checkRPCNodeMissing, model.Ops, model.Tree, model.Pairing, model.Wire)
+	}, checkRPCNodeMissing, model.Ops, model.Tree, model.Pairing)
 }
 
 func checkRPCNodeMissing(p *pass) {

@@ -44,7 +44,7 @@ func swing() -> void:
 	print("open")
 `,
 		},
-	}, checkRPCNotAnnotated, model.Ops, model.Wire)
+	}, checkRPCNotAnnotated, model.Ops)
 }
 
 func checkRPCNotAnnotated(p *pass) {

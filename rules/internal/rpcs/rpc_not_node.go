@@ -44,7 +44,7 @@ func show_score(points: int) -> void:
 	print(points)
 `,
 		},
-	}, checkRPCNotNode, model.Ops, model.Wire)
+	}, checkRPCNotNode, model.Ops)
 }
 
 func checkRPCNotNode(p *pass) {

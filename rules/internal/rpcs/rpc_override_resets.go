@@ -43,7 +43,7 @@ func swing() -> void:
 	print("gate")
 `,
 		},
-	}, checkRPCOverrideResets, model.Ops, model.Wire)
+	}, checkRPCOverrideResets, model.Ops)
 }
 
 func checkRPCOverrideResets(p *pass) {

@@ -54,7 +54,7 @@ func wave() -> void:
 	print(multiplayer.get_remote_sender_id(), " waves")
 `,
 		},
-	}, checkRPCRelayOff, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire, model.Taint)
+	}, checkRPCRelayOff, model.Ops, model.Tree, model.Pairing, model.Runs, model.Taint)
 }
 
 func checkRPCRelayOff(p *pass) {

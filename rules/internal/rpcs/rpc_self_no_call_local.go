@@ -50,7 +50,7 @@ func buy() -> void:
 	print(multiplayer.get_remote_sender_id(), " buys a potion")
 `,
 		},
-	}, checkRPCSelfNoCallLocal, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkRPCSelfNoCallLocal, model.Ops, model.Tree, model.Runs)
 }
 
 func checkRPCSelfNoCallLocal(p *pass) {

@@ -90,7 +90,7 @@ func fire() -> void:
 	pass
 `,
 		},
-	}, checkRPCSetMismatch, model.Ops, model.Wire)
+	}, checkRPCSetMismatch, model.Wire)
 }
 
 // meetingSide is one of the two scripts at a path.

@@ -51,7 +51,7 @@ func turn(angle: float) -> void:
 	rotation = angle
 `,
 		},
-	}, checkRPCSharedChannel, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkRPCSharedChannel, model.Ops, model.Tree, model.Runs)
 }
 
 func checkRPCSharedChannel(p *pass) {

@@ -56,7 +56,7 @@ func explain(reason: String) -> void:
 	print(reason)
 `,
 		},
-	}, checkRPCThenClose, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkRPCThenClose, model.Ops, model.Tree, model.Runs)
 }
 
 func checkRPCThenClose(p *pass) {

@@ -45,7 +45,7 @@ func swing() -> void:
 	print("open")
 `,
 		},
-	}, checkRPCUnknownMethod, model.Ops, model.Wire)
+	}, checkRPCUnknownMethod, model.Ops)
 }
 
 func checkRPCUnknownMethod(p *pass) {

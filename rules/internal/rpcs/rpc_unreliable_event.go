@@ -17,7 +17,7 @@ func rpcUnreliableEvent() *rule.Rule {
 		Summary: "A one-off change of state is sent unreliably",
 		Harm: "An unreliable RPC is not sent again when its packet is lost. That suits a stream, where the next value replaces the last. Damage, a spawn or a chat " +
 			"line happens once, so a peer that misses it stays out of step. Make the RPC `\"reliable\"`.",
-		Quiet: "The RPC is sent again and again, from a frame callback or a timer; it only moves something or plays an effect; the game uses WebSocket.",
+		Quiet: "The RPC is sent again and again, from a frame callback or a timer; it only moves something or plays an effect; it only overwrites a value that does not sound like health, score or inventory; the game uses WebSocket.",
 		Example: rule.Example{
 			Bad: `-- player.gd --
 extends Node
@@ -46,7 +46,7 @@ func hurt(amount: int) -> void:
 	health -= amount
 `,
 		},
-	}, checkRPCUnreliableEvent, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkRPCUnreliableEvent, model.Ops, model.Runs, model.Taint)
 }
 
 func checkRPCUnreliableEvent(p *pass) {
@@ -78,6 +78,11 @@ func (p *pass) oneOff(fn *resolve.Func) *flow.Evidence {
 		switch change.Kind {
 		case taint.ChangesHealth, taint.ChangesScore, taint.ChangesInventory, taint.ChangesAuthority:
 			return &flow.Evidence{At: change.At(), Says: "it " + change.Describe()}
+		case taint.ChangesOther:
+			// Whatever it is called, no later call makes up for a lost `hull -= amount`.
+			if write := change.Write; write != nil && (write.Op == "+=" || write.Op == "-=") && change.Member != nil && !change.SoundsCosmetic {
+				return &flow.Evidence{At: change.At(), Says: "it " + change.Describe()}
+			}
 		case taint.Spawns, taint.Frees:
 			// What a helper adds or frees is mostly a sound or a spark.
 			if change.Func == fn && !p.addsEffect(fn) {

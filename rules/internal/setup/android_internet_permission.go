@@ -49,7 +49,7 @@ platform="Android"
 permissions/internet=true
 `,
 		},
-	}, checkAndroidInternetPermission, model.Export, model.Wire)
+	}, checkAndroidInternetPermission, model.Export)
 }
 
 func checkAndroidInternetPermission(p *pass) {

@@ -69,7 +69,7 @@ config/features=PackedStringArray("4.4")
 Net="*res://net.gd"
 `,
 		},
-	}, checkEngineVersionMismatch, model.Ops, model.Pairing, model.Wire)
+	}, checkEngineVersionMismatch, model.Ops, model.Pairing)
 }
 
 func checkEngineVersionMismatch(p *pass) {

@@ -45,7 +45,7 @@ func start() -> void:
 		print("starting")
 `,
 		},
-	}, checkGodot3Name, model.Ops, model.Wire)
+	}, checkGodot3Name, model.Ops)
 }
 
 // oldNameUse is a place that spells a Godot 3 name.

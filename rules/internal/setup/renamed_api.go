@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -38,7 +37,7 @@ func _ready() -> void:
 	multiplayer.auth_timeout = 10.0
 `,
 		},
-	}, checkRenamedAPI, model.Wire)
+	}, checkRenamedAPI)
 }
 
 func checkRenamedAPI(p *pass) {

@@ -39,7 +39,7 @@ dedicated_server=true
 export_filter="customized"
 `,
 		},
-	}, checkServerExportMode, model.Ops, model.Export, model.Wire)
+	}, checkServerExportMode, model.Ops, model.Export)
 }
 
 func checkServerExportMode(p *pass) {

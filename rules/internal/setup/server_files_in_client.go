@@ -66,7 +66,7 @@ platform="Linux/X11"
 exclude_filter="server/*"
 `,
 		},
-	}, checkServerFilesInClient, model.Ops, model.Export, model.Runs, model.Wire)
+	}, checkServerFilesInClient, model.Ops, model.Export, model.Runs)
 }
 
 func checkServerFilesInClient(p *pass) {

@@ -48,7 +48,7 @@ config/features=PackedStringArray("4.4")
 run/flush_stdout_on_print=true
 `,
 		},
-	}, checkServerStdoutFlush, model.Export, model.Wire)
+	}, checkServerStdoutFlush, model.Export)
 }
 
 func checkServerStdoutFlush(p *pass) {

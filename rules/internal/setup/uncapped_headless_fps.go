@@ -58,7 +58,7 @@ func _ready() -> void:
 			multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkUncappedHeadlessFPS, model.Ops, model.Tree, model.Export, model.Runs, model.Wire)
+	}, checkUncappedHeadlessFPS, model.Ops, model.Tree, model.Export, model.Runs)
 }
 
 func checkUncappedHeadlessFPS(p *pass) {

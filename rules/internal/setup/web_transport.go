@@ -48,7 +48,7 @@ func join() -> void:
 		multiplayer.multiplayer_peer = peer
 `,
 		},
-	}, checkWebTransport, model.Ops, model.Export, model.Runs, model.Wire)
+	}, checkWebTransport, model.Ops, model.Export, model.Runs)
 }
 
 func checkWebTransport(p *pass) {

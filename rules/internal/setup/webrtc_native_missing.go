@@ -51,7 +51,7 @@ platform="Linux/X11"
 entry_symbol = "webrtc_extension_init"
 `,
 		},
-	}, checkWebRTCNativeMissing, model.Ops, model.Export, model.Wire)
+	}, checkWebRTCNativeMissing, model.Ops, model.Export)
 }
 
 func checkWebRTCNativeMissing(p *pass) {

@@ -60,7 +60,7 @@ func _ready() -> void:
 	add_child(chat)
 `,
 		},
-	}, checkAutoNodeName, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire)
+	}, checkAutoNodeName, model.Ops, model.Tree, model.Pairing, model.Runs)
 }
 
 var generatedName = regexp.MustCompile(`(?:^|/)(@\w+@\d+)(?:$|[/:])`)

@@ -35,7 +35,7 @@ func emptySpawnPath() *rule.Rule {
 spawn_path = NodePath("../Players")
 `,
 		},
-	}, checkEmptySpawnPath, model.Ops, model.Wire)
+	}, checkEmptySpawnPath, model.Ops)
 }
 
 func checkEmptySpawnPath(p *pass) {

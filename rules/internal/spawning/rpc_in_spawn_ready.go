@@ -110,7 +110,7 @@ func paint(color: Color) -> void:
 	modulate = color
 `,
 		},
-	}, checkRPCInSpawnReady, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkRPCInSpawnReady, model.Ops, model.Tree, model.Runs)
 }
 
 func checkRPCInSpawnReady(p *pass) {

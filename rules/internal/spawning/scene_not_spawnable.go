@@ -92,7 +92,7 @@ _spawnable_scenes = PackedStringArray("res://unit.tscn")
 spawn_path = NodePath("../Units")
 `,
 		},
-	}, checkSceneNotSpawnable, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire)
+	}, checkSceneNotSpawnable, model.Ops, model.Tree, model.Pairing, model.Runs)
 }
 
 func checkSceneNotSpawnable(p *pass) {

@@ -141,7 +141,7 @@ func report() -> void:
 	get_tree().current_scene.count()
 `,
 		},
-	}, checkSpawnBeforeLoad, model.Ops, model.Runs, model.Wire)
+	}, checkSpawnBeforeLoad, model.Ops, model.Runs)
 }
 
 func checkSpawnBeforeLoad(p *pass) {

@@ -105,7 +105,7 @@ func make(_data: Variant) -> Node:
 	return UNIT.instantiate()
 `,
 		},
-	}, checkSpawnFunction, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkSpawnFunction, model.Ops, model.Tree, model.Runs)
 }
 
 func checkSpawnFunction(p *pass) {

@@ -70,7 +70,7 @@ _spawnable_scenes = PackedStringArray("res://unit.tscn")
 spawn_path = NodePath("../Units")
 `,
 		},
-	}, checkSpawnLimit, model.Ops, model.Tree, model.Pairing, model.Runs, model.Wire)
+	}, checkSpawnLimit, model.Ops, model.Tree, model.Pairing, model.Runs)
 }
 
 func checkSpawnLimit(p *pass) {

@@ -96,7 +96,7 @@ func add_unit(_id: int) -> void:
 		$Units.add_child(UNIT.instantiate(), true)
 `,
 		},
-	}, checkSpawnOnClient, model.Ops, model.Tree, model.Runs, model.Wire)
+	}, checkSpawnOnClient, model.Ops, model.Tree, model.Runs)
 }
 
 func checkSpawnOnClient(p *pass) {

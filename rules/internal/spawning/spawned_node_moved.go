@@ -72,7 +72,7 @@ func _unhandled_key_input(_event: InputEvent) -> void:
 		$Units.add_child(unit, true)
 `,
 		},
-	}, checkSpawnedNodeMoved, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkSpawnedNodeMoved, model.Ops, model.Runs, model.Taint)
 }
 
 func checkSpawnedNodeMoved(p *pass) {

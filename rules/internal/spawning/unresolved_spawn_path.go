@@ -62,7 +62,7 @@ _spawnable_scenes = PackedStringArray("res://unit.tscn")
 spawn_path = NodePath("../Units")
 `,
 		},
-	}, checkUnresolvedSpawnPath, model.Ops, model.Wire)
+	}, checkUnresolvedSpawnPath, model.Ops)
 }
 
 func checkUnresolvedSpawnPath(p *pass) {

@@ -122,7 +122,7 @@ script = ExtResource("1")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkReplicationOrderMismatch, model.Ops, model.Tree, model.Pairing, model.Wire)
+	}, checkReplicationOrderMismatch, model.Ops, model.Tree, model.Pairing)
 }
 
 func checkReplicationOrderMismatch(p *pass) {

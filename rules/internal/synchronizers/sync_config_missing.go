@@ -43,7 +43,7 @@ properties/0/path = NodePath(".:position")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkSyncConfigMissing, model.Ops, model.Runs, model.Wire)
+	}, checkSyncConfigMissing, model.Ops, model.Runs)
 }
 
 func checkSyncConfigMissing(p *pass) {

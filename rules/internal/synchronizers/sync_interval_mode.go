@@ -46,7 +46,7 @@ delta_interval = 0.1
 replication_config = SubResource("config")
 `,
 		},
-	}, checkSyncIntervalMode, model.Ops, model.Wire)
+	}, checkSyncIntervalMode, model.Ops)
 }
 
 // frameSeconds is a frame at the usual rate. A shorter interval would hold no update back.

@@ -52,7 +52,7 @@ properties/0/path = NodePath("Sprite:frame")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkSyncObjectProperty, model.Ops, model.Runs, model.Wire)
+	}, checkSyncObjectProperty, model.Ops, model.Runs)
 }
 
 func checkSyncObjectProperty(p *pass) {

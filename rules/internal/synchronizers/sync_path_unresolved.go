@@ -53,7 +53,7 @@ properties/1/path = NodePath(".:rotation")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkSyncPathUnresolved, model.Ops, model.Wire)
+	}, checkSyncPathUnresolved, model.Ops)
 }
 
 func checkSyncPathUnresolved(p *pass) {

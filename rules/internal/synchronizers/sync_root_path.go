@@ -40,7 +40,7 @@ properties/0/path = NodePath(".:position")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkSyncRootPath, model.Ops, model.Wire)
+	}, checkSyncRootPath, model.Ops)
 }
 
 func checkSyncRootPath(p *pass) {

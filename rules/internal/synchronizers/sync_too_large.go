@@ -65,7 +65,7 @@ script = ExtResource("1")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkSyncTooLarge, model.Ops, model.Wire)
+	}, checkSyncTooLarge, model.Ops)
 }
 
 const (
@@ -97,7 +97,7 @@ func checkAlwaysSize(p *pass, sync *netops.Synchronizer, config *netops.Config) 
 	var largest *netops.Replicated
 	total, most := 0, 0
 	for _, property := range config.InMode(netops.Always) {
-		size, _ := property.LeastSize()
+		size, _ := property.LeastSize(p.CallGraph)
 		if total += size; size > most {
 			largest, most = property, size
 		}
@@ -110,7 +110,7 @@ func checkAlwaysSize(p *pass, sync *netops.Synchronizer, config *netops.Config) 
 	if p.Supports(netops.ReplicationModes) {
 		r.Help("replicate %s On Change, or split the properties over several synchronizers", rule.Code(largest.Path))
 	}
-	if _, resize := largest.LeastSize(); resize != nil {
+	if _, resize := largest.LeastSize(p.CallGraph); resize != nil {
 		r.Related(resize.At(), "this makes it at least %d bytes", most)
 	}
 }

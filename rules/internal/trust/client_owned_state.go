@@ -62,7 +62,7 @@ script = ExtResource("1")
 replication_config = SubResource("config")
 `,
 		},
-	}, checkClientOwnedState, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint)
+	}, checkClientOwnedState, model.Ops, model.Tree, model.Runs, model.Taint)
 }
 
 func checkClientOwnedState(p *pass) {

@@ -28,7 +28,7 @@ func _ready() -> void:
 	multiplayer.allow_object_decoding = false
 `,
 		},
-	}, checkObjectDecoding, model.Ops, model.Wire)
+	}, checkObjectDecoding, model.Ops)
 }
 
 func checkObjectDecoding(p *pass) {

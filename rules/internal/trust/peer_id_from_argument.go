@@ -39,7 +39,7 @@ func register(nickname: String) -> void:
 	names[multiplayer.get_remote_sender_id()] = nickname
 `,
 		},
-	}, checkPeerIDFromArgument, model.Ops, model.Pairing, model.Runs, model.Wire, model.Taint)
+	}, checkPeerIDFromArgument, model.Ops, model.Pairing, model.Runs, model.Taint)
 }
 
 func checkPeerIDFromArgument(p *pass) {

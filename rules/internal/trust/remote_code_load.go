@@ -44,7 +44,7 @@ func preview(weapon: String) -> void:
 		print(load(WEAPONS[weapon]))
 `,
 		},
-	}, checkRemoteCodeLoad, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint)
+	}, checkRemoteCodeLoad, model.Ops, model.Tree, model.Runs, model.Taint)
 }
 
 func checkRemoteCodeLoad(p *pass) {

@@ -50,7 +50,7 @@ func register(nickname: String) -> void:
 	names[multiplayer.get_remote_sender_id()] = nickname
 `,
 		},
-	}, checkRPCCalledDirectly, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkRPCCalledDirectly, model.Ops, model.Runs, model.Taint)
 }
 
 func checkRPCCalledDirectly(p *pass) {
@@ -65,7 +65,7 @@ func checkRPCCalledDirectly(p *pass) {
 				continue
 			}
 			use := p.actsForSender(rpc)
-			if use == nil || use.Func == rpc.Func && p.Runs.Passing(use.Func, use.Syntax).Roles()&p.Runs.PeersAt(call.Func, call.Syntax) == 0 {
+			if use == nil || p.Runs.Passing(use.Func, use.Syntax).Roles()&p.Runs.PeersAt(call.Func, call.Syntax) == 0 {
 				continue
 			}
 			p.Report(call.At(), "`%s` is called as a plain function, so it acts for peer 0, which does not exist", rpc.Name).
@@ -78,12 +78,12 @@ func checkRPCCalledDirectly(p *pass) {
 
 // actsForSender returns where an RPC registers its sender or acts for it, with no thought of there being none; nil if it does not.
 func (p *pass) actsForSender(rpc *netops.RPC) *taint.Use {
-	fn := rpc.Func
-	reads := lists.Filter(fn.Calls, func(call *resolve.Call) bool { return netops.OnAPI(call, "get_remote_sender_id") })
+	reads := lists.Filter(p.Runs.SenderReads(), func(read *resolve.Call) bool { return p.alwaysRuns(rpc.Func, read.Func) })
 	if slices.ContainsFunc(reads, p.expectsNoSender) {
 		return nil
 	}
 	for _, read := range reads {
+		fn := read.Func
 		// An id that replaces another, or that a parameter asks for, is meant for remote calls only.
 		assign, _ := fn.Parent(read.Syntax).(*parser.Assign)
 		if assign != nil && len(p.Flow.Graph(fn).Tests(assign)) > 0 {
@@ -98,6 +98,23 @@ func (p *pass) actsForSender(rpc *netops.RPC) *taint.Use {
 		}
 	}
 	return nil
+}
+
+// alwaysRuns reports whether a function is an RPC, or a part of its work that it hands on with no test.
+func (p *pass) alwaysRuns(rpc, fn *resolve.Func) bool {
+	return fn == rpc || p.CallGraph.Ascend(fn, func(edge *flow.Edge) flow.Verdict {
+		switch {
+		case !p.Flow.Admits(edge, flow.Unsure|flow.Later|flow.Awaited|flow.Remote):
+			return flow.Skip
+		case !edge.FromCode():
+			return flow.Follow
+		case len(p.Flow.Graph(edge.From).Tests(edge.Site)) > 0:
+			return flow.Skip
+		case edge.From == rpc:
+			return flow.Stop
+		}
+		return flow.Follow
+	}) != nil
 }
 
 func inTable(use *taint.Use) bool {

@@ -53,7 +53,7 @@ func show_balance(coins: int) -> void:
 	print(coins)
 `,
 		},
-	}, checkSenderAfterAwait, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkSenderAfterAwait, model.Ops, model.Runs, model.Taint)
 }
 
 func checkSenderAfterAwait(p *pass) {

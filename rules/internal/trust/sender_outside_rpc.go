@@ -39,7 +39,7 @@ func admit(id: int) -> void:
 	guests.append(id)
 `,
 		},
-	}, checkSenderOutsideRPC, model.Ops, model.Runs, model.Wire, model.Taint)
+	}, checkSenderOutsideRPC, model.Ops, model.Runs, model.Taint)
 }
 
 func checkSenderOutsideRPC(p *pass) {

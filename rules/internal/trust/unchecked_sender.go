@@ -41,7 +41,7 @@ func take_damage(amount: int) -> void:
 	health -= amount
 `,
 		},
-	}, checkUncheckedSender, model.Ops, model.Pairing, model.Runs, model.Wire, model.Taint)
+	}, checkUncheckedSender, model.Ops, model.Pairing, model.Runs, model.Taint)
 }
 
 func checkUncheckedSender(p *pass) {

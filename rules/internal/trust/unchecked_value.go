@@ -43,7 +43,7 @@ func steer(direction: Vector2) -> void:
 		velocity = direction.limit_length(1.0) * 200.0
 `,
 		},
-	}, checkUncheckedValue, model.Ops, model.Pairing, model.Tree, model.Runs, model.Wire, model.Taint)
+	}, checkUncheckedValue, model.Ops, model.Pairing, model.Tree, model.Runs, model.Taint)
 }
 
 func checkUncheckedValue(p *pass) {

@@ -6,7 +6,6 @@ import (
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
-	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
@@ -35,7 +34,7 @@ func options() -> TLSOptions:
 	return TLSOptions.client()
 `,
 		},
-	}, checkUnverifiedTLS, model.Wire)
+	}, checkUnverifiedTLS)
 }
 
 func checkUnverifiedTLS(p *pass) {

@@ -2,7 +2,6 @@ package upkeep
 
 import (
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/model"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -27,7 +26,7 @@ func jump() -> void:
 	print("jump")
 `,
 		},
-	}, checkSyntaxError, model.Wire)
+	}, checkSyntaxError)
 }
 
 func checkSyntaxError(p *pass) {
