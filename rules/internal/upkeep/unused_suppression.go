@@ -14,7 +14,8 @@ func unusedSuppression() *rule.Rule {
 		Summary: "A suppression names no known rule, or matches nothing although its rule ran",
 		Harm: "A misspelt or malformed suppression hides nothing. One that outlives its finding hides the next mistake in the same place. " +
 			"Correct it or remove it.",
-		Quiet:    "Its rule did not run, is off for the file, or did not finish; the file cannot be read in full.",
+		Quiet: "Its rule did not run, is off for the file, or did not finish; a file of the project, or of one that it is paired with, " +
+			"cannot be read in full. A malformed or misspelt suppression is still reported.",
 		Unproved: "It is about gdnetlint's own comments, which Godot ignores.",
 		Example: rule.Example{
 			Bad: `-- player.gd --
