@@ -38,19 +38,7 @@ run/main_scene="res://lobby.tscn"
 [autoload]
 
 Net="*res://net.gd"
--- net.gd --
-extends Node
-
-func host() -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if peer.create_server(7000, 3) == OK:
-		multiplayer.multiplayer_peer = peer
-
-func join() -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if peer.create_client("localhost", 7000) == OK:
-		multiplayer.multiplayer_peer = peer
-
+` + hostsOrJoins + `
 func _input(_event: InputEvent) -> void:
 	start()
 
@@ -61,30 +49,7 @@ func start() -> void:
 @rpc("call_local")
 func enter() -> void:
 	get_tree().change_scene_to_file("res://main.tscn")
--- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
--- unit.tscn --
-[gd_scene format=3]
-
-[sub_resource type="SceneReplicationConfig" id="1"]
-properties/0/path = NodePath(".:position")
-
-[node name="Unit" type="Node2D"]
-
-[node name="Sync" type="MultiplayerSynchronizer" parent="."]
-replication_config = SubResource("1")
--- lobby.tscn --
+` + spawnerScene + unitScene + `-- lobby.tscn --
 [gd_scene format=3]
 
 [node name="Lobby" type="Node"]
@@ -112,19 +77,7 @@ func count() -> void:
 	loaded += 1
 	if multiplayer.is_server() and loaded > multiplayer.get_peers().size():
 		$Units.add_child(UNIT.instantiate(), true)
--- net.gd --
-extends Node
-
-func host() -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if peer.create_server(7000, 3) == OK:
-		multiplayer.multiplayer_peer = peer
-
-func join() -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if peer.create_client("localhost", 7000) == OK:
-		multiplayer.multiplayer_peer = peer
-
+` + hostsOrJoins + `
 func _input(_event: InputEvent) -> void:
 	start()
 

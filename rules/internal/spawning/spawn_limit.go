@@ -21,54 +21,10 @@ func spawnLimit() *rule.Rule {
 			"Spawn limit reached!",
 		},
 		Example: rule.Example{
-			Shared: `-- unit.tscn --
-[gd_scene format=3]
-
-[sub_resource type="SceneReplicationConfig" id="1"]
-properties/0/path = NodePath(".:position")
-
-[node name="Unit" type="Node2D"]
-
-[node name="Sync" type="MultiplayerSynchronizer" parent="."]
-replication_config = SubResource("1")
--- main.gd --
-extends Node
-
-const UNIT := preload("res://unit.tscn")
-
-func _unhandled_key_input(_event: InputEvent) -> void:
-	if multiplayer.is_server():
-		$Units.add_child(UNIT.instantiate(), true)
+			Shared: unitScene + addsUnits,
+			Bad: spawnerScene + `spawn_limit = 4
 `,
-			Bad: `-- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
-spawn_limit = 4
-`,
-			Good: `-- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
-`,
+			Good: spawnerScene,
 		},
 	}, checkSpawnLimit, model.Ops, model.Tree, model.Pairing, model.Runs)
 }

@@ -26,52 +26,7 @@ func spawnOnClient() *rule.Rule {
 			"Condition \"!pinfo.recv_nodes.has(net_id)\" is true. Returning: ERR_UNAUTHORIZED",
 		},
 		Example: rule.Example{
-			Shared: `-- project.godot --
-config_version=5
-
-[application]
-
-run/main_scene="res://main.tscn"
-
-[autoload]
-
-Net="*res://net.gd"
--- net.gd --
-extends Node
-
-func host() -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if peer.create_server(7000, 3) == OK:
-		multiplayer.multiplayer_peer = peer
-
-func join() -> void:
-	var peer := ENetMultiplayerPeer.new()
-	if peer.create_client("localhost", 7000) == OK:
-		multiplayer.multiplayer_peer = peer
--- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
--- unit.tscn --
-[gd_scene format=3]
-
-[sub_resource type="SceneReplicationConfig" id="1"]
-properties/0/path = NodePath(".:position")
-
-[node name="Unit" type="Node2D"]
-
-[node name="Sync" type="MultiplayerSynchronizer" parent="."]
-replication_config = SubResource("1")
-`,
+			Shared: netAutoloaded + hostsOrJoins + spawnerScene + unitScene,
 			Bad: `-- main.gd --
 extends Node
 

@@ -27,33 +27,7 @@ func spawnStateLost() *rule.Rule {
 		Quiet: "A `spawn_function`, an RPC or the node's own start-up sets the value; a synchronizer of the server's carries it; " +
 			"the value is the zero that the node has anyway.",
 		Example: rule.Example{
-			Shared: `-- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
--- unit.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://unit.gd" id="1"]
-
-[sub_resource type="SceneReplicationConfig" id="1"]
-properties/0/path = NodePath(".:position")
-
-[node name="Unit" type="Node2D"]
-script = ExtResource("1")
-
-[node name="Sync" type="MultiplayerSynchronizer" parent="."]
-replication_config = SubResource("1")
--- unit.gd --
+			Shared: spawnerScene + scriptedUnitScene + `-- unit.gd --
 extends Node2D
 
 func _enter_tree() -> void:

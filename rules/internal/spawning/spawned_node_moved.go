@@ -25,30 +25,7 @@ func spawnedNodeMoved() *rule.Rule {
 			"An error happened during last spawn, this usually means the 'ready' signal was not emitted by the spawned node.",
 		},
 		Example: rule.Example{
-			Shared: `-- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
--- unit.tscn --
-[gd_scene format=3]
-
-[sub_resource type="SceneReplicationConfig" id="1"]
-properties/0/path = NodePath(".:position")
-
-[node name="Unit" type="Node2D"]
-
-[node name="Sync" type="MultiplayerSynchronizer" parent="."]
-replication_config = SubResource("1")
-`,
+			Shared: spawnerScene + unitScene,
 			Bad: `-- main.gd --
 extends Node
 

@@ -20,17 +20,7 @@ func unresolvedSpawnPath() *rule.Rule {
 			"Cannot find spawn node.",
 		},
 		Example: rule.Example{
-			Shared: `-- unit.tscn --
-[gd_scene format=3]
-
-[sub_resource type="SceneReplicationConfig" id="1"]
-properties/0/path = NodePath(".:position")
-
-[node name="Unit" type="Node2D"]
-
-[node name="Sync" type="MultiplayerSynchronizer" parent="."]
-replication_config = SubResource("1")
--- main.gd --
+			Shared: unitScene + `-- main.gd --
 extends Node
 `,
 			Bad: `-- main.tscn --
@@ -47,20 +37,7 @@ script = ExtResource("1")
 _spawnable_scenes = PackedStringArray("res://unit.tscn")
 spawn_path = NodePath("../Players")
 `,
-			Good: `-- main.tscn --
-[gd_scene format=3]
-
-[ext_resource type="Script" path="res://main.gd" id="1"]
-
-[node name="Main" type="Node"]
-script = ExtResource("1")
-
-[node name="Units" type="Node" parent="."]
-
-[node name="Spawner" type="MultiplayerSpawner" parent="."]
-_spawnable_scenes = PackedStringArray("res://unit.tscn")
-spawn_path = NodePath("../Units")
-`,
+			Good: spawnerScene,
 		},
 	}, checkUnresolvedSpawnPath, model.Ops)
 }
