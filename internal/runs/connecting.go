@@ -13,9 +13,6 @@ import (
 	"gdnetlint/parser"
 )
 
-// MaxSequelDepth bounds the search for uses of the tree.
-const MaxSequelDepth = 4
-
 // WhileConnecting returns why a client makes a call after it has started to connect, with no wait for the result; or nil.
 func (g *Game) WhileConnecting(call *resolve.Call) []*flow.Evidence {
 	return g.connecting.Get(g.findConnecting)[call]

@@ -16,6 +16,7 @@ func LoopedOver(call *resolve.Call) []resolve.Expr {
 	return nil
 }
 
+// AnnouncedIDs returns the uses of the peer's id in the handlers of a multiplayer signal, such as `peer_connected`.
 func (g *Game) AnnouncedIDs(signal string) []resolve.Expr {
 	var uses []resolve.Expr
 	for _, handler := range g.Ops.HandlersOf(signal) {
