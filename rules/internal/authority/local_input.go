@@ -25,10 +25,24 @@ func (c *everyCopy) localInput() *localInput {
 func (p *pass) readsInput(expr resolve.Expr) bool {
 	fn := expr.Func
 	if call, ok := expr.Syntax.(*parser.Call); ok {
-		return p.API.Does(fn.CallAt(call), api.PollsInput)
+		return p.API.Does(fn.CallAt(call), api.PollsInput) && !p.onlyOnStart(fn, call)
 	}
 	event := fn.LocalIn(expr.Syntax)
 	return event != nil && event.Param != nil && p.Flow.TriggerOf(event.Func) == api.Input
+}
+
+// onlyOnStart reports whether a place runs only as a node is made or arrives. A key that is read then steers nothing.
+func (p *pass) onlyOnStart(fn *resolve.Func, site parser.Node) bool {
+	if p.Runs.TriggersOf(fn)&^api.Start != 0 || p.Flow.AwaitBefore(fn, site) != nil {
+		return false
+	}
+	// A loop that waits, or a function that defers itself, goes on for the whole game.
+	return p.CallGraph.Ascend(fn, func(edge *flow.Edge) flow.Verdict {
+		if edge.Traits()&flow.Later != 0 || edge.FromCode() && p.Flow.AwaitBefore(edge.From, edge.Site) != nil {
+			return flow.Stop
+		}
+		return flow.Follow
+	}) == nil
 }
 
 // carries reports whether an expression takes the input on to every copy.

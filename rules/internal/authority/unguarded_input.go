@@ -19,7 +19,8 @@ func unguardedInput() *rule.Rule {
 			"With no test of who owns the instance, one player's keys move them all, or send RPCs in their names. " +
 			"Return early unless `is_multiplayer_authority()`, or turn the callback off for the other players.",
 		Quiet: "Anything may tell the copies apart: a test, `set_process` and its like, `process_mode`, a base class or a parent. " +
-			"Input that only turns a camera, or that neither moves a node, adds a scene nor sends an RPC, is not reported.",
+			"Input that is read only once, as in `_ready`, that only turns a camera, or that neither moves a node, adds a scene nor sends an RPC, " +
+			"is not reported.",
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.AddsPlayers(rule.NameAfterPeer),
 			Bad: rule.OwnedPlayer + `

@@ -3,6 +3,7 @@ package connection
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
@@ -23,7 +24,7 @@ func roleBeforePeer() *rule.Rule {
 			"autoload or in the first scene that asks once, in `_ready`, `_enter_tree` or an initializer, takes the server's branch everywhere. Ask after hosting " +
 			"or joining, or inside the handler that needs the answer.",
 		Quiet: "The question is asked again later; the function allows for offline play; an autoload or an earlier node can connect first; the scene is also loaded " +
-			"later.",
+			"later; the branch only gives the server the authority, as every peer should.",
 		Example: rule.Example{
 			Shared: `-- project.godot --
 config_version=5
@@ -109,7 +110,7 @@ func (p *pass) keepsServerAuthority(call *resolve.Call) bool {
 func (p *pass) settles(call *resolve.Call) bool {
 	fn := call.Func
 	// Under a condition of its own, such as "is this an online game?", it may not be asked at startup at all.
-	if len(p.Flow.Graph(fn).Tests(call.Syntax)) > 0 || p.askedAgain(call) {
+	if len(p.Flow.Graph(fn).Tests(call.Syntax)) > 0 || p.askedAgain(call) || p.onlyNamesServer(call) {
 		return false
 	}
 	for _, step := range p.Flow.Graph(fn).Steps {
@@ -137,16 +138,47 @@ func (p *pass) settles(call *resolve.Call) bool {
 
 // askedAgain reports whether all that hangs on a question is to connect handlers which test the role themselves.
 func (p *pass) askedAgain(question *resolve.Call) bool {
-	fn := question.Func
-	guarded := lists.Filter(fn.Calls, func(call *resolve.Call) bool {
-		return !call.Global() && slices.ContainsFunc(p.Flow.Graph(fn).Tests(call.Syntax), func(test *flow.Test) bool {
-			return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool { return part.Syntax == question.Syntax })
-		})
-	})
+	guarded := lists.Filter(question.Func.Calls, func(call *resolve.Call) bool { return !call.Global() && p.hangsOn(question, call.Syntax) })
 	return len(guarded) > 0 && !slices.ContainsFunc(guarded, func(call *resolve.Call) bool {
 		connection := p.Flow.ConnectionAt(call)
 		return connection == nil || len(connection.Handlers) != 1 || p.actsOnClient(connection.Handlers[0])
 	})
+}
+
+// hangsOn reports whether a question decides if a place in its function runs.
+func (p *pass) hangsOn(question *resolve.Call, site parser.Node) bool {
+	fn := question.Func
+	return slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
+		return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool { return part.Syntax == question.Syntax })
+	})
+}
+
+// onlyNamesServer reports whether all that hangs on a question, printing aside, is `set_multiplayer_authority(1)`.
+func (p *pass) onlyNamesServer(question *resolve.Call) bool {
+	var names, acts bool
+	walk := &flow.Sequel{
+		Graph:   p.CallGraph,
+		Ends:    func(*resolve.Func, *flow.Step) bool { return false },
+		SetsOff: func(*resolve.Call) []*resolve.Func { return nil },
+		Through: func(fn *resolve.Func, site parser.Node) bool { return fn != question.Func || p.hangsOn(question, site) },
+		Visit: func(fn *resolve.Func, site parser.Node, _ flow.Route) flow.Verdict {
+			call := flow.CallAt(fn, site)
+			switch write := fn.WriteAt(site); {
+			case call == nil:
+				acts = acts || write != nil && write.Local == nil
+			case p.API.Does(call, api.SetsAuthority) && call.Arg(0).Const == int64(1):
+				names = true
+			case !call.Global():
+				_, statement := fn.Parent(site).(*parser.ExprStmt)
+				acts = acts || statement && !slices.ContainsFunc(p.Flow.Out(flow.Vertex{Func: fn}), func(edge *flow.Edge) bool {
+					return edge.Site == site && edge.To.Func != nil && (edge.Kind == flow.Called || edge.Kind == flow.Deferred)
+				})
+			}
+			return flow.Follow
+		},
+	}
+	walk.Enter(question.Func, nil)
+	return names && !acts
 }
 
 // actsOnClient reports whether a client gets, in a function or below it, to more than tests and the game's own calls.

@@ -17,7 +17,7 @@ func rpcArgCount() *rule.Rule {
 		Harm: "Godot does not count an RPC's arguments when the script compiles. The sender sees no error, and the receiver drops the call. Two common " +
 			"causes are `rpc_id` without the peer id, which then takes the first argument for it, and a peer id given to `rpc`.",
 		Quiet: "Only the sender's own stub disagrees; the receiver has default values or is variadic; a signal supplies arguments; the receiving side is " +
-			"unknown.",
+			"unknown; a `has_method` test rules out each script that has the RPC.",
 		GodotPrints: []string{
 			"RPC - 'METHOD': Method expected N argument(s), but called with COUNT",
 			"rpc() aborted in script local call:  - 'METHOD': Method expected N argument(s), but called with COUNT.",
@@ -80,7 +80,7 @@ func checkRPCArgCount(p *pass) {
 // miscountedFor returns the receivers of a send if none of them takes as many arguments as it has.
 func (p *pass) miscountedFor(send *netops.Send) []*netops.RPC {
 	receivers := p.Wire.PossibleReceivers(send)
-	if !send.Counted || takes(receivers, len(send.Args)) || p.Ops.Configured(send.On, send.Method) {
+	if !send.Counted || takes(receivers, len(send.Args)) || p.Ops.Configured(send.On, send.Method) || p.ducksOut(send) {
 		return nil
 	}
 	return receivers

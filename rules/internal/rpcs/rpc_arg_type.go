@@ -69,6 +69,9 @@ func checkRPCArgType(p *pass) {
 		if send.Method == "" || len(send.Args) == 0 || !send.Counted {
 			continue
 		}
+		if p.ducksOut(send) {
+			continue
+		}
 		receivers := slices.DeleteFunc(p.Wire.PossibleReceivers(send), func(rpc *netops.RPC) bool { return !rpc.Takes(len(send.Args)) })
 		if len(receivers) == 0 || p.Ops.Configured(send.On, send.Method) {
 			continue

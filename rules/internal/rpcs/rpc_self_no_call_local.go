@@ -11,6 +11,7 @@ import (
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/internal/tree"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -20,7 +21,8 @@ func rpcSelfNoCallLocal() *rule.Rule {
 		Summary: "A peer sends an RPC to itself, and the RPC lacks `call_local`",
 		Harm: "`rpc_id(1, ...)` is how a client asks the server for something. When the server is also a player, its own request goes to itself, " +
 			"and Godot refuses that unless the RPC has `call_local`. The feature works for everyone but the host. " +
-			"The same holds for a peer's own id, for the authority's id on the authority, and for the reply to a request that the host made of itself.",
+			"The same holds for a peer's own id, for the authority's id on the authority, and for the reply to a request that the host made of itself. " +
+			"It is a note if the host also calls the function directly, so that only an error is printed.",
 		Quiet:       "Only clients reach the call; the server is dedicated; a test on the way may depend on the role in a manner that gdnetlint cannot read.",
 		GodotPrints: []string{"RPC 'METHOD' on yourself is not allowed by selected mode."},
 		Fix: "Adds `\"call_local\"`. It is unsafe if the RPC is also sent in another way, since it would then run on that sender too, " +
@@ -64,6 +66,13 @@ func checkRPCSelfNoCallLocal(p *pass) {
 		if senders == 0 {
 			continue
 		}
+		if direct := p.hostsOwnCall(send, rpcs[0]); direct != nil && senders == role.Host {
+			p.Report(send.At(), "a playing host sends %s to itself, which prints an error, and also calls it directly", send.Label()).
+				Severity(finding.Note).
+				Related(direct.At, "the host calls it here").
+				Help("send it only `if not multiplayer.is_server()`")
+			continue
+		}
 		var r rule.Report
 		switch {
 		case p.Ops.ToSender(send):
@@ -81,6 +90,43 @@ func checkRPCSelfNoCallLocal(p *pass) {
 			Help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
 			FixSafeIf(onlyToServer && len(p.CallGraph.Callers(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", addCallLocal(rpc))
 	}
+}
+
+// hostsOwnCall returns a direct call of an RPC's function, if the host makes one on each of its ways to a send.
+// `call_local` would then run the function twice. One that reads the sender does not work when it is called directly.
+func (p *pass) hostsOwnCall(send *netops.Send, rpc *netops.RPC) (direct *flow.Edge) {
+	calls := p.CallGraph.CallSites(rpc.Func)
+	if len(calls) == 0 || p.Runs.ConsultsSender(rpc.Func) {
+		return nil
+	}
+	const onHost = api.AnyTrigger &^ (api.Connected | api.Failed | api.Disconnected)
+	without := p.CallGraph.Paths(flow.Search{From: onHost, Through: func(fn *resolve.Func, site parser.Node) bool {
+		if p.Runs.PeersAt(fn, site)&role.Host == 0 {
+			return false
+		}
+		index := slices.IndexFunc(calls, func(call *flow.Edge) bool { return call.From == fn && p.hostAlsoGets(call, site) })
+		if index >= 0 && direct == nil {
+			direct = calls[index]
+		}
+		return index < 0
+	}})
+	if without.Reach(send.Func, send.Syntax) {
+		return nil
+	}
+	return direct
+}
+
+// hostAlsoGets reports whether a host that gets to a place also makes a call on self in the same function.
+func (p *pass) hostAlsoGets(call *flow.Edge, site parser.Node) bool {
+	fn, graph := call.From, p.Flow.Graph(call.From)
+	if call.Traits()&(flow.Unsure|flow.OtherObject) != 0 || p.Runs.Passing(fn, call.Site)&role.Host == 0 {
+		return false
+	}
+	shared := graph.Tests(site)
+	return (graph.Reaches(site, call.Site) || graph.Reaches(call.Site, site)) &&
+		!slices.ContainsFunc(graph.Tests(call.Site), func(test *flow.Test) bool {
+			return !slices.Contains(shared, test) && !p.Runs.TestsServer(fn, test)
+		})
 }
 
 // mayAnswerItself reports whether an RPC leads to a reply that Godot would refuse in turn, once the host is the caller.
