@@ -23,7 +23,7 @@ func lateJoinerState() *rule.Rule {
 		Harm: "An RPC reaches the peers that are there when it is sent. Someone who joins later sees the first value: a closed door that is open for everyone else. " +
 			"Replicate the variable with a MultiplayerSynchronizer, or send it to each newcomer.",
 		Quiet: "A synchronizer has the variable; the script sends an RPC to single peers, or sends one when a peer joins; the value is sent or changed every frame; " +
-			"a timer, an animation or a tween puts it back; " +
+			"a timer, an animation or a tween puts it back; it is worked out anew before each use; the RPC frees the node; " +
 			"the game takes one client, sets `refuse_new_connections`, or starts its matches by changing everyone's scene.",
 		Example: rule.Example{
 			Shared: `-- net.gd --
@@ -136,7 +136,14 @@ func (p *pass) recurs(send *netops.Send) bool {
 	undoes := delayed && len(p.Ops.SendsNamed(send.Method)) > 1
 	rpc := p.Ops.Delivery(send)
 	lossy := rpc != nil && rpc.Transfer != "reliable"
-	return undoes || p.Runs.EveryFrame(send.Func, send.Syntax) != nil || lossy && p.Runs.Streams(send)
+	return undoes || p.Runs.EveryFrame(send.Func, send.Syntax) != nil || lossy && p.Runs.Streams(send) || p.answersEveryFrame(send)
+}
+
+// answersEveryFrame reports whether a send is the unconditional reply to an RPC that comes on every frame.
+func (p *pass) answersEveryFrame(send *netops.Send) bool {
+	asked := p.Ops.RPCOf(send.Func)
+	return asked != nil && p.Runs.OnlyRoleTests(send.Func, send.Syntax) &&
+		slices.ContainsFunc(p.Ops.SendsOf(asked.Func.Class, asked.Name), func(ask *netops.Send) bool { return p.Runs.EveryFrame(ask.Func, ask.Syntax) != nil })
 }
 
 // lastingWrites returns the writes by which an RPC, or a helper of its node, changes lasting state on clients.
@@ -147,12 +154,44 @@ func (p *pass) lastingWrites(rpc *netops.RPC, local *flow.Paths) (writes []*reso
 				continue
 			}
 			// A node is no value to send.
-			if member := flow.Written(write); member != nil && !member.Value().IsObject() && p.onlyByRPC(member, local) {
+			member := flow.Written(write)
+			if member != nil && !member.Value().IsObject() && p.onlyByRPC(member, local) && !p.isScratch(member, write) && !p.endsNode(write) {
 				writes = append(writes, write)
 			}
 		}
 	}
 	return writes
+}
+
+// isScratch reports whether a member serves as a local: the write works it out from other state, and comes before every use.
+func (p *pass) isScratch(member *resolve.Var, write *resolve.Write) bool {
+	fn := write.Func
+	if write.Op != "=" || write.Key != nil || member.Setter != nil || fn.Eval(write.Value).Const != nil ||
+		flow.Contains(fn, write.Value, func(part resolve.Expr) bool {
+			return part.Func.LocalIn(part.Syntax) != nil || part.Func.Variable(part.Syntax) == member
+		}) {
+		return false
+	}
+	uses := lists.Filter(p.Mentions(member.Name), func(use resolve.Expr) bool {
+		assign, ok := use.Func.Parent(use.Syntax).(*parser.Assign)
+		return use.Func.Variable(use.Syntax) == member && (!ok || assign.Op != "=" || assign.Target != use.Syntax)
+	})
+	graph := p.Flow.Graph(fn)
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use resolve.Expr) bool {
+		return use.Func != fn || !graph.Unavoidable(use.Syntax, func(step *flow.Step) bool { return step == graph.At(write.Syntax) })
+	})
+}
+
+// endsNode reports whether the node or its parent is freed whenever a write is made, so that no value lasts.
+func (p *pass) endsNode(write *resolve.Write) bool {
+	fn := write.Func
+	return slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool {
+		parent := flow.CallIn(fn, call.Receiver)
+		own := call.On().Self || parent != nil && parent.Name == "get_parent" && parent.On().Self
+		graph := p.Flow.Graph(fn)
+		return own && p.API.Does(call, api.FreesNode) && graph.Reaches(write.Syntax, call.Syntax) &&
+			slices.Equal(graph.Tests(call.Syntax), graph.Tests(write.Syntax))
+	})
 }
 
 // readsEngine spots `aim = get_global_mouse_position()` and `target = player` in a loop over a group: each peer finds its own value.

@@ -7,6 +7,7 @@ import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
@@ -17,7 +18,8 @@ func uncheckedCreate() *rule.Rule {
 		Name: "unchecked-create", Topic: rule.TopicConnection, Severity: finding.Note,
 		Summary: "The result of `create_server` or `create_client` is dropped",
 		Harm: "When the port is taken or the address is wrong, the call fails and Godot refuses the peer. " +
-			"The game goes on offline, where `is_server()` is true, so it looks like a server that nobody joins. Test the result, and tell the player.",
+			"The game goes on offline, where `is_server()` is true, so it looks like a server that nobody joins. Test the result, and tell the player. " +
+			"The calls of one script are one finding, unless the script has a suppression or only some can be fixed.",
 		Quiet: "`get_connection_status()` is tested afterwards; an ENet client is given a fixed IP address or `localhost`, which cannot fail yet; " +
 			"the call is of the project's own function of that name.",
 		GodotPrints: []string{
@@ -48,6 +50,11 @@ func host() -> void:
 }
 
 func checkUncheckedCreate(p *pass) {
+	type habit struct {
+		script  *project.Script
+		fixable bool
+	}
+	first := map[habit]rule.Report{}
 	for _, endpoint := range p.Ops.Endpoints() {
 		fn := endpoint.Func
 		stmt, dropped := fn.Parent(endpoint.Syntax).(*parser.ExprStmt)
@@ -59,10 +66,30 @@ func checkUncheckedCreate(p *pass) {
 		if _, misassigned := p.misassigned(endpoint); misassigned {
 			continue
 		}
-		p.Report(endpoint.At(), "the result of `%s` is dropped, so if it fails the game goes on offline, where `is_server()` is true", endpoint.Name).
-			Help("compare the result with `OK` before you assign the peer").
-			UnsafeFix("Return if it fails", returnOnFailure(p, endpoint, stmt)...)
+		edits := returnOnFailure(p, endpoint, stmt)
+		key := habit{fn.Class.Script, len(edits) > 0 && !slices.Contains(edits, rule.Edit{})}
+		// A suppression is meant for one call, and must neither hide nor leave the others.
+		if found, repeats := first[key]; repeats && !key.script.NamesLinter {
+			found.Related(endpoint.At(), "the result of this `%s` is dropped too", endpoint.Name)
+			if key.fixable {
+				found.UnsafeFix("Return if one fails", slices.Concat(found.Finding.Fix.Edits, edits)...)
+			}
+			continue
+		}
+		harm, help := "the game goes on offline, where `is_server()` is true", "before you assign the peer"
+		if p.polledByHand(endpoint) {
+			harm, help = "nothing connects and nobody is told", "before you use the peer"
+		}
+		first[key] = p.Report(endpoint.At(), "the result of `%s` is dropped, so if it fails %s", endpoint.Name, harm).
+			Help("compare the result with `OK` %s", help)
+		first[key].UnsafeFix("Return if it fails", edits...)
 	}
+}
+
+// polledByHand reports whether the game polls the peer itself, and so uses it without a MultiplayerAPI.
+func (p *pass) polledByHand(endpoint *netops.Endpoint) bool {
+	holder := endpoint.Func.Variable(endpoint.Receiver)
+	return holder != nil && slices.ContainsFunc(p.Calls("poll"), func(poll *resolve.Call) bool { return poll.Func.Variable(poll.Receiver) == holder })
 }
 
 // cannotFail spots `create_client("127.0.0.1", 7000)`: a client only fails at once on an address that does not resolve.

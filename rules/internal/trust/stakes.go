@@ -15,6 +15,8 @@ type traits struct {
 	number, stock bool
 	// counted is added to or taken from. For a clock, that is by the frame's time.
 	counted, clock bool
+	// measured changes by other steps than one. watched is compared by size, or handed to a signal or to a control's method.
+	measured, watched bool
 	// decides is compared with a fixed limit: `if leben <= 0`. shown is put on the screen.
 	decides, shown bool
 	// chooses picks one of several things: it is an enum, an index, a peer's id, or a count of those who have answered.
@@ -93,6 +95,9 @@ func (s *stakes) learn(t *traits, mention resolve.Expr) {
 	for _, outer := range fn.Enclosing(mention.Syntax) {
 		if assign, ok := outer.(*parser.Assign); ok {
 			s.learnAssignment(t, mention, assign)
+		} else if syntax, ok := outer.(*parser.Call); ok {
+			call := fn.CallAt(syntax)
+			t.watched = t.watched || call != nil && (call.Name == "emit" || call.Name == "emit_signal" || api.ShowsText(call.Name))
 		}
 	}
 }
@@ -103,7 +108,7 @@ func learnComparison(t *traits, op string, other resolve.Expr) {
 		return
 	}
 	_, fixed := other.Value().Number()
-	t.decides = t.decides || fixed && ordered
+	t.decides, t.watched = t.decides || fixed && ordered, t.watched || ordered
 	// As in `if loaded == players.size()`.
 	t.chooses = t.chooses || flow.Contains(other.Func, other.Syntax, func(part resolve.Expr) bool {
 		call := flow.CallIn(part.Func, part.Syntax)
@@ -117,6 +122,8 @@ func (s *stakes) learnAssignment(t *traits, mention resolve.Expr, assign *parser
 		if steps(fn, assign) {
 			timed := s.frameTime.May(resolve.Expr{Func: fn, Syntax: assign.Value})
 			t.counted, t.clock = t.counted || !timed, t.clock || timed
+			step, _ := fn.Eval(assign.Value).Number()
+			t.measured = t.measured || step != 1
 		}
 		t.places = t.places || api.Places(flow.LastName(assign.Value))
 	} else if assign.Value.Range().Contains(mention.Syntax.Range()) {
@@ -159,6 +166,12 @@ func (s *stakes) matters(change *taint.Change) bool {
 	}
 	t := s.of(change.Member)
 	return t.quantity() || t.places || t.number && !t.chooses && !t.clock && (t.shown || s.Ops.Replicates(change.Name))
+}
+
+// slight reports whether a change is of a count that only keeps the books, such as of the peers that have loaded.
+func (s *stakes) slight(change *taint.Change) bool {
+	t := s.of(change.Member)
+	return t.counted && !t.measured && !t.stock && !t.watched && !t.shown && !t.places && change.Member.Setter == nil && !s.Ops.Replicates(change.Name)
 }
 
 // proven reports whether more than one thing shows that a member decides the game.

@@ -1,6 +1,8 @@
 package trust
 
 import (
+	"slices"
+
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
@@ -16,9 +18,12 @@ func uncheckedSender() *rule.Rule {
 			"node, changes an amount that the game keeps, or stores the caller's number or entry, a modified client can do so at will. " +
 			"`is_server()` and `is_multiplayer_authority()` say where the code runs, not who asked. Compare " +
 			"`multiplayer.get_remote_sender_id()` with the peer that may call, or make it an `\"authority\"` RPC. It is a note if little " +
-			"shows that the state decides the game. Under the `competitive` profile, any change of a script's state counts.",
+			"shows that the state decides the game. The notes of one script are one finding, unless the script has a suppression. " +
+			"Under the `competitive` profile, any change of a script's state counts, and notes are not joined.",
 		Quiet: "The RPC is a stub, or only touches controls, sprites, particles or sounds; it, a helper or a signal handler uses the " +
-			"sender, even just as a key; `peer-id-from-argument` reports it.",
+			"sender, even just as a key; `peer-id-from-argument` reports it. Unless the profile is `competitive`, there is also no note " +
+			"for a count by ones that is not limited, shown, emitted or replicated; nor, in a game that a player hosts, " +
+			"for an RPC with no parameters that clients send to an autoload or to a level's root.",
 		Example: rule.Example{
 			Bad: `-- player.gd --
 extends Node
@@ -41,7 +46,7 @@ func take_damage(amount: int) -> void:
 	health -= amount
 `,
 		},
-	}, checkUncheckedSender, model.Ops, model.Pairing, model.Runs, model.Taint)
+	}, checkUncheckedSender, model.Ops, model.Pairing, model.Runs, model.Tree, model.Wire, model.Taint)
 }
 
 func checkUncheckedSender(p *pass) {
@@ -58,6 +63,8 @@ func checkUncheckedSender(p *pass) {
 		}
 		rpcsOf[change], shown[change] = append(rpcsOf[change], rpc), shown[change] || matters
 	}
+	softened := len(changes) > 0 && rule.Trust.Softens(p.Game)
+	var notes []senderNote
 	for _, change := range changes {
 		rpcs, folded := rpcsOf[change], []*netops.RPC(nil)
 		if len(rpcs) > mostAlike {
@@ -75,8 +82,13 @@ func checkUncheckedSender(p *pass) {
 			if change.SoundsCosmetic || !rule.Competitive.Runs(p.Profile) && !search.grave(change) {
 				found.Severity(finding.Note)
 			}
+			if !found.Competitive && !rule.Competitive.Runs(p.Profile) && (softened || found.Finding.Severity == finding.Note) {
+				found.Competitive = search.slight(change) || softened && !slices.ContainsFunc(rpcsOf[change], p.grantsMore)
+				notes = append(notes, senderNote{found, rpc, change, search.grave(change)})
+			}
 		}
 	}
+	foldNotes(notes)
 }
 
 // mostAlike is how many RPCs that lead to one line get a finding each. More become one finding.
