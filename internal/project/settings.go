@@ -91,9 +91,7 @@ func (p *Project) MainScenes() []*Scene {
 type Autoload struct {
 	Name string
 	Node *Node
-	// Global is set when scripts can use the name as a variable.
-	Global bool
-	At     Location
+	At   Location
 }
 
 func (p *Project) addAutoloads() {
@@ -103,7 +101,7 @@ func (p *Project) addAutoloads() {
 		return
 	}
 	for _, property := range section.Props {
-		reference, global := strings.CutPrefix(property.Value.Text, "*")
+		reference := strings.TrimPrefix(property.Value.Text, "*")
 		res := p.resolveAutoload(property.Key, reference)
 		node := &Node{Name: property.Key, Parent: p.root, script: p.Script(res), project: p}
 		if scene := p.Scene(res); scene != nil {
@@ -112,7 +110,7 @@ func (p *Project) addAutoloads() {
 			node.opaque = true
 		}
 		p.root.children = append(p.root.children, node)
-		p.Autoloads = append(p.Autoloads, &Autoload{property.Key, node, global, p.Settings.Locate(property.Span)})
+		p.Autoloads = append(p.Autoloads, &Autoload{property.Key, node, p.Settings.Locate(property.Span)})
 	}
 }
 

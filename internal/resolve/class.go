@@ -44,7 +44,6 @@ const (
 
 // Signal is a signal that a script declares.
 type Signal struct {
-	Class  *Class
 	Syntax *parser.Signal
 }
 
@@ -75,7 +74,7 @@ func (x *indexer) newClass(syntax *parser.Class, outer *Class) *Class {
 			x.vars.Push(x.declareVar(c, member))
 			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)
 		case *parser.Signal:
-			signal := &Signal{c, member}
+			signal := &Signal{member}
 			c.declare(member.Name.Name, signal)
 			c.signals = append(c.signals, signal)
 			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)

@@ -28,8 +28,6 @@ const (
 type opacity struct {
 	kind  GuardKind
 	peers role.Set
-	// test is the guard of that kind.
-	test *flow.Test
 }
 
 // GuardAt returns the worst kind of the tests that decide whether a place runs.
@@ -80,7 +78,7 @@ func (v variation) opacityAt(fn *resolve.Func, node parser.Node) (worst opacity)
 		}
 		if kind := v.kindOfTest(fn, test); kind != Understood {
 			if worst.peers |= open; kind > worst.kind {
-				worst.kind, worst.test = kind, test
+				worst.kind = kind
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"cmp"
 	"slices"
 
 	"gdnetlint/internal/api"
@@ -253,34 +252,4 @@ func Witness(edge *flow.Edge) *flow.Evidence {
 		says = fn.Describe() + " is called here"
 	}
 	return &flow.Evidence{At: edge.At, Says: says}
-}
-
-// Doubt returns why no peer is known to get to a place, or nil if one is.
-func (g *Game) Doubt(fn *resolve.Func, node parser.Node) *flow.Evidence {
-	if g.ReachAt(fn, node).Surely(role.Anyone) {
-		return nil
-	}
-	doubt := g.opaqueGuard(fn, node)
-	if doubt == nil {
-		path := g.CallGraph.Ascend(fn, func(edge *flow.Edge) flow.Verdict {
-			if edge.From != nil {
-				doubt = g.opaqueGuard(edge.From, edge.Site)
-			}
-			if doubt != nil || edge.Source() == (flow.Vertex{}) && edge.Kind != flow.Received {
-				return flow.Stop
-			}
-			return flow.Follow
-		})
-		if doubt == nil && path != nil {
-			doubt = Witness(path.First())
-		}
-	}
-	return cmp.Or(doubt, &flow.Evidence{At: fn.At(), Says: "nothing is known to run " + fn.Describe()})
-}
-
-func (g *Game) opaqueGuard(fn *resolve.Func, node parser.Node) *flow.Evidence {
-	if opacity := g.opacityAt(fn, node); opacity.kind == Opaque && opacity.test != nil {
-		return &flow.Evidence{At: fn.Locate(opacity.test.Cond), Says: "this test may depend on the peer's role"}
-	}
-	return nil
 }

@@ -22,9 +22,6 @@ func (g *Game) solveTriggers(vertex flow.Vertex, get func(flow.Vertex) api.Trigg
 // OnStart reports whether the engine runs a function once, when its node is made or enters the tree.
 func (g *Game) OnStart(fn *resolve.Func) bool { return g.Flow.TriggerOf(fn)&api.Start != 0 }
 
-// PerFrame reports whether the engine runs a function on every frame, or on every physics frame.
-func (g *Game) PerFrame(fn *resolve.Func) bool { return g.Flow.TriggerOf(fn)&api.Tick != 0 }
-
 // Unconditional reports whether a place runs whenever its node enters the tree.
 func (g *Game) Unconditional(fn *resolve.Func, site parser.Node) bool {
 	return g.unconditional.Reach(fn, site)

@@ -3,7 +3,6 @@ package taint
 import (
 	"slices"
 
-	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -103,12 +102,6 @@ func (g *Game) Receivers(send *netops.Send) []*resolve.Func {
 		return funcs
 	}
 	return nil
-}
-
-// Conversion reports whether a call's result is its arguments in another type, and whether it is a number.
-func Conversion(call *resolve.Call) (converts, numeric bool) {
-	row := api.Values(call)
-	return row.Transfer == api.Converts, row.Numeric
 }
 
 // IsNumeric reports whether a type is a number, a vector or a transform.
