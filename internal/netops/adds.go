@@ -90,6 +90,7 @@ func (g *Game) AddsFrom(origin resolve.Expr) []*Add {
 	})[origin], g.PlainAddsFrom(origin.Func, origin))
 }
 
+// PlainAddsFrom returns where a function or its lambdas add the plain node that an expression makes.
 func (g *Game) PlainAddsFrom(fn *resolve.Func, origin resolve.Expr) []*Add {
 	adds := lists.Filter(g.addsAmong(lists.Filter(fn.Calls, addsPlainNode)), func(add *Add) bool { return slices.Contains(add.Child.Origins, origin) })
 	for _, lambda := range fn.Lambdas {

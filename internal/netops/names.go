@@ -65,6 +65,7 @@ func wordsIn(name string) iter.Seq[string] {
 	}
 }
 
+// WordsOf splits an identifier into its words.
 func WordsOf(name string) []string { return slices.Collect(wordsIn(name)) }
 
 // HasWord reports whether one of a name's words matches.

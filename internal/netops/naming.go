@@ -90,6 +90,7 @@ func (g *Game) mayName(write *resolve.Write, add *Add) bool {
 	})
 }
 
+// MayBeOfClass reports whether a value has a related class, or may have one that is not known.
 func MayBeOfClass(value *resolve.Value, class *resolve.Class) bool {
 	return slices.ContainsFunc(value.Classes, class.Related) || value.Partial && value.Class == nil
 }

@@ -7,9 +7,10 @@ import (
 )
 
 // PeerAssignments returns the writes of a MultiplayerAPI's multiplayer_peer.
-func (g *Game) PeerAssignments() []*resolve.Write { return g.ApiWrites("multiplayer_peer") }
+func (g *Game) PeerAssignments() []*resolve.Write { return g.APIWrites("multiplayer_peer") }
 
-func (g *Game) ApiWrites(property string) []*resolve.Write {
+// APIWrites returns the game's assignments to a property of what may be a MultiplayerAPI.
+func (g *Game) APIWrites(property string) []*resolve.Write {
 	return lists.Filter(g.Writes(property), func(write *resolve.Write) bool {
 		on := write.On()
 		return write.Local == nil && write.Receiver != nil && (on.Name == "" || on.Is("MultiplayerAPI")) && !flow.IsTestOrEditorCode(write.Func)

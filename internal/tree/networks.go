@@ -20,6 +20,7 @@ type Network struct {
 	owner *resolve.Class
 }
 
+// TreeRoot is the path of the root window.
 const TreeRoot = "/root"
 
 // Networks returns the game's networks, the default one first.
@@ -62,6 +63,7 @@ func (g *Game) branchesAt(call *resolve.Call) []*Network {
 	return []*Network{{Game: g, Root: roots[0], owner: call.Func.Class}}
 }
 
+// NetworksOf returns the networks that a class sets up, or else those that its nodes lie in. The first of networks is the default.
 func (g *Game) NetworksOf(class *resolve.Class, networks []*Network) []*Network {
 	if owned := lists.Filter(networks[1:], func(network *Network) bool { return network.owner.Related(class) }); len(owned) > 0 {
 		return owned
@@ -78,6 +80,7 @@ func (g *Game) NetworksOf(class *resolve.Class, networks []*Network) []*Network 
 	return found
 }
 
+// NetworkAt returns the innermost network that holds a path, or else the first.
 func NetworkAt(path string, networks []*Network) *Network {
 	best := networks[0]
 	for _, network := range networks[1:] {

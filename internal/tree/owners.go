@@ -79,6 +79,7 @@ func (g *Game) OwnerOfClass(class *resolve.Class) Owner {
 	})
 }
 
+// PeerOwned reports whether a node is known to be given to a peer.
 func (g *Game) PeerOwned(node *project.Node) bool { return g.OwnerOf(node) == PeerOwned }
 
 // OwnerOfSpawner returns who has authority over a spawner.

@@ -7,6 +7,7 @@ import (
 	"gdnetlint/internal/netops"
 )
 
+// SharedNames counts the RPC names that two tables both have.
 func SharedNames(a, b *netops.Table) int {
 	return len(lists.Filter(a.Names, func(name string) bool { return b.ByName[name] != nil }))
 }

@@ -78,7 +78,7 @@ func checkAuthNeverCompleted(p *pass) {
 
 // authCallbacks returns the writes that turn authentication on.
 func (p *pass) authCallbacks() []*resolve.Write {
-	return lists.Filter(p.Ops.ApiWrites("auth_callback"), func(write *resolve.Write) bool {
+	return lists.Filter(p.Ops.APIWrites("auth_callback"), func(write *resolve.Write) bool {
 		funcs, _ := write.Assigned().Funcs()
 		return len(funcs) > 0
 	})

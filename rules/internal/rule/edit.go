@@ -22,6 +22,7 @@ func (r Report) UnsafeFix(title string, edits ...Edit) {
 	r.FixSafeIf(false, title, edits...)
 }
 
+// FixSafeIf attaches a fix, unless it has no edits or one of them is withheld.
 func (r Report) FixSafeIf(safe bool, title string, edits ...Edit) {
 	if len(edits) > 0 && !slices.Contains(edits, Edit{}) {
 		r.Finding.Fix = &finding.Fix{Title: title, Safe: safe, Edits: edits}
@@ -55,6 +56,7 @@ func inBrokenMember(script *project.Script, span parser.Span) bool {
 	return slices.ContainsFunc(script.Syntax.Errors, func(e parser.Error) bool { return start <= e.Start && e.Start <= end })
 }
 
+// InsertAt puts text at a byte offset.
 func InsertAt(script *project.Script, offset int, text string) Edit {
 	return Replace(script, parser.Span{Start: offset, End: offset}, text)
 }

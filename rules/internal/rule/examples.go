@@ -61,10 +61,11 @@ func remove_player(id: int) -> void:
 `
 }
 
+// Parts of that game.
 const (
 	NameAfterPeer = "player.name = str(id)"
 	PlayerScript  = "-- player.gd --\nextends CharacterBody2D\n"
-	// ownedPlayer is a player's script that takes its authority in the right way.
+	// OwnedPlayer is a player's script that takes its authority in the right way.
 	OwnedPlayer = PlayerScript + `
 func _enter_tree() -> void:
 	set_multiplayer_authority(name.to_int())

@@ -29,17 +29,20 @@ const (
 // [analysis.Diagnostic] has no room for: severity, help and the node's path.
 type Report struct{ *finding.Finding }
 
+// Report adds a finding with the rule's own severity.
 func (p *Pass) Report(at project.Location, format string, args ...any) Report {
 	found := &finding.Finding{Rule: p.rule.Name, Severity: p.rule.Severity, At: at, Message: fmt.Sprintf(format, args...)}
 	p.Findings = append(p.Findings, found)
 	return Report{found}
 }
 
+// Help sets the advice.
 func (r Report) Help(format string, args ...any) Report {
 	r.Finding.Help = fmt.Sprintf(format, args...)
 	return r
 }
 
+// Related points to another place. The finding's own is passed over.
 func (r Report) Related(at project.Location, format string, args ...any) Report {
 	if at != r.At {
 		r.Finding.Related = append(r.Finding.Related, finding.Related{At: at, Message: fmt.Sprintf(format, args...)})
@@ -47,6 +50,7 @@ func (r Report) Related(at project.Location, format string, args ...any) Report 
 	return r
 }
 
+// Because adds evidence as related places. A piece may be nil.
 func (r Report) Because(evidence ...*flow.Evidence) Report {
 	for _, piece := range evidence {
 		if piece != nil {
@@ -56,6 +60,7 @@ func (r Report) Because(evidence ...*flow.Evidence) Report {
 	return r
 }
 
+// Severity replaces the rule's severity for this finding.
 func (r Report) Severity(severity finding.Severity) Report {
 	r.Finding.Severity = severity
 	return r
