@@ -69,9 +69,11 @@ func TestReadmeLinksEveryPage(t *testing.T) {
 
 func TestEveryRuleHasItsFileAndFixture(t *testing.T) {
 	for _, rule := range rules.All() {
-		for _, name := range []string{"rules/" + strings.ReplaceAll(rule.Name, "-", "_") + ".go", "fixtures/rules/" + rule.Name} {
-			if _, err := os.Stat(filepath.Join(sourceRoot, name)); err != nil {
-				t.Errorf("%s: %v", rule.Name, err)
+		for _, name := range []string{"rules/internal/*/" + strings.ReplaceAll(rule.Name, "-", "_") + ".go", "fixtures/rules/" + rule.Name} {
+			found, err := fs.Glob(os.DirFS(sourceRoot), name)
+			must(t, err)
+			if len(found) != 1 {
+				t.Errorf("%s: want one %s, got %q", rule.Name, name, found)
 			}
 		}
 	}

@@ -67,7 +67,8 @@ func tryCommits(game *sandbox) {
 	game.write("game/client/lobby.gd", clientScript+extraRPC)
 	game.commitPasses()
 
-	// Only the deleted file configures the spawner.
+	// Only the deleted file configures the spawner. The lobby names the scene, since one that is never used gets only notes.
+	game.write("game/client/lobby.gd", clientScript+extraRPC+"\nconst ARENA = preload(\"res://arena.tscn\")\n")
 	game.write("game/client/arena.tscn", spawnerScene)
 	game.write("game/client/setup.gd", spawnerSetup)
 	game.commitPasses()
