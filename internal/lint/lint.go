@@ -138,7 +138,7 @@ func (w *Workspace) runRules(group []*model.Game) (findings []finding.Finding, f
 	}
 	w.begin("checking %s", group[0].Name())
 	var finished []string
-	for i, run := range parallel.Map(chosen, func(rule *rules.Rule) ruleRun { return runRule(rule, group) }) {
+	for i, run := range parallel.MapWaiting(chosen, func(rule *rules.Rule) ruleRun { return runRule(rule, group) }) {
 		if run.err != nil {
 			failures = append(failures, run.err)
 		} else {

@@ -21,6 +21,15 @@ func Do(jobs ...func()) { Each(jobs, func(job func()) { job() }) }
 
 // Start begins a [Map] on all cores but the caller's. The function that it returns joins in, and gives the results.
 func Start[T, R any](items []T, work func(T) R) (wait func() []R) {
+	return start(runtime.GOMAXPROCS(0), items, work)
+}
+
+// MapWaiting is [Map] for work that at times waits for another item's. Spare workers keep the cores busy meanwhile.
+func MapWaiting[T, R any](items []T, work func(T) R) []R {
+	return start(2*runtime.GOMAXPROCS(0), items, work)()
+}
+
+func start[T, R any](count int, items []T, work func(T) R) (wait func() []R) {
 	results := make([]R, len(items))
 	var next atomic.Int64
 	var failure atomic.Pointer[any]
@@ -35,7 +44,7 @@ func Start[T, R any](items []T, work func(T) R) (wait func() []R) {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+	for range min(count, len(items)) - 1 {
 		workers.Go(drain)
 	}
 	return func() []R {
