@@ -27,7 +27,11 @@ func (g *Game) findPerPlayer() map[*project.Scene]*flow.Evidence {
 	if !g.Ops.Multiplayer() {
 		return scenes
 	}
-	for _, add := range g.Ops.Adds() {
+	var adds []*netops.Add
+	if g.namesAfterPeers() {
+		adds = g.Ops.Adds()
+	}
+	for _, add := range adds {
 		if len(add.Scenes) == 0 {
 			continue
 		}
@@ -64,6 +68,11 @@ func (g *Game) findPerPlayer() map[*project.Scene]*flow.Evidence {
 		}
 	}
 	return scenes
+}
+
+// namesAfterPeers reports whether any node is named after a peer's id. It spares working out what every `add_child` adds.
+func (g *Game) namesAfterPeers() bool {
+	return slices.ContainsFunc(g.Writes("name"), func(write *resolve.Write) bool { return flow.Contains(write.Func, write.Value, g.isPeerID) })
 }
 
 // comparedWithName reads `name == str(multiplayer.get_unique_id())`.

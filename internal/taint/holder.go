@@ -87,9 +87,15 @@ func setterFor(fn *resolve.Func, v *resolve.Var) *resolve.Func {
 	return setter
 }
 
+// maxCallees bounds how many overrides of one method a value is followed through.
+const maxCallees = 16
+
 // LikelyCallees returns a call's sure callees or, on an unknown receiver, the only method that has its name of several words.
 func LikelyCallees(call *resolve.Call) []*resolve.Func {
 	callees, sure := call.Callees()
+	if len(callees) > maxCallees {
+		return nil
+	}
 	if sure || len(callees) == 1 && len(netops.WordsOf(call.Name)) > 1 {
 		return callees
 	}

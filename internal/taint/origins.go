@@ -4,6 +4,7 @@ import (
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // Origin is where the flow of a value starts: a literal, a call of the engine, a step that the search avoids,
@@ -56,21 +57,42 @@ func (g *Game) Elements(container resolve.Expr, avoid Way) []Origin {
 	return g.origins(of(entry), avoid, of(dictKey))
 }
 
-// Stored returns the expressions that are put into a container, by a literal or later. Unlike [Game.Elements], it follows them no further.
+// Stored returns the expressions that are put into a container, by a literal or later, apart from literal text and numbers.
+// Unlike [Game.Elements], it follows them no further.
 func (g *Game) Stored(container resolve.Expr, avoid Way) []resolve.Expr {
 	var stored []resolve.Expr
-	queue := []demand{{holder: holder{expr: container}, nesting: nesting{{kind: entry}}}, {holder: holder{expr: container}, nesting: nesting{{kind: dictKey}}}}
-	for asked := map[demand]bool{}; len(queue) > 0; queue = queue[1:] {
-		g.each(queue[0], avoid, func(next demand) {
-			switch {
-			case asked[next]:
-			case next.nesting.bare():
-				stored = append(stored, next.expr)
+	store := func(fn *resolve.Func, parts ...parser.Expr) {
+		for _, part := range parts {
+			switch part.(type) {
+			case *parser.String, *parser.Int, *parser.Float, *parser.Bool:
 			default:
-				queue = append(queue, next)
+				stored = append(stored, in(fn, part))
 			}
-			asked[next] = true
-		}, func(Origin) {})
+		}
+	}
+	var queue []demand
+	asked := map[demand]bool{}
+	// Literals are most of what is sent, and are read on the spot.
+	ask := func(next demand) {
+		whole := next.nesting == nesting{{kind: anywhere}}
+		array, _ := next.expr.Syntax.(*parser.Array)
+		dict, _ := next.expr.Syntax.(*parser.Dict)
+		switch {
+		case next.nesting.bare():
+			store(next.expr.Func, next.expr.Syntax)
+		case whole && array != nil:
+			store(next.expr.Func, array.Elems...)
+		case whole && dict != nil:
+			for _, pair := range dict.Entries {
+				store(next.expr.Func, pair.Key, pair.Value)
+			}
+		case !asked[next]:
+			asked[next], queue = true, append(queue, next)
+		}
+	}
+	ask(demand{holder: holder{expr: container}, nesting: nesting{{kind: anywhere}}})
+	for ; len(queue) > 0; queue = queue[1:] {
+		g.each(queue[0], avoid, ask, func(Origin) {})
 	}
 	return stored
 }

@@ -24,11 +24,15 @@ const (
 	dictKey
 	// looped is what `for x in box` reads: an element or a key.
 	looped
+	// anywhere is any key, value or element.
+	anywhere
 )
 
 // finds reports whether reading this slot can give what was stored in another.
 func (s slot) finds(stored slot) bool {
 	switch {
+	case s.kind == anywhere:
+		return true
 	case s.kind == looped:
 		return stored.kind != entry
 	case s.kind == dictKey || stored.kind == dictKey:

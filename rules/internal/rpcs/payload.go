@@ -1,6 +1,7 @@
 package rpcs
 
 import (
+	"maps"
 	"slices"
 
 	"gdnetlint/internal/api"
@@ -27,18 +28,28 @@ const remade = taint.Converted | taint.Computed | taint.Sent
 type payloads struct {
 	*pass
 	objects *taint.Source
+	// plain holds the expressions that are known to have nothing unsendable in them.
+	plain map[resolve.Expr]bool
 }
 
 func (p *pass) payloads() payloads {
-	return payloads{p, p.Taint.Source(remade|taint.Contained, func(origin taint.Origin) bool { return netops.Unsendable(typeOf(origin)) })}
+	return payloads{p, p.Taint.Source(remade|taint.Contained, func(origin taint.Origin) bool { return netops.Unsendable(typeOf(origin)) }), map[resolve.Expr]bool{}}
 }
 
 // unsendableIn returns the part of an argument that cannot cross the network, outermost first; or nil.
 func (p payloads) unsendableIn(arg resolve.Expr) *unsendable {
-	seen := map[resolve.Expr]bool{arg: true}
+	// Most arguments never had an object put in, so what may have left one out is read only once one has.
+	if p.search(arg, func(_, _ resolve.Expr) bool { return false }) == nil {
+		return nil
+	}
+	return p.search(arg, p.leftOut)
+}
+
+func (p payloads) search(arg resolve.Expr, leftOut func(part, container resolve.Expr) bool) *unsendable {
+	seen, whole := map[resolve.Expr]bool{arg: true}, true
 	for queue := []resolve.Expr{arg}; len(queue) > 0; queue = queue[1:] {
 		expr := queue[0]
-		if plainByForm(expr) {
+		if p.plain[expr] || plainByForm(expr) {
 			continue
 		}
 		switch typ := sureType(expr); {
@@ -48,11 +59,18 @@ func (p payloads) unsendableIn(arg resolve.Expr) *unsendable {
 			return p.untypedObject(expr)
 		case typ.Name == "Array" || typ.Name == "Dictionary":
 			for _, part := range p.Taint.Stored(expr, remade) {
-				if !seen[part] && !p.leftOut(part, expr) {
+				switch {
+				case seen[part] || plainByForm(part):
+				case leftOut(part, expr):
+					whole = false
+				default:
 					seen[part], queue = true, append(queue, part)
 				}
 			}
 		}
+	}
+	if whole {
+		maps.Copy(p.plain, seen)
 	}
 	return nil
 }

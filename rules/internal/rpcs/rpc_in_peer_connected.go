@@ -54,7 +54,7 @@ func greet() -> void:
 }
 
 func checkRPCInPeerConnected(p *pass) {
-	if len(p.Flow.Connections("peer_connected")) == 0 || p.Pairing.RelayOff() != nil || p.Pairing.MaxClients() == 1 {
+	if !slices.ContainsFunc(p.Flow.Connections("peer_connected"), p.repeatsOnClients) || p.Pairing.RelayOff() != nil || p.Pairing.MaxClients() == 1 {
 		return
 	}
 	paths, reported := p.onClientsForEachPeer(), folds{}
@@ -72,14 +72,21 @@ func checkRPCInPeerConnected(p *pass) {
 	}
 }
 
+// repeatsOnClients reports whether a connection to peer_connected can be a client's, and lasts.
+func (p *pass) repeatsOnClients(connection *flow.Connection) bool {
+	if connection.OneShot || !connection.Engine("MultiplayerAPI") {
+		return false
+	}
+	call := connection.Call
+	return call == nil || p.Runs.Passing(call.Func, call.Syntax)&role.Client != 0 && !p.Runs.StartsServer(call.Func) &&
+		p.Runs.PeersAt(call.Func, call.Syntax)&role.Client != 0
+}
+
 // onClientsForEachPeer returns the paths on which a client runs something again whenever any peer connects.
 func (p *pass) onClientsForEachPeer() *flow.Paths {
 	return p.CallGraph.Paths(flow.Search{
 		From: api.Join, Avoid: flow.Unsure | flow.Remote,
-		Starts: func(edge *flow.Edge) bool {
-			onClient := edge.From == nil || p.Runs.PeersAt(edge.From, edge.Site)&role.Client != 0 && !p.Runs.StartsServer(edge.From)
-			return onClient && !edge.Connection.OneShot && edge.Connection.Engine("MultiplayerAPI")
-		},
+		Starts: func(edge *flow.Edge) bool { return p.repeatsOnClients(edge.Connection) },
 		Through: func(fn *resolve.Func, site parser.Node) bool {
 			onlyServerTests := !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool { return !p.Runs.TestsServer(fn, test) })
 			return onlyServerTests && p.Runs.Passing(fn, site)&role.Client != 0

@@ -58,7 +58,11 @@ func (c *claims) in(rpc *netops.RPC) *claim {
 		return nil
 	}
 	for index, param := range rpc.Func.Params {
-		found, start := &claim{param: param, sent: c.ownIDSent(rpc, index)}, taint.FromVar(param)
+		start := taint.FromVar(param)
+		if c.believe(start) == nil && c.reply(start) == nil {
+			continue
+		}
+		found := &claim{param: param, sent: c.ownIDSent(rpc, index)}
 		// A name alone only chooses between this rule and unchecked-sender, where something changes.
 		switch named := found.sent != nil || soundsLikeCaller(param); {
 		case named && c.changeBy(rpc.Func) != nil:

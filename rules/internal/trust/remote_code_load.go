@@ -57,7 +57,8 @@ func checkRemoteCodeLoad(p *pass) {
 	// Most games have no sink in reach, so guards are read only once one is.
 	isSink := func(use *taint.Use) bool { return sinkOf(use) != api.NoSink }
 	harmless := func(use *taint.Use) bool { return use.Numeric || use.Kind < taint.Returned && !isSink(use) }
-	if !slices.ContainsFunc(p.Taint.Trace(taint.Search{Stops: harmless}).Uses(params...), isSink) {
+	nearestSink := p.Taint.Trace(taint.Search{Stops: harmless}).Find(isSink)
+	if params = lists.Filter(params, func(param taint.Start) bool { return nearestSink(param) != nil }); len(params) == 0 {
 		return
 	}
 	senders := p.senderTests()
