@@ -16,11 +16,13 @@ const (
 	// manyFiles is where huge pages start to save more than they cost.
 	manyFiles = 100
 	gcPercent = 200
+	// editorGCPercent is only reached in a burst of edits, since the language server collects whenever it is idle.
+	editorGCPercent = 500
 )
 
 // tuneHeap puts off the first collection until the heap has outgrown so many files, and collects as usual from then on.
 // A run keeps most of what it allocates, so collecting sooner is wasted.
-func tuneHeap(files int) {
+func tuneHeap(files, percent int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -31,7 +33,7 @@ func tuneHeap(files int) {
 	}
 	debug.SetMemoryLimit(size)
 	runtime.AddCleanup(new([16]*byte), func(struct{}) {
-		debug.SetGCPercent(gcPercent)
+		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)
 	}, struct{}{})
 }
@@ -39,5 +41,5 @@ func tuneHeap(files int) {
 // tuneHeapOnce returns a [tuneHeap] that acts on the first of a command's runs.
 func tuneHeapOnce() func(files int) {
 	var once sync.Once
-	return func(files int) { once.Do(func() { tuneHeap(files) }) }
+	return func(files int) { once.Do(func() { tuneHeap(files, gcPercent) }) }
 }

@@ -13,7 +13,7 @@ func newLSPCommand() *cobra.Command {
 		Long:  "Speaks the Language Server Protocol on standard input and output. An editor starts it; see docs/editors.md.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			tuneHeap(manyFiles)
+			tuneHeap(manyFiles, editorGCPercent)
 			err := lsp.Serve(command.InOrStdin(), command.OutOrStdout(), buildVersion())
 			if err != nil {
 				tell(command.ErrOrStderr(), err.Error())

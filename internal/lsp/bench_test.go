@@ -33,9 +33,15 @@ func typist(b *testing.B) func() {
 }
 
 func BenchmarkEditToDiagnostics(b *testing.B) {
+	b.Run("typing", func(b *testing.B) { timeEdits(b, 80*time.Millisecond) })
+	b.Run("no pause", func(b *testing.B) { timeEdits(b, 0) })
+}
+
+func timeEdits(b *testing.B, pause time.Duration) {
 	edit := typist(b)
 	var latencies []time.Duration
 	for b.Loop() {
+		time.Sleep(pause)
 		began := time.Now()
 		edit()
 		latencies = append(latencies, time.Since(began))

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
@@ -68,7 +69,10 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 	}
 	s.conn = jsonrpc2.NewConn(context.Background(), &stream{in: bufio.NewReader(in), out: out, ended: ended}, messages)
 	defer s.conn.Close()
+	idle := time.AfterFunc(idleAfter, collectAhead)
+	defer idle.Stop()
 	for request := range messages {
+		idle.Stop()
 		if request.Method == "exit" {
 			if !s.shutDown {
 				return errors.New("the editor sent exit before shutdown")
@@ -79,6 +83,7 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 		if s.unpublished && !s.shutDown && len(messages) == 0 {
 			s.catchUp()
 		}
+		idle.Reset(idleAfter)
 	}
 	return nil
 }
