@@ -183,8 +183,11 @@ func noLongerID(use *taint.Use) bool {
 
 // isPlaceholder spots the -1, 0 or 1 that stands in until a peer has its id.
 func isPlaceholder(value resolve.Expr) bool {
+	if value.Syntax == nil || value.Func.LocalIn(value.Syntax) != nil {
+		return value.Syntax == nil
+	}
 	number, known := value.Value().Int()
-	return value.Syntax == nil || known && number <= 1
+	return known && number <= 1
 }
 
 // idSources returns where the engine gives out an id. counts decides for a peer's own.

@@ -54,12 +54,16 @@ func greet() -> void:
 }
 
 func checkRPCInPeerConnected(p *pass) {
-	if !slices.ContainsFunc(p.Flow.Connections("peer_connected"), p.repeatsOnClients) || p.Pairing.RelayOff() != nil || p.Pairing.MaxClients() == 1 {
+	var handlers []*resolve.Func
+	for _, connection := range p.Flow.Connections("peer_connected") {
+		handlers = append(handlers, connection.Handlers...)
+	}
+	if p.Pairing.RelayOff() != nil || p.Pairing.MaxClients() == 1 {
 		return
 	}
-	paths, reported := p.onClientsForEachPeer(), folds{}
+	below, paths, reported := p.Flow.Below(flow.Unsure|flow.Remote, handlers...), p.onClientsForEachPeer(), folds{}
 	for _, send := range p.Ops.Sends() {
-		if !send.ToServer() || flow.IsTestOrEditorCode(send.Func) {
+		if !slices.Contains(below, send.Func) || !send.ToServer() || flow.IsTestOrEditorCode(send.Func) {
 			continue
 		}
 		connection := p.oncePerPeer(send, paths)

@@ -171,7 +171,8 @@ func (p *pass) selfSenders(send *netops.Send) role.Set {
 	default:
 		return 0
 	}
-	if p.Runs.PeersAt(send.Func, send.Syntax)&p.Runs.SureKinds(send.Func.Class)&addressed == 0 || !p.Runs.ReachOfSend(send).Surely(addressed) {
+	present := p.Runs.SureKinds(send.Func.Class) & addressed
+	if present == 0 || p.Runs.PeersAt(send.Func, send.Syntax)&present == 0 || !p.Runs.ReachOfSend(send).Surely(addressed) {
 		return 0
 	}
 	return addressed
