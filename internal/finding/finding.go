@@ -35,6 +35,8 @@ type Finding struct {
 	Severity Severity
 	// Message names the user's own symbols and the consequence in the game.
 	Message string
+	// Notes say what was seen in a running game.
+	Notes []string
 	// Help says what to do.
 	Help string
 	At   project.Location

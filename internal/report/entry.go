@@ -42,12 +42,16 @@ func (r *Report) repositoryPath(path string) string {
 	return strings.TrimPrefix(r.InRepository(path), "./")
 }
 
-// advice returns the message and, on a second line, the help.
+// advice returns the message, then a line for each note and one for the help.
 func (e entry) advice() string {
-	if e.Help == "" {
-		return Visible(e.Message)
+	text := Visible(e.Message)
+	for _, note := range e.Notes {
+		text += "\nnote: " + Visible(note)
 	}
-	return Visible(e.Message) + "\nhelp: " + Visible(e.Help)
+	if e.Help != "" {
+		text += "\nhelp: " + Visible(e.Help)
+	}
+	return text
 }
 
 // level picks a service's name for a severity.

@@ -26,6 +26,7 @@ type jsonFinding struct {
 	Rule        string        `json:"rule"`
 	Severity    string        `json:"severity"`
 	Message     string        `json:"message"`
+	Notes       []string      `json:"notes,omitempty"`
 	Help        string        `json:"help"`
 	Location    jsonLocation  `json:"location"`
 	Node        string        `json:"node,omitempty"`
@@ -104,7 +105,7 @@ func writeJSON(w io.Writer, r *Report) error {
 			related[i] = jsonRelated{evidence.Message, r.jsonLocation(evidence.At)}
 		}
 		document.Findings = append(document.Findings, jsonFinding{
-			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
+			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Notes: f.Notes, Help: f.Help,
 			Location: r.jsonLocation(f.At), Node: f.Node, Related: related,
 			Fingerprint: f.fingerprint, Fix: r.jsonFix(f.Fix), Unused: jsonUnusedOf(f.Unused),
 		})

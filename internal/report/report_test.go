@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"path"
 	"reflect"
 	"regexp"
 	"strings"
@@ -179,6 +180,20 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 	for _, format := range Formats() {
 		if err := format.Write(writer, reportOf(mismatch())); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s returns %v", format.Name, err)
+		}
+	}
+}
+
+func TestNotesComeBeforeHelp(t *testing.T) {
+	noted := finding.Finding{Rule: "r", Severity: finding.Error, Message: "m", Notes: []string{"host: lost"}, Help: "mend", At: locate("a", "«x»")}
+	for _, format := range Formats() {
+		var out strings.Builder
+		if err := format.Write(&out, &Report{Findings: []finding.Finding{noted}, Display: path.Clean}); err != nil {
+			t.Fatal(err)
+		}
+		note, help := strings.Index(out.String(), "host: lost"), strings.Index(out.String(), "mend")
+		if help >= 0 && (note < 0 || note > help) {
+			t.Errorf("%s has no note before the help:\n%s", format.Name, &out)
 		}
 	}
 }

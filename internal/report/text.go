@@ -44,6 +44,9 @@ func (r *Report) writeFinding(out io.Writer, f finding.Finding) {
 	for _, related := range f.Related {
 		r.writeFrame(out, gutter, related.At, mark{"-", color.FgBlue, Visible(related.Message)})
 	}
+	for _, note := range f.Notes {
+		fmt.Fprintf(out, "%s: %s\n", r.paint("note", color.Bold, color.FgCyan), Visible(note))
+	}
 	if f.Help != "" {
 		fmt.Fprintf(out, "%s: %s\n", r.paint("help", color.Bold, color.FgGreen), Visible(f.Help))
 	}
