@@ -1,0 +1,55 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"gdnetlint/internal/console"
+	"gdnetlint/internal/finding"
+)
+
+const (
+	// persistence is longer than any race: packets cross for a round trip, and a little more if some are sent again.
+	persistence = 2500 * time.Millisecond
+	// flood stands in for it in a file, which has no times: several seconds' worth, at one message a frame.
+	flood = 300
+)
+
+// whileLeaving reports whether the thread was printed only as peers left.
+func (t *thread) whileLeaving() bool {
+	return !slices.ContainsFunc(t.all, func(seen *sighting) bool { return !leaving(seen.Step) })
+}
+
+func leaving(step string) bool {
+	return strings.HasPrefix(step, "leave") || strings.HasPrefix(step, "host leaves")
+}
+
+func (t *thread) persists() bool {
+	return slices.ContainsFunc(t.all, func(seen *sighting) bool {
+		return seen.Streak >= persistence || seen.First.IsZero() && seen.Step == "" && seen.Count >= flood
+	})
+}
+
+// excused reports whether the thread is to be expected, whatever the source has.
+func (t *thread) excused() bool {
+	harm := t.wording.harm
+	return harm == harmless || t.whileLeaving() && harm != lost && t.Kind != console.ScriptError
+}
+
+// severity judges a thread by itself.
+func (t *thread) severity() finding.Severity {
+	switch harm := t.wording.harm; {
+	case t.excused(), t.Kind == console.Warning:
+		return finding.Note
+	case harm == lost, harm == lostInSession && !t.whileLeaving():
+		return finding.Error
+	case harm == racy && len(t.paths) > 0 && generated(t.paths[0]): // No spawner or despawn is behind such a name.
+		return finding.Error
+	case harm == racy && t.persists() && !t.First.IsZero():
+		return finding.Error
+	case (harm == racy || harm == idle) && !t.persists():
+		return finding.Note
+	}
+	return finding.Warning
+}
