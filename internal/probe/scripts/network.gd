@@ -1,0 +1,68 @@
+class_name GdnetlintNetwork
+extends RefCounted
+## Follows the peer that the game opened to its MultiplayerAPI.
+
+var api: SceneMultiplayer
+var ping: GdnetlintPing
+
+var _tree: SceneTree
+var _is_server: bool
+# Weak, since a game leaves by dropping its peer.
+var _peer: WeakRef = weakref(null)
+var _other_side: WeakRef = weakref(null)
+
+
+func _init(tree: SceneTree, is_server: bool) -> void:
+	_tree = tree
+	_is_server = is_server
+
+
+func opened(peer: MultiplayerPeer, serves: bool) -> void:
+	if serves == _is_server:
+		_peer = weakref(peer)
+	else:
+		_other_side = weakref(peer)
+
+
+func status() -> Dictionary:
+	var connected: bool = is_in_session()
+	return {
+		"open": _is_open(_peer),
+		"wrong_side": _is_open(_other_side) and not _is_open(_peer),
+		"connected": connected,
+		"id": api.get_unique_id() if connected else 0,
+		"sees": api.get_peers() if connected else [],
+	}
+
+
+func is_in_session() -> bool:
+	if not _is_open(_peer):
+		return false
+	if api == null or api.multiplayer_peer != _peer.get_ref():
+		api = _find_api(_tree.root)
+	if api == null or root() == null or api.multiplayer_peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED:
+		return false
+	if not is_instance_valid(ping) or ping.get_parent() != root():
+		ping = GdnetlintPing.new()
+		ping.name = "GdnetlintPing"
+		root().add_child(ping, false, Node.INTERNAL_MODE_BACK)
+	return _is_server or 1 in api.get_peers()
+
+
+## Returns the node that the paths in packets start from.
+func root() -> Node:
+	return _tree.root.get_node_or_null(api.root_path) if api else _tree.root
+
+
+func _is_open(peer: WeakRef) -> bool:
+	return peer.get_ref() != null and peer.get_ref().get_connection_status() != MultiplayerPeer.CONNECTION_DISCONNECTED
+
+
+func _find_api(node: Node) -> SceneMultiplayer:
+	if node.multiplayer is SceneMultiplayer and node.multiplayer.multiplayer_peer == _peer.get_ref():
+		return node.multiplayer
+	for child: Node in node.get_children():
+		var found: SceneMultiplayer = _find_api(child)
+		if found:
+			return found
+	return null
