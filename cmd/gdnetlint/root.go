@@ -73,7 +73,7 @@ func newRootCommand() *cobra.Command {
 	root.SetVersionTemplate("gdnetlint {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newCheckCommand(), newMapCommand(), newRulesCommand(), newExplainCommand(), newInitCommand(), newLSPCommand(), newCompatCommand())
+	root.AddCommand(newCheckCommand(), newPlayCommand(), newMapCommand(), newRulesCommand(), newExplainCommand(), newInitCommand(), newLSPCommand(), newCompatCommand())
 	addCompletions(root)
 	return root
 }

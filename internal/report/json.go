@@ -11,15 +11,17 @@ import (
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/record"
 )
 
 // jsonVersion changes only when a field is removed or changes its meaning.
 const jsonVersion = 1
 
 type jsonReport struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
-	Summary  jsonSummary   `json:"summary"`
+	Version  int             `json:"version"`
+	Findings []jsonFinding   `json:"findings"`
+	Summary  jsonSummary     `json:"summary"`
+	Session  *record.Summary `json:"session,omitempty"`
 }
 
 type jsonFinding struct {
@@ -98,7 +100,7 @@ func JSONGaps(gaps []finding.Gap, display func(path string) string) []JSONGap {
 }
 
 func writeJSON(w io.Writer, r *Report) error {
-	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display), r.Compared}}
+	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display), r.Compared}, r.Session}
 	for _, f := range r.entries() {
 		related := make([]jsonRelated, len(f.Related))
 		for i, evidence := range f.Related {

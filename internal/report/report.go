@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/record"
 	"gdnetlint/rules"
 )
 
@@ -15,6 +16,8 @@ type Report struct {
 	Projects, Scripts, Scenes int
 	// Compared is nil unless the run compared two versions.
 	Compared *Compared
+	// Session is nil unless the run played the game.
+	Session *record.Summary
 	// Baselined counts the findings that the baseline hid, and StaleBaseline its entries that hid none.
 	Baselined, StaleBaseline int
 	// Gaps says what the run left out.

@@ -1,0 +1,68 @@
+package play
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netops"
+)
+
+// Choose returns the server's project and the client's, among the projects of a path and their partners. They are one for most games.
+func Choose(games []*model.Game) (server, client *model.Game, err error) {
+	var servers, clients []*model.Game
+	for _, game := range games {
+		for _, member := range game.WithPartners() {
+			if member.Ops.Serves() && !slices.Contains(servers, member) {
+				servers = append(servers, member)
+			}
+			if member.Ops.Joins() && !slices.Contains(clients, member) {
+				clients = append(clients, member)
+			}
+		}
+	}
+	// A client that can also host is played against the server that was written for it.
+	if len(servers) == 2 && len(clients) == 1 && len(clients[0].Partners()) == 1 {
+		servers = slices.DeleteFunc(servers, func(game *model.Game) bool { return game == clients[0] })
+	}
+	switch {
+	case len(games) == 0:
+		return nil, nil, errors.New("there is no Godot 4 project to play")
+	case len(servers) == 0 || len(clients) == 0:
+		return nil, nil, lacking(games, len(servers) == 0)
+	case len(servers) > 1 || len(clients) > 1:
+		var names []string
+		for _, game := range slices.Concat(servers, clients) {
+			if !slices.Contains(names, game.Name()) {
+				names = append(names, game.Name())
+			}
+		}
+		return nil, nil, fmt.Errorf("play takes one game, or one server and its client, and here are `%s`; name the folder of one", strings.Join(names, "`, `"))
+	}
+	for _, game := range []*model.Game{servers[0], clients[0]} {
+		if game.Loose {
+			return nil, nil, fmt.Errorf("`%s` has no project.godot, so Godot cannot run it", game.Name())
+		}
+		if !slices.ContainsFunc(game.Ops.Endpoints(), redirectable) {
+			return nil, nil, fmt.Errorf("`%s` connects through neither ENet nor WebSocket, and play cannot stand in for another service", game.Name())
+		}
+	}
+	return servers[0], clients[0], nil
+}
+
+func redirectable(endpoint *netops.Endpoint) bool {
+	return endpoint.Transport != "WebRTC" && endpoint.Name != "create_host"
+}
+
+func lacking(games []*model.Game, server bool) error {
+	call := "create_client"
+	if server {
+		call = "create_server"
+	}
+	if slices.ContainsFunc(games, func(game *model.Game) bool { return game.HasCSharp() }) {
+		return fmt.Errorf("no GDScript here calls `%s`, and play cannot redirect a peer that C# opens", call)
+	}
+	return fmt.Errorf("no script here or in a project nearby calls `%s`, so there is no session to play", call)
+}
