@@ -30,6 +30,8 @@ type Cause struct {
 	// Cited is the rule of the static finding that explains it, or "". Suspects holds the rules that can.
 	Cited    string
 	Suspects []string
+	// Traced is set when a message names its line, or a node, a method or a property that leads there.
+	Traced bool
 }
 
 // Explain folds the messages of all peers into one finding for each cause, the worst first, each on the line most to blame.
@@ -74,6 +76,7 @@ func (s *Source) causeOf(t *thread) Cause {
 		}
 	}
 	sites := s.sitesOf(t)
+	cause.Traced = len(sites) > 0 && !sites[0].guessed
 	static := s.closest(cause.Suspects, func(static *finding.Finding, at project.Location) int { return t.closeness(static, at, sites) })
 	if static != nil && t.excused() && t.wording.topic != noSession && t.wording != ownLookup {
 		static = nil // Correct games print it then too, so a mistake is not the likeliest cause.
@@ -88,6 +91,9 @@ func (s *Source) causeOf(t *thread) Cause {
 		sites = lists.Filter(sites, func(other site) bool { return !other.guessed })
 	case len(sites) == 0:
 		cause.At = s.lastResort(t)
+		if len(s.Games) > 0 {
+			cause.Notes = append(cause.Notes, "the message leads to no line of the project, so this one only stands for its session")
+		}
 	default:
 		cause.At = sites[0].at
 		if sites[0].guessed {
@@ -111,7 +117,7 @@ func (c *Cause) relate(sites []site) {
 // sitesOf returns the line that was running, if one was, and then those that the message leads to.
 func (s *Source) sitesOf(t *thread) []site {
 	var sites []site
-	if running := slices.IndexFunc(t.all, func(seen *sighting) bool { return len(seen.frames) > 0 }); running >= 0 && t.wording != packetsNode {
+	if running := slices.IndexFunc(t.all, func(seen *sighting) bool { return len(seen.frames) > 0 }); running >= 0 && t.wording.topic != nodeMissing {
 		sites = append(sites, site{at: t.all[running].frames[0].at, says: "Godot printed it during this line"})
 	}
 	if t.wording.sites == nil {
@@ -138,9 +144,6 @@ func (s *Source) lastResort(t *thread) project.Location {
 
 // suspects returns the rules that can explain a cause, the likeliest first.
 func (t *thread) suspects() []string {
-	if len(t.paths) > 0 && generated(t.paths[0]) && t.wording.topic == nodeMissing {
-		return []string{"auto-node-name"}
-	}
 	suspects := strings.Fields(t.wording.rules)
 	if len(suspects) == 0 && t.wording.harm != harmless {
 		for _, rule := range manual.Causes(rules.All(), t.Text) {

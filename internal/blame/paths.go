@@ -121,11 +121,12 @@ func (s *Source) children(parent spot, name string, seen *project.Scene) []spot 
 			continue
 		}
 		fit, scene := way.fitsName(game, name), way.scene
-		if scene == nil && way.class(game) == nil && fit > 0 && (way.add == nil || way.add.Child.Partial) {
+		switch {
+		case scene == nil && way.class(game) == nil && fit > 0 && (way.add == nil || way.add.Child.Partial):
 			scene, fit = seen, fit-1 // The maker's own scene is not known.
-		} else if seen != nil && scene == seen {
+		case seen != nil && scene == seen:
 			fit += makesSeenScene
-		} else if fit == 0 {
+		case fit == 0:
 			continue
 		}
 		var root *project.Node

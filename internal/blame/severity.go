@@ -44,8 +44,6 @@ func (t *thread) severity() finding.Severity {
 		return finding.Note
 	case harm == lost, harm == lostInSession && !t.whileLeaving():
 		return finding.Error
-	case harm == racy && len(t.paths) > 0 && generated(t.paths[0]): // No spawner or despawn is behind such a name.
-		return finding.Error
 	case harm == racy && t.persists() && !t.First.IsZero():
 		return finding.Error
 	case (harm == racy || harm == idle) && !t.persists():

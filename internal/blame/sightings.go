@@ -45,6 +45,9 @@ func (r reader) sight(message console.Message) *sighting {
 	if foreign {
 		seen.wording = otherEngineError
 	}
+	if seen.wording.topic == nodeMissing && generated(seen.part("path")) {
+		seen.wording = misnamedNode
+	}
 	for _, text := range message.Texts() {
 		if named := seen.wording.capture(text, "path"); named != "" {
 			seen.paths = lists.AppendNew(seen.paths, absolute(named, seen.wording.capture(text, "base")))
@@ -176,7 +179,7 @@ func (s *sighting) key() string {
 		what += console.WithoutNumbers(s.Text)
 	}
 	subject := cmp.Or(s.part("method"), s.part("property"))
-	if frames := gameFrames(s.Message); subject == "" && len(frames) > 0 && s.wording.topic != noSession && s.wording.harm != harmless && s.wording != packetsNode {
+	if frames := gameFrames(s.Message); subject == "" && len(frames) > 0 && s.wording.topic != noSession && s.wording.harm != harmless && s.wording.topic != nodeMissing {
 		subject = fmt.Sprint(frames[0].Res, ":", frames[0].Line)
 	}
 	return fmt.Sprint(s.ours, what, " ", cmp.Or(subject, s.branch(), console.WithoutNumbers(s.part("name"))))

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
@@ -70,6 +71,13 @@ func addingSites(s *Source, seen *sighting) []site {
 	return append(sites, declaringSites(s, seen)...)
 }
 
+// misnamingSites leads to the outermost node with a generated name.
+func misnamingSites(s *Source, seen *sighting) []site {
+	above, below, _ := strings.Cut(seen.spot.path, "@")
+	name, _, _ := strings.Cut(below, "/")
+	return append(addingSites(s, &sighting{spot: s.follow(Node{Path: above + "@" + name}, seen.Peer)}), declaringSites(s, seen)...)
+}
+
 func unnamedSites(s *Source, seen *sighting) []site {
 	return s.everywhere(func(game *model.Game) (sites []site) {
 		for _, way := range s.makersOf(game) {
@@ -111,12 +119,20 @@ func clientsAddSites(s *Source, seen *sighting) []site {
 	return orElse(slices.Concat(s.placedSites(), adds), spawnSites(s, seen))
 }
 
-// earlySpawnSites finds what gets under a spawner before a peer has joined.
+// earlySpawnSites finds what can get under a spawner before its authority is settled.
 func earlySpawnSites(s *Source, seen *sighting) []site {
 	atStart := s.spawnsWhere("a node is added under a spawner here, as its scene starts", func(game *model.Game, spawn *netops.Spawn) bool {
 		return game.CallGraph.Paths(flow.Search{From: api.Start, Avoid: flow.Remote}).Reach(spawn.Func, spawn.Syntax)
 	})
-	return orElse(slices.Concat(s.placedSites(), atStart), spawnSites(s, seen))
+	handovers := s.everywhere(func(game *model.Game) (sites []site) {
+		for _, call := range game.Ops.AuthorityCalls() {
+			if !call.ToServer && slices.ContainsFunc(game.Ops.Spawners(), func(spawner *netops.Spawner) bool { return spawner.Node != nil && call.Affects(spawner.Node) }) {
+				sites = append(sites, site{call.At(), "a spawner's authority changes here", true})
+			}
+		}
+		return sites
+	})
+	return orElse(slices.Concat(s.placedSites(), atStart, handovers), spawnSites(s, seen))
 }
 
 // placedSites finds the instances of a spawner's scenes that are saved under its spawn path.

@@ -11,8 +11,8 @@ import (
 type harm uint8
 
 const (
-	// doubtful may have cost something, unless a peer was leaving.
-	doubtful harm = iota
+	// The zero harm may have cost something, unless a peer was leaving.
+	_ harm = iota
 	// lost means that a call, a spawn or a state is surely lost. lostInSession is the same, unless a peer was leaving.
 	lost
 	lostInSession
@@ -89,6 +89,13 @@ var packetsNode, ownLookup = &wording{
 	rules: "unchecked-leaver-node " + missingRules, sites: addingSites, echoes: spawnTopics,
 }
 
+// misnamedNode is either message of a packet's missing node, when a name in its path is generated. No race is behind that.
+var misnamedNode = &wording{
+	pattern: `^(?:Node not found: "?|Failed to get (?:path from RPC|cached path): )(?P<path>[^"]*?)"?(?: \(relative to "?(?P<base>[^"]*?)"?\))?\.?$`, topic: nodeMissing, harm: lost,
+	says: "`{node}` has a generated name in its path, which differs between peers, so its packets are lost on {peers}",
+	help: "give the node a name that every peer agrees on, or call `add_child(node, true)`", rules: "auto-node-name", sites: misnamingSites, echoes: spawnTopics,
+}
+
 const nodeNotFound = `^Node not found: "?(?P<path>[^"]*?)"?(?: \((?:relative to|absolute path attempted from) "?(?P<base>[^"]*?)"?\))?\.?$`
 
 // otherEngineError and otherScriptError stand for the network's messages that have no wording of their own.
@@ -154,7 +161,7 @@ var wordings = []*wording{
 	{
 		pattern: `^Condition "!_has_authority\(spawner\)"`, topic: spawnedEarly, sites: earlySpawnSites, rules: "role-before-peer spawn-on-client",
 		says: "a spawner on {peers} tracks a node that was added while that peer was its authority, which it no longer is",
-		help: "add nodes under a spawner only on the server, once it is started; before a peer is assigned, every game takes itself for the server",
+		help: "add nodes under a spawner only once the server is started, and do not change the authority of a spawner that has spawned",
 	},
 	{
 		pattern: `^An error happened during last spawn`, topic: notReady, harm: lost, sites: movingSites, rules: "spawned-node-moved spawn-function",
@@ -163,7 +170,7 @@ var wordings = []*wording{
 	},
 	{
 		pattern: `^Condition "!spawn_queue\.has|^Signal '?ready'? is already connected.*SceneReplicationInterface|^Condition "tobj\.spawner != ObjectID`,
-		topic:   "tracked twice", sites: spawnSites, rules: "spawned-node-moved spawn-on-client", echoes: []topic{notReady, spawnedEarly},
+		topic:   "tracked twice", sites: earlySpawnSites, rules: "spawned-node-moved spawn-on-client", echoes: []topic{notReady, spawnedEarly},
 		says: "a spawner lost track of a node on {peers}: it was added twice, under two spawners, or before the spawner was ready",
 		help: "add each node once, under one spawner, from code that runs on the server; do not save spawnable scenes under the spawn path",
 	},

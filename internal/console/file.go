@@ -86,3 +86,19 @@ func notText(start []byte) error {
 	}
 	return errors.New("it is not text")
 }
+
+// enginesFunction is how the editor starts a message, which people often copy with it.
+var enginesFunction = regexp.MustCompile(`^(\S+ @ )?\w+(\(\))?: `)
+
+// Pasted reads a message that was copied from a console, with or without the lines around its text.
+func Pasted(text string) []Message {
+	log := newSavedLog("")
+	for line := range strings.Lines(text) {
+		log.Line(line)
+	}
+	if len(log.Messages()) == 0 {
+		log = newSavedLog("")
+		log.Line("ERROR: " + enginesFunction.ReplaceAllString(strings.Join(strings.Fields(text), " "), ""))
+	}
+	return log.Messages()
+}

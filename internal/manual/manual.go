@@ -28,7 +28,7 @@ func sections(rule *rules.Rule) []section {
 		{title: "Profiles", prose: rule.Profiles.Describe()},
 		{title: "Fix", prose: strings.TrimSpace(rule.Fix)},
 		{title: "Proof", prose: proof(rule)},
-		{title: "What Godot prints", messages: rule.GodotPrints},
+		{title: "What Godot prints", messages: rule.Messages()},
 		{title: "Files in both examples", files: files(rule.Example.Shared)},
 		{title: "Bad", files: files(rule.Example.Bad)},
 		{title: "Good", files: files(rule.Example.Good)},

@@ -38,7 +38,7 @@ func Prints(message, text string) bool {
 func Causes(all []*rules.Rule, text string) []*rules.Rule {
 	excerpt := strings.ToLower(strings.TrimSuffix(normalize(text), "."))
 	return slices.DeleteFunc(slices.Clone(all), func(rule *rules.Rule) bool {
-		return !slices.ContainsFunc(rule.GodotPrints, func(message string) bool {
+		return !slices.ContainsFunc(rule.Messages(), func(message string) bool {
 			return Prints(message, text) || len(excerpt) >= shortestExcerpt && strings.Contains(strings.ToLower(normalize(message)), excerpt) ||
 				slices.ContainsFunc(sentences(message), func(sentence string) bool { return Prints(sentence, text) })
 		})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/fatih/color"
 
@@ -29,9 +30,9 @@ func severityColor(severity finding.Severity) color.Attribute {
 	}
 }
 
-// label returns "severity[rule]".
+// label returns "severity[rule]", or the severity alone for a finding of no rule.
 func (r *Report) label(f finding.Finding) string {
-	return r.paint(fmt.Sprintf("%s[%s]", f.Severity, f.Rule), color.Bold, severityColor(f.Severity))
+	return r.paint(strings.TrimSuffix(fmt.Sprintf("%s[%s]", f.Severity, f.Rule), "[]"), color.Bold, severityColor(f.Severity))
 }
 
 // position returns "path:line:column".

@@ -22,15 +22,20 @@ type mark struct {
 
 func writeText(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
-	for _, f := range r.shown() {
-		r.writeFinding(out, f)
-		fmt.Fprintln(out)
-	}
+	r.WriteFindings(out)
 	// With nothing checked, "no findings" would read as a clean bill.
 	if r.Projects > 0 || len(r.Findings) > 0 {
 		fmt.Fprintln(out, r.Summary())
 	}
 	return out.Flush()
+}
+
+// WriteFindings writes the text format without its summary.
+func (r *Report) WriteFindings(out io.Writer) {
+	for _, f := range r.shown() {
+		r.writeFinding(out, f)
+		fmt.Fprintln(out)
+	}
 }
 
 func (r *Report) writeFinding(out io.Writer, f finding.Finding) {
@@ -62,6 +67,9 @@ func (r *Report) writeFinding(out io.Writer, f finding.Finding) {
 func (r *Report) writeFrame(out io.Writer, gutter int, at project.Location, mark mark) {
 	margin := func(number, edge string) string {
 		return r.paint(fmt.Sprintf("%*s%s", gutter, number, edge), color.Bold, color.FgBlue)
+	}
+	if at.File.Path == "" {
+		return
 	}
 	if at.File.Text == "" {
 		fmt.Fprintln(out, margin("", "-->"), Visible(r.Display(at.File.Path)))

@@ -26,6 +26,9 @@ func authorityFromOwnID() *rule.Rule {
 		GodotPrints: []string{
 			"Ignoring sync data from non-authority or for missing node.",
 		},
+		AlsoPrints: []string{
+			"Ignoring delta for non-authority or invalid synchronizer.",
+		},
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.AddsPlayers(rule.NameAfterPeer),
 			Bad: rule.PlayerScript + `

@@ -26,6 +26,9 @@ func authorityOneSided() *rule.Rule {
 			"Ignoring sync data from non-authority or for missing node.",
 			"The MultiplayerSynchronizer at path \"PATH\" is unable to process the pending spawn since it has no network ID. This might happen when changing the multiplayer authority during the \"_ready\" callback. Make sure to only change the authority of multiplayer synchronizers during the \"_enter_tree\" callback of their multiplayer spawner.",
 		},
+		AlsoPrints: []string{
+			"Ignoring delta for non-authority or invalid synchronizer.",
+		},
 		Example: rule.Example{
 			Shared: rule.PlayerScenes,
 			Bad:    rule.AddsPlayers(rule.NameAfterPeer+"\n\tplayer.set_multiplayer_authority(id)") + rule.PlayerScript,

@@ -25,6 +25,9 @@ func roleBeforePeer() *rule.Rule {
 			"or joining, or inside the handler that needs the answer.",
 		Quiet: "The question is asked again later; the function allows for offline play; an autoload or an earlier node can connect first; the scene is also loaded " +
 			"later; the branch only gives the server the authority, as every peer should.",
+		AlsoPrints: []string{
+			`Condition "!_has_authority(spawner)" is true. Returning: ERR_BUG`,
+		},
 		Example: rule.Example{
 			Shared: `-- project.godot --
 config_version=5

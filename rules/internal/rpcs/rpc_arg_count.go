@@ -22,6 +22,9 @@ func rpcArgCount() *rule.Rule {
 			"RPC - 'METHOD': Method expected N argument(s), but called with COUNT",
 			"rpc() aborted in script local call:  - 'METHOD': Method expected N argument(s), but called with COUNT.",
 		},
+		AlsoPrints: []string{
+			"RPC - 'METHOD': Method expected N arguments, but called with COUNT",
+		},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node

@@ -25,6 +25,9 @@ func rpcNodeMissing() *rule.Rule {
 			"Failed to get path from RPC: PATH.",
 			"Invalid packet received. Requested node was not found.",
 		},
+		AlsoPrints: []string{
+			"Failed to get cached node from peer ID with cache ID NUMBER.",
+		},
 		Example: rule.Example{
 			Shared: `-- server/project.godot --
 config_version=5

@@ -23,6 +23,9 @@ func rpcUnknownMethod() *rule.Rule {
 			"Invalid access to property or key 'METHOD' on a base object of type 'TYPE'.",
 			`Identifier "METHOD" not declared in the current scope.`,
 		},
+		AlsoPrints: []string{
+			"Invalid get index 'METHOD' (on base: 'TYPE').",
+		},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node

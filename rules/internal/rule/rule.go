@@ -2,6 +2,8 @@
 package rule
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"gdnetlint/internal/finding"
@@ -26,7 +28,9 @@ type Rule struct {
 	Fix string
 	// GodotPrints holds the engine's messages for the mistake. A word in capitals stands for a name or a number.
 	GodotPrints []string
-	Example     Example
+	// AlsoPrints holds the messages that no proof shows: those of older versions, and of rarer forms of the mistake.
+	AlsoPrints []string
+	Example    Example
 	// Unproved says why an error or a warning has no proof against the engine. It is "" if it has one.
 	Unproved string
 
@@ -46,6 +50,9 @@ const (
 	// NeedsNothing is for settings, presets and the run itself.
 	NeedsNothing
 )
+
+// Messages returns all that Godot is known to print for the mistake.
+func (r *Rule) Messages() []string { return slices.Concat(r.GodotPrints, r.AlsoPrints) }
 
 // Proved reports whether the engine is shown to do the harm. Notes are advice, and have no proof.
 func (r *Rule) Proved() bool { return r.Severity > finding.Note && r.Unproved == "" }

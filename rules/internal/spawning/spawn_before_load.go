@@ -27,6 +27,10 @@ func spawnBeforeLoad() *rule.Rule {
 			"Parameter \"spawner\" is null.",
 			"ID NUMBER not found in cache of peer 1.",
 		},
+		AlsoPrints: []string{
+			`Condition "!spawner" is true. Returning: ERR_DOES_NOT_EXIST`,
+			"Failed to get cached node from peer ID with cache ID NUMBER.",
+		},
 		Example: rule.Example{
 			Shared: `-- project.godot --
 config_version=5

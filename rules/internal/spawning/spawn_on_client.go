@@ -25,6 +25,11 @@ func spawnOnClient() *rule.Rule {
 			"Condition \"parent->has_node(name)\" is true. Returning: ERR_INVALID_DATA",
 			"Condition \"!pinfo.recv_nodes.has(net_id)\" is true. Returning: ERR_UNAUTHORIZED",
 		},
+		AlsoPrints: []string{
+			"Ignoring delta for non-authority or invalid synchronizer.",
+			"Failed to get cached node from peer ID with cache ID NUMBER.",
+			`Condition "!_has_authority(spawner)" is true. Returning: ERR_BUG`,
+		},
 		Example: rule.Example{
 			Shared: netAutoloaded + hostsOrJoins + spawnerScene + unitScene,
 			Bad: `-- main.gd --

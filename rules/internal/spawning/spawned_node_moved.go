@@ -24,6 +24,10 @@ func spawnedNodeMoved() *rule.Rule {
 		GodotPrints: []string{
 			"An error happened during last spawn, this usually means the 'ready' signal was not emitted by the spawned node.",
 		},
+		AlsoPrints: []string{
+			`Condition "!spawn_queue.has(p_oid)" is true.`,
+			"Signal 'ready' is already connected to given callable 'CALLABLE' in that object.",
+		},
 		Example: rule.Example{
 			Shared: spawnerScene + unitScene,
 			Bad: `-- main.gd --

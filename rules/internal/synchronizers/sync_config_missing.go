@@ -23,6 +23,9 @@ func syncConfigMissing() *rule.Rule {
 			"Condition \"!sync || !sync->get_replication_config_ptr() || !_has_authority(sync)\" is true. Continuing.",
 			"Parameter \"sync->get_replication_config_ptr()\" is null.",
 		},
+		AlsoPrints: []string{
+			`Condition "sync->get_replication_config().is_null()" is true. Returning: ERR_BUG`,
+		},
 		Example: rule.Example{
 			Bad: `-- player.tscn --
 [gd_scene format=3]
