@@ -75,7 +75,7 @@ func newCheckCommand() *cobra.Command {
 	return command
 }
 
-// addSharedFlags adds the flags that check and compat share.
+// addSharedFlags adds the flags that check, compat and play share.
 func (c *checker) addSharedFlags(flags *pflag.FlagSet) {
 	flags.Var(&c.format, "format", "output format; github under GitHub Actions")
 	flags.Var(&c.minSeverity, "min-severity", "mildest finding to show")

@@ -18,6 +18,7 @@ import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/manual"
+	"gdnetlint/internal/playrules"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/report"
 	"gdnetlint/rules"
@@ -70,8 +71,7 @@ func explain(command *cobra.Command, args []string) error {
 }
 
 func isDocumented(name string) bool {
-	return slices.ContainsFunc(rules.All(), func(rule *rules.Rule) bool { return rule.Name == name }) ||
-		slices.ContainsFunc(compat.Kinds(), func(kind *rules.Rule) bool { return kind.Name == name })
+	return slices.Contains(ruleNames(slices.Concat(rules.All(), playrules.All(), compat.Kinds())), name)
 }
 
 func explainText(command *cobra.Command, text string) error {
@@ -87,11 +87,15 @@ func explainText(command *cobra.Command, text string) error {
 			return err
 		}
 	}
-	named, err := findRules(rules.All(), []string{text})
+	named, err := findRules(slices.Concat(rules.All(), playrules.All()), []string{text})
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(command.OutOrStdout(), manual.Explain(named[0]))
+	page := manual.Explain
+	if named[0].Topic == playrules.Topic {
+		page = manual.ExplainPlayed
+	}
+	_, err = io.WriteString(command.OutOrStdout(), page(named[0]))
 	return err
 }
 

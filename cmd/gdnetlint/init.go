@@ -36,6 +36,22 @@ version = 1
 # [[pairs]]
 # server = "server"
 # client = "client"
+
+# The session of "gdnetlint play". Flags of the same names win.
+# [play]
+# engine = "../godot/godot"
+# clients = 2
+# dedicated = false
+# late_join = true
+# seconds = 0
+# seed = 1
+# lag = 100
+# jitter = 20
+# loss = 1
+# scenario = "tests/door.gd"
+# window = "client1"
+# budget = 64
+# keep = "../play-logs"
 `
 
 func newInitCommand() *cobra.Command {

@@ -17,7 +17,9 @@ import (
 	"gdnetlint/internal/project"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gdnetlint": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"gdnetlint": main, "fake-godot": fakeGodot})
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

@@ -39,12 +39,17 @@ func newProgress(stderr io.Writer) progress {
 
 // show follows the run that uses options, until erase is called.
 func (p progress) show(options *lint.Options) (erase func()) {
+	options.Progress, erase = p.follow("looking for projects")
+	return erase
+}
+
+// follow shows the first stage, and then each that begin is told of, until erase is called.
+func (p progress) follow(first string) (begin func(stage string), erase func()) {
 	if p.terminal == nil {
-		return func() {}
+		return func(string) {}, func() {}
 	}
 	var stage atomic.Value
-	stage.Store("looking for projects")
-	options.Progress = func(next string) { stage.Store(next) }
+	stage.Store(first)
 	done := make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
@@ -65,7 +70,7 @@ func (p progress) show(options *lint.Options) (erase func()) {
 			}
 		}
 	})
-	return func() {
+	return func(next string) { stage.Store(next) }, func() {
 		close(done)
 		drawing.Wait()
 	}

@@ -25,6 +25,9 @@ var version string
 // errFindings ends a run that worked, and has already printed why it fails.
 var errFindings = errors.New("findings fail the run")
 
+// errTold ends a run that could not be done, and has already printed why.
+var errTold = errors.New("the run could not be done")
+
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -45,7 +48,7 @@ func exitStatus(err error, stderr io.Writer) int {
 		return exitClean
 	case errors.Is(err, errFindings):
 		return exitFindings
-	case closedPipe(err):
+	case errors.Is(err, errTold), closedPipe(err):
 		return exitTrouble
 	}
 	tell(stderr, err.Error())

@@ -28,6 +28,8 @@ type Config struct {
 	Baseline, Profile, Godot string
 	HostPlays                *bool
 	Pairs                    []Pair
+	// Play is nil if the file has no [play] table.
+	Play *Play
 
 	exclude, restoredAddons *gitignore.Matcher
 	rules                   map[string]string

@@ -30,7 +30,7 @@ func Load(fsys fs.FS, name string) (*Config, error) {
 	}
 	// A newer format may have keys that this build does not know, so its number is judged first.
 	checkVersion(root.get("version"))
-	root.allow("version", "profile", "godot", "host_plays", "baseline", "exclude", "rules", "overrides", "pairs")
+	root.allow("version", "profile", "godot", "host_plays", "baseline", "exclude", "rules", "overrides", "pairs", "play")
 	c := &Config{Path: name}
 	c.Profile = root.get("profile").oneOf(Profiles()...)
 	c.Godot = readGodot(root.get("godot"))
@@ -52,6 +52,7 @@ func Load(fsys fs.FS, name string) (*Config, error) {
 		}
 		c.Pairs = append(c.Pairs, pair)
 	}
+	c.Play = readPlay(root.get("play"))
 	if root.err != nil {
 		return nil, root.err
 	}

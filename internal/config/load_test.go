@@ -24,6 +24,16 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestPlay(t *testing.T) {
+	c, err := load("[play]\nlag = 100\nloss = 0.5\nlate_join = false\nscenario = 'a.gd'")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := (Play{Scenario: "a.gd", Clients: 2, Seed: 1, Lag: 100, Loss: 0.5}); *c.Play != want {
+		t.Errorf("got %+v, want %+v", *c.Play, want)
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	const override = "[[overrides]]\npaths = ['a']\n"
 	for text, want := range map[string]string{
@@ -37,6 +47,15 @@ func TestMistakes(t *testing.T) {
 		"exclude = 'a'":                                ":1: `exclude` must be a list",
 		"exclude = [\n'a',\n'./b']":                    ":3: the pattern `./b` can match nothing",
 		"exclude = ['res://a']":                        "without res://",
+		"[play]\nlagg = 1":                             ":2: unknown key `lagg`; did you mean `lag`?",
+		"[play]\n\nclients = 33":                       ":3: `clients` must be a number from 1 to 32",
+		"[play]\nclients = 1.5":                        ":2: `clients` must be a whole number",
+		"[play]\nseed = -1":                            ":2: `seed` cannot be negative",
+		"[play]\nlag = nan":                            ":2: `lag` must be a number of milliseconds",
+		"[play]\nbudget = inf":                         ":2: `budget` must be a finite number",
+		"[play]\nloss = '1%'":                          ":2: `loss` must be a number",
+		"[play]\nlate_join = 'no'":                     ":2: `late_join` must be true or false",
+		"play = true":                                  ":1: `play` must be a table",
 		"\n[rules":                                     ":2: this is not valid TOML",
 		"\xff\xfea\x00":                                "not UTF-8",
 		"[rules]\nsome-rul = 'off'":                    ":2: unknown rule `some-rul`; did you mean `some-rule`?",

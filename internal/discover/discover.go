@@ -8,6 +8,7 @@ import (
 
 	"gdnetlint/internal/config"
 	"gdnetlint/internal/parallel"
+	"gdnetlint/internal/playrules"
 	"gdnetlint/internal/project"
 	"gdnetlint/rules"
 )
@@ -34,7 +35,7 @@ func ConfigFile(fsys fs.FS, name string) (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	var known []string
+	known := playrules.Names()
 	for _, rule := range rules.All() {
 		known = append(known, rule.Name)
 	}

@@ -64,6 +64,8 @@ type Result struct {
 	Gaps []finding.Gap
 	// GapsOf, if not nil, is [Workspace.GapsOf].
 	GapsOf func(games ...*model.Game) []finding.Gap
+	// Review, if not nil, chooses what to report of the findings of a played session, and says what it hid.
+	Review func(played []finding.Finding) ([]finding.Finding, []finding.Gap)
 	// Failures holds the rules that could not finish. The findings of the others stand.
 	Failures []error
 }
@@ -112,7 +114,7 @@ func Run(options Options) (result Result) {
 			}
 		}
 	}
-	result.Games, result.Skips = w.Checked, w.skips
+	result.Games, result.Skips, result.Review = w.Checked, w.skips, w.review
 	result.Findings = sortedOnce(result.Findings)
 	result.Gaps, result.GapsOf = append(w.Gaps(), w.hiddenGaps(hidden)...), w.GapsOf
 	return result

@@ -7,6 +7,7 @@ import (
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
+	"gdnetlint/internal/playrules"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/suggest"
 	"gdnetlint/rules"
@@ -58,13 +59,21 @@ func metadataSuppressions(decl *project.Decl) []*suppression {
 	for _, text := range texts {
 		names = append(names, ruleNames(text)...)
 	}
-	last := decl.Section.Props[len(decl.Section.Props)-1]
 	return expand(names, suppression{
 		usage: "set `gdnetlint_ignore` to a rule's name, or to an array of names",
 		at:    decl.Scene.Locate(property.Span),
-		scope: decl.Scene.Locate(tscn.Span{Start: decl.Section.Start, End: last.End}),
+		scope: sectionOf(decl),
 		node:  decl,
 	})
+}
+
+// sectionOf returns a node's heading and properties.
+func sectionOf(decl *project.Decl) project.Location {
+	span := decl.Section.Span
+	if props := decl.Section.Props; len(props) > 0 {
+		span.End = props[len(props)-1].End
+	}
+	return decl.Scene.Locate(span)
 }
 
 // ruleNames reads "RULE[, RULE] -- reason". What is not one word comes back as "".
@@ -130,7 +139,7 @@ func (w *Workspace) unused(rule *rules.Rule, suppressions []*suppression, finish
 	if len(suppressions) == 0 {
 		return nil
 	}
-	var known []string
+	known := playrules.Names()
 	for _, other := range rules.All() {
 		known = append(known, other.Name)
 	}

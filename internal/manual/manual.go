@@ -19,12 +19,18 @@ type section struct {
 	files    []txtar.File
 }
 
+// accounts returns the parts that every page starts with.
+func accounts(rule *rules.Rule) []section {
+	return []section{
+		{title: "What goes wrong", prose: strings.TrimSpace(rule.Harm)},
+		{title: "When it stays quiet", prose: strings.TrimSpace(rule.Quiet)},
+	}
+}
+
 // sections returns the parts of a rule's page that have something to say.
 func sections(rule *rules.Rule) []section {
 	files := func(archive string) []txtar.File { return txtar.Parse([]byte(archive)).Files }
-	return slices.DeleteFunc([]section{
-		{title: "What goes wrong", prose: strings.TrimSpace(rule.Harm)},
-		{title: "When it stays quiet", prose: strings.TrimSpace(rule.Quiet)},
+	return slices.DeleteFunc(append(accounts(rule), []section{
 		{title: "Profiles", prose: rule.Profiles.Describe()},
 		{title: "Fix", prose: strings.TrimSpace(rule.Fix)},
 		{title: "Proof", prose: proof(rule)},
@@ -32,7 +38,7 @@ func sections(rule *rules.Rule) []section {
 		{title: "Files in both examples", files: files(rule.Example.Shared)},
 		{title: "Bad", files: files(rule.Example.Bad)},
 		{title: "Good", files: files(rule.Example.Good)},
-	}, func(s section) bool { return s.prose == "" && len(s.messages) == 0 && len(s.files) == 0 })
+	}...), func(s section) bool { return s.prose == "" && len(s.messages) == 0 && len(s.files) == 0 })
 }
 
 // byTopic groups rules, with the topics in order of their first rule.

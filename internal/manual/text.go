@@ -31,11 +31,18 @@ func List(all []*rules.Rule) string {
 }
 
 // Explain returns a rule's page for a terminal.
-func Explain(rule *rules.Rule) string {
+func Explain(rule *rules.Rule) string { return page(rule, rule.Severity.String(), sections(rule)) }
+
+// ExplainPlayed is [Explain] for a rule of play, whose proof is the session that it is seen in.
+func ExplainPlayed(rule *rules.Rule) string {
+	return page(rule, rule.Severity.String()+", reported by `gdnetlint play`", accounts(rule))
+}
+
+func page(rule *rules.Rule, label string, parts []section) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s (%s)\n", rule.Name, rule.Severity)
+	fmt.Fprintf(&out, "%s (%s)\n", rule.Name, label)
 	writeWrapped(&out, "", "", rule.Summary+".")
-	for _, section := range sections(rule) {
+	for _, section := range parts {
 		fmt.Fprintf(&out, "\n%s\n", strings.ToUpper(section.title))
 		writeProse(&out, section.prose)
 		for _, message := range section.messages {

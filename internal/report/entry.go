@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (r *Report) entries() []entry {
 // worstFirst is the order for services that keep only the start of a list.
 func (r *Report) worstFirst() []entry {
 	entries := r.entries()
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.Severity, a.Severity) })
+	slices.SortStableFunc(entries, func(a, b entry) int { return worseFirst(a.Finding, b.Finding) })
 	return entries
 }
 

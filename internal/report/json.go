@@ -18,10 +18,15 @@ import (
 const jsonVersion = 1
 
 type jsonReport struct {
-	Version  int             `json:"version"`
-	Findings []jsonFinding   `json:"findings"`
-	Summary  jsonSummary     `json:"summary"`
-	Session  *record.Summary `json:"session,omitempty"`
+	Version  int           `json:"version"`
+	Findings []jsonFinding `json:"findings"`
+	Summary  jsonSummary   `json:"summary"`
+	Session  *jsonSession  `json:"session,omitempty"`
+}
+
+type jsonSession struct {
+	*record.Summary
+	Failure string `json:"failure,omitempty"`
 }
 
 type jsonFinding struct {
@@ -100,8 +105,12 @@ func JSONGaps(gaps []finding.Gap, display func(path string) string) []JSONGap {
 }
 
 func writeJSON(w io.Writer, r *Report) error {
-	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display), r.Compared}, r.Session}
-	for _, f := range r.entries() {
+	document := jsonReport{jsonVersion, []jsonFinding{}, jsonSummary{r.Projects, r.Scripts, r.Scenes, r.Baselined, r.StaleBaseline, JSONGaps(r.Gaps, r.Display), r.Compared}, nil}
+	entries := r.entries
+	if r.Session != nil {
+		document.Session, entries = &jsonSession{r.Session, r.NoSession}, r.worstFirst
+	}
+	for _, f := range entries() {
 		related := make([]jsonRelated, len(f.Related))
 		for i, evidence := range f.Related {
 			related[i] = jsonRelated{evidence.Message, r.jsonLocation(evidence.At)}

@@ -2,7 +2,9 @@
 package report
 
 import (
+	"cmp"
 	"io"
+	"slices"
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/record"
@@ -18,6 +20,8 @@ type Report struct {
 	Compared *Compared
 	// Session is nil unless the run played the game.
 	Session *record.Summary
+	// NoSession says why a run that was to play the game could not.
+	NoSession string
 	// Baselined counts the findings that the baseline hid, and StaleBaseline its entries that hid none.
 	Baselined, StaleBaseline int
 	// Gaps says what the run left out.
@@ -70,7 +74,16 @@ func (r *Report) Fails() bool { return len(r.between(r.FailOn, finding.Never)) >
 // FailsUnseen reports whether a finding that is not shown fails the run.
 func (r *Report) FailsUnseen() bool { return len(r.between(r.FailOn, r.MinSeverity)) > 0 }
 
-func (r *Report) shown() []finding.Finding { return r.between(r.MinSeverity, finding.Never) }
+// shown has a session's errors first, since what is milder often follows from them.
+func (r *Report) shown() []finding.Finding {
+	shown := r.between(r.MinSeverity, finding.Never)
+	if r.Session != nil {
+		slices.SortStableFunc(shown, worseFirst)
+	}
+	return shown
+}
+
+func worseFirst(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) }
 
 func (r *Report) between(lowest, limit finding.Severity) []finding.Finding {
 	var found []finding.Finding

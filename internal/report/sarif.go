@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/playrules"
 	"gdnetlint/internal/project"
 	"gdnetlint/rules"
 )
@@ -58,7 +59,7 @@ func sarifRuleOf(rule *rules.Rule) sarifRule {
 	if quiet := strings.TrimSpace(rule.Quiet); quiet != "" {
 		help += "\n\nWhen it stays quiet: " + quiet
 	}
-	if rule.Topic != rules.Compatibility {
+	if rule.Topic != rules.Compatibility && rule.Topic != playrules.Topic {
 		help += fmt.Sprintf("\n\n`%s explain %s` shows an example.", toolName, rule.Name)
 	}
 	return sarifRule{

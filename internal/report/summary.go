@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/finding"
@@ -14,8 +15,12 @@ const (
 )
 
 // Summary says in one line what was checked, what was found and what can be fixed. Further lines say what was left out.
+// A session's figures come before them.
 func (r *Report) Summary() string {
 	lines := []string{r.headline()}
+	if r.Session != nil {
+		lines = append(SessionFigures(r.Session), lines...)
+	}
 	return strings.Join(append(lines, r.gapLines()...), "\n")
 }
 
@@ -30,7 +35,11 @@ func (r *Report) gapLines() []string {
 // Aside returns the lines of the summary that a format has no place for, and that the user must not miss.
 func (r *Report) Aside(format Format) []string {
 	var lines []string
-	if !format.HasSummary && (r.FailsUnseen() || r.StaleBaseline > 0) {
+	switch {
+	case format.HasSummary:
+	case r.Session != nil:
+		lines = slices.Concat([]string{SessionHeading(r.Session)}, SessionFigures(r.Session), []string{r.headline()})
+	case r.FailsUnseen() || r.StaleBaseline > 0:
 		lines = append(lines, r.headline())
 	}
 	// A run that found no project has said why.
@@ -89,6 +98,9 @@ func (r *Report) fixSummary() string {
 
 func (r *Report) findingsSummary() string {
 	summary := fmt.Sprintf("Checked %s (%s, %s): ", count(r.Projects, "project"), count(r.Scripts, "script"), count(r.Scenes, "scene"))
+	if r.Session != nil {
+		summary = fmt.Sprintf("Played in Godot %s with seed %d: ", Visible(r.Session.Engine), r.Session.Seed)
+	}
 	hidden := r.between(finding.Note, r.MinSeverity)
 	if len(hidden) == 0 {
 		return summary + cmp.Or(tally(r.shown(), ""), "no findings") + "."

@@ -22,6 +22,9 @@ type mark struct {
 
 func writeText(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
+	if r.Session != nil {
+		fmt.Fprintf(out, "%s\n\n", SessionHeading(r.Session))
+	}
 	r.WriteFindings(out)
 	// With nothing checked, "no findings" would read as a clean bill.
 	if r.Projects > 0 || len(r.Findings) > 0 {
