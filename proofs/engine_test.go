@@ -1,13 +1,9 @@
 package proofs
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"io"
-	"net"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"gdnetlint/internal/godot"
+	"gdnetlint/internal/proxy"
 )
 
 // timeLimit ends a run that hangs. No passing run waits for it.
@@ -28,9 +27,9 @@ type output struct {
 
 // peer is a running engine.
 type peer struct {
-	stdin io.Writer
-	lines *bufio.Scanner
-	stop  func()
+	process *godot.Process
+	lines   chan string
+	stop    func()
 	output
 }
 
@@ -76,46 +75,53 @@ func start(ctx context.Context, t *testing.T, engine, root, name string) *peer {
 	if _, err := os.Stat(filepath.Join(dir, "project.godot")); err != nil {
 		dir = root
 	}
-	command := exec.CommandContext(ctx, engine, "--headless", "--path", dir, "--", "--"+side)
-	home := t.TempDir()
-	command.Env = append(os.Environ(), "XDG_DATA_HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home)
-	command.Dir = home
-	stdin, err := command.StdinPipe()
+	ctx, stop := context.WithCancel(ctx)
+	p := &peer{lines: make(chan string)}
+	// godot.Find would refuse an export template, which some proofs need.
+	process, err := (&godot.Engine{Path: engine}).Start(godot.Options{
+		Project: dir, Home: t.TempDir(), UserArgs: []string{"--" + side}, Stdin: true,
+		Line: func(line string) {
+			select {
+			case p.lines <- line:
+			case <-ctx.Done():
+			}
+		},
+	})
 	if err != nil {
+		stop()
 		t.Fatal(err)
 	}
-	stdout, err := command.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
+	context.AfterFunc(ctx, process.Stop)
+	p.process, p.stop = process, func() {
+		stop()
+		process.Stop()
 	}
-	command.Stderr = command.Stdout
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	p := &peer{stdin: stdin, lines: bufio.NewScanner(stdout), stop: func() {
-		_ = command.Process.Kill() // It may have crashed already.
-		_ = command.Wait()
-	}}
 	p.readUntil("@ready")
 	return p
 }
 
 func (p *peer) run(code string) {
 	if !p.crashed {
-		fmt.Fprintln(p.stdin, code)
+		fmt.Fprintln(p.process.Stdin(), code)
 		p.readUntil("@done")
 	}
 }
 
 func (p *peer) readUntil(marker string) {
 	var text strings.Builder
-	p.crashed = true
-	for p.crashed && p.lines.Scan() {
-		if p.crashed = p.lines.Text() != marker; p.crashed {
-			text.WriteString(p.lines.Text() + "\n")
+	defer func() { p.text += text.String() }()
+	for {
+		select {
+		case line := <-p.lines:
+			if line == marker {
+				return
+			}
+			text.WriteString(line + "\n")
+		case <-p.process.Done():
+			p.crashed = true
+			return
 		}
 	}
-	p.text += text.String()
 }
 
 var classHeader = regexp.MustCompile(`(?m)^class_name (\w+)`)
@@ -176,10 +182,9 @@ func classCache(project files, dir string) string {
 
 func freePort(t *testing.T) string {
 	t.Helper()
-	socket, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	port, err := proxy.FreePort("udp")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer socket.Close()
-	return strconv.Itoa(socket.LocalAddr().(*net.UDPAddr).Port)
+	return strconv.Itoa(port)
 }

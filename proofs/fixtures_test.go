@@ -6,13 +6,14 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"gdnetlint/internal/godot"
 )
 
 // invalid marks a fixture file that is not valid Godot on purpose: by a finding that says so, or by a comment that gives the reason.
@@ -81,19 +82,26 @@ func loadAll(t *testing.T, engine string, project files) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	args := []string{"--headless", "--path", root, "--script", loader, "--"}
+	var resources []string
 	excused := unloadable(project)
 	for _, name := range slices.Sorted(maps.Keys(project)) {
 		if slices.Contains([]string{".gd", ".tscn", ".tres"}, path.Ext(name)) && !slices.Contains(excused, name) {
-			args = append(args, "res://"+name)
+			resources = append(resources, "res://"+name)
 		}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), timeLimit)
 	defer cancel()
-	command := exec.CommandContext(ctx, engine, args...)
-	command.Env = append(os.Environ(), "XDG_DATA_HOME="+root, "XDG_CONFIG_HOME="+root, "XDG_CACHE_HOME="+root)
-	printed, _ := command.CombinedOutput() // The output says what went wrong.
-	loading, _, finished := strings.Cut(string(printed), "@done")
+	var printed strings.Builder
+	process, err := (&godot.Engine{Path: engine}).Start(godot.Options{
+		Project: root, Home: t.TempDir(), Args: []string{"--script", loader}, UserArgs: resources,
+		Line: func(line string) { printed.WriteString(line + "\n") },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	context.AfterFunc(ctx, process.Stop)
+	<-process.Done() // The output says what went wrong.
+	loading, _, finished := strings.Cut(printed.String(), "@done")
 	if len(excused) > 0 {
 		_, loading, _ = strings.Cut(loading, "@loading") // An autoload may be among them.
 	}
