@@ -224,9 +224,9 @@ func (b *builder) condition(cond parser.Expr) (yes, no []*Step) {
 func (b *builder) outcomes(cond parser.Expr, branch *parser.Case) (yes, no []*Step) {
 	before := b.open
 	b.branches = true
-	b.step(nil).Test = &Test{cond, true, branch}
+	b.step(nil).Test = &Test{Cond: cond, Holds: true, Case: branch}
 	yes, b.open = b.open, before
-	b.step(nil).Test = &Test{cond, false, branch}
+	b.step(nil).Test = &Test{Cond: cond, Case: branch}
 	return yes, b.open
 }
 

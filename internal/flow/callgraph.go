@@ -17,6 +17,7 @@ type CallGraph struct {
 	*Flow
 	network  Network
 	into     lazy.Map[Vertex, []*Edge]
+	getters  lazy.Map[*resolve.Class, map[string][]*resolve.Var]
 	mentions lazy.Map[string, *resolve.ByClass[resolve.Expr]]
 }
 
@@ -92,10 +93,8 @@ func (g *CallGraph) funcEdges(fn *resolve.Func) []*Edge {
 		for _, property := range fn.SetterOf {
 			edges = append(edges, g.setterEdges(property)...)
 		}
-		for _, property := range fn.Class.Vars {
-			if name := property.Syntax.GetterName; name != nil && name.Name == fn.Name {
-				edges = append(edges, g.getterEdges(property)...)
-			}
+		for _, property := range g.withNamedGetters(fn.Class)[fn.Name] {
+			edges = append(edges, g.getterEdges(property)...)
 		}
 	case resolve.Lambda:
 		edges = g.uses(resolve.Expr{Func: fn.Outer, Syntax: fn.Literal}, true, true, 0)
@@ -105,6 +104,19 @@ func (g *CallGraph) funcEdges(fn *resolve.Func) []*Edge {
 		edges = g.getterEdges(fn.Property)
 	}
 	return edges
+}
+
+// withNamedGetters returns a class's properties that are written `get = name`, by that name.
+func (g *CallGraph) withNamedGetters(class *resolve.Class) map[string][]*resolve.Var {
+	return g.getters.Get(class, func() map[string][]*resolve.Var {
+		properties := map[string][]*resolve.Var{}
+		for _, property := range class.Vars {
+			if name := property.Syntax.GetterName; name != nil {
+				properties[name.Name] = append(properties[name.Name], property)
+			}
+		}
+		return properties
+	})
 }
 
 // TriggerOf returns the event on which the engine itself runs a function, or 0 if it does not.

@@ -33,6 +33,7 @@ type Step struct {
 
 	// bypass, if not nil, is what precedes the statements just before this step that control always gets through.
 	bypass []*Step
+	guard  lazy.Value[*Guard]
 	// Most steps have one neighbour each way, which then needs no allocation.
 	next, prev [1]*Step
 }
@@ -43,6 +44,8 @@ type Test struct {
 	Holds bool
 	// Case is set when Cond is the subject of a match, and Holds says whether the case fits.
 	Case *parser.Case
+
+	past lazy.Value[*Guard]
 }
 
 // Graph returns a function's control flow.
@@ -151,47 +154,4 @@ func (g *Graph) Unavoidable(node parser.Node, matches func(*Step) bool) bool {
 		return !avoided && !matches(step)
 	})
 	return !avoided
-}
-
-// decisivePrev is Prev, less the statements whose tests all lead here either way.
-func (s *Step) decisivePrev() []*Step {
-	if s.bypass != nil {
-		return s.bypass
-	}
-	return s.Prev
-}
-
-// Tests returns the outcomes that lead to the node while their opposites do not.
-func (g *Graph) Tests(node parser.Node) []*Test {
-	if !g.branches {
-		return nil
-	}
-	type outcome struct {
-		cond   parser.Expr
-		branch *parser.Case
-	}
-	target := g.At(node)
-	var passed []*Test
-	var count map[outcome]int
-	g.search(target, (*Step).decisivePrev, func(step *Step) bool {
-		// Later steps lead here only on a loop's next pass.
-		if step.Index > target.Index {
-			return false
-		}
-		if step.Test != nil {
-			if count == nil {
-				count = map[outcome]int{}
-			}
-			passed = append(passed, step.Test)
-			count[outcome{step.Test.Cond, step.Test.Case}]++
-		}
-		return true
-	})
-	var deciding []*Test
-	for _, test := range passed {
-		if count[outcome{test.Cond, test.Case}] == 1 {
-			deciding = append(deciding, test)
-		}
-	}
-	return deciding
 }

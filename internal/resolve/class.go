@@ -296,3 +296,6 @@ func (c *Class) At() project.Location {
 	}
 	return c.Script.Locate(parser.Span{})
 }
+
+// Inner returns the classes that are declared directly in this one.
+func (c *Class) Inner() []*Class { return c.inner }

@@ -125,7 +125,7 @@ func (v *Var) findWrites(receiverOf func(*Write) *Value) (writes []*Write, compl
 	}
 	p, class := v.Func.Program(), v.Func.Class
 	complete = true
-	for _, write := range p.Writes(v.Name) {
+	for _, write := range v.writesNaming() {
 		if write.Receiver == nil {
 			if write.Func.Class.visible(v.Name) == v {
 				writes = append(writes, write)
@@ -149,6 +149,19 @@ func (v *Var) findWrites(receiverOf func(*Write) *Value) (writes []*Write, compl
 		}
 	}
 	return writes, complete
+}
+
+// writesNaming returns the writes that can change a member, as far as names tell.
+func (v *Var) writesNaming() []*Write {
+	p, class := v.Func.Program(), v.Func.Class
+	writes := p.Writes(v.Name)
+	// An inner class sees the variables of the classes around it, and of their bases.
+	if len(p.vars.get(v.Name)) == 1 || len(class.inner)+len(class.Subclasses) > 0 {
+		return writes
+	}
+	return p.writers.Get(v.Name, func() *ByClass[*Write] {
+		return NewByClass(writes, func(write *Write) ([]*Class, bool) { return write.Func.Class.alone[:], write.Receiver != nil })
+	}).Related(class)
 }
 
 // Exported reports whether scenes can store a value for the variable.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"gdnetlint/internal/lazy"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/parallel"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
@@ -40,6 +41,8 @@ type Program struct {
 	sceneCalls, sceneSignals map[string][]*SceneCall
 
 	callers    lazy.Map[string, *ByClass[*Call]]
+	references lazy.Map[string, []Expr]
+	writers    lazy.Map[string, *ByClass[*Write]]
 	overriding lazy.Map[classMember, []*Func]
 	supers     lazy.Value[map[*Func][]*Call]
 	descents   *sync.Pool
@@ -190,9 +193,19 @@ func (p *Program) Mentions(name string) []Expr { return p.mentions.get(name) }
 
 // References is [Program.Mentions], less f.call_deferred(x), call("f", x) and the like, which are among the calls.
 func (p *Program) References(name string) []Expr {
-	return slices.DeleteFunc(slices.Clone(p.Mentions(name)), func(mention Expr) bool {
-		return slices.ContainsFunc(mention.Func.Calls, func(call *Call) bool {
-			return call.Name == name && call.NameSpan.End == mention.Syntax.Range().End
-		})
+	mentions := p.Mentions(name)
+	if len(mentions) == 0 {
+		return nil
+	}
+	return p.references.Get(name, func() []Expr {
+		type place struct {
+			fn  *Func
+			end int
+		}
+		called := map[place]bool{}
+		for _, call := range p.Calls(name) {
+			called[place{call.Func, call.NameSpan.End}] = true
+		}
+		return slices.Clip(lists.Filter(mentions, func(mention Expr) bool { return !called[place{mention.Func, mention.Syntax.Range().End}] }))
 	})
 }

@@ -43,10 +43,12 @@ type Game struct {
 	mayHavePeer *flow.Solver[flow.Vertex, bool]
 	connecting  lazy.Value[map[*resolve.Call][]*flow.Evidence]
 
-	guards       *guardReader
-	variations   *flow.Solver[any, bool]
-	opacities    lazy.Map[parser.Node, opacity]
-	sideChoosers lazy.Value[map[*resolve.Var]bool]
+	guards            *guardReader
+	testsMoreThanRole func(*resolve.Func, parser.Node) bool
+	variations        *flow.Solver[any, bool]
+	opacities         lazy.Map[parser.Node, opacity]
+	guardOpacities    lazy.Map[guardFor, opacity]
+	sideChoosers      lazy.Value[map[*resolve.Var]bool]
 
 	hostPlays      lazy.Value[bool]
 	soleKinds      lazy.Value[Reach]
@@ -66,6 +68,7 @@ func New(paired *pairing.Game, builds *export.Game, hostPlays *bool) *Game {
 	g.triggers = flow.NewSolver(g.solveTriggers, func(a, b api.Trigger) api.Trigger { return a | b })
 	g.mayHavePeer = flow.NewBoolSolver(g.solveMayHavePeer)
 	g.guards = newGuardReader(g)
+	g.testsMoreThanRole = g.Flow.Guarded(func(fn *resolve.Func, test *flow.Test) bool { return !g.TestsRole(fn, test) })
 	g.variations = flow.NewBoolSolver(g.solveVariation)
 	g.may, g.sure = g.newReachSolver(false), g.newReachSolver(true)
 	g.senders = flow.NewSolver(g.solveSender, func(a, b SenderState) SenderState { return a | b })

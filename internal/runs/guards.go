@@ -2,7 +2,6 @@ package runs
 
 import (
 	"cmp"
-	"slices"
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
@@ -123,7 +122,7 @@ func (g *Game) TestsConnection(fn *resolve.Func, cond parser.Expr) bool {
 
 // OnlyRoleTests reports whether nothing but the kind of peer and its connection decides if a place runs.
 func (g *Game) OnlyRoleTests(fn *resolve.Func, site parser.Node) bool {
-	return !slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool { return !g.TestsRole(fn, test) })
+	return !g.testsMoreThanRole(fn, site)
 }
 
 func (r *guardReader) passing(fn *resolve.Func, node parser.Node) role.Set {

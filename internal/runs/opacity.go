@@ -62,27 +62,64 @@ func (g *Game) KindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 	return g.variation().kindOfTest(fn, test)
 }
 
-func (g *Game) opacityAt(fn *resolve.Func, node parser.Node) opacity {
-	return g.opacities.Get(node, func() opacity { return g.variation().opacityAt(fn, node) })
+// guardFor is the tests before a place, for the peers that get there.
+type guardFor struct {
+	fn      *resolve.Func
+	guard   *flow.Guard
+	passing role.Set
 }
 
-func (v variation) opacityAt(fn *resolve.Func, node parser.Node) (worst opacity) {
-	passing := v.game.guards.passing(fn, node)
-	if fn.Syntax.Broken || passing == role.Offline || v.loopsByRole(fn, node) {
-		return opacity{kind: Opaque, peers: role.Anyone}
+func (g *Game) guardFor(fn *resolve.Func, node parser.Node) guardFor {
+	return guardFor{fn, g.Flow.Graph(fn).Guard(node), g.guards.passing(fn, node)}
+}
+
+func (t guardFor) outer() guardFor { return guardFor{t.fn, t.guard.Outer, t.passing} }
+
+// openAt returns the peers for which the nearest of the tests can go either way.
+func (g *Game) openAt(tests guardFor) role.Set {
+	return g.guards.splitTest(tests.fn, tests.guard.Test).open() & tests.passing
+}
+
+// opaqueAnyway reports whether a place is opaque whatever its tests are.
+func (v variation) opaqueAnyway(tests guardFor, node parser.Node) bool {
+	return tests.fn.Syntax.Broken || tests.passing == role.Offline || v.loopsByRole(tests.fn, node)
+}
+
+func (g *Game) opacityAt(fn *resolve.Func, node parser.Node) opacity {
+	return g.opacities.Get(node, func() opacity {
+		tests := g.guardFor(fn, node)
+		if g.variation().opaqueAnyway(tests, node) {
+			return opacity{kind: Opaque, peers: role.Anyone}
+		}
+		return g.opacityOf(tests)
+	})
+}
+
+func (g *Game) opacityOf(tests guardFor) opacity {
+	if tests.guard == nil {
+		return opacity{}
 	}
-	for _, test := range v.game.Flow.Graph(fn).Tests(node) {
-		open := v.game.guards.splitTest(fn, test).open() & passing
+	return g.guardOpacities.Get(tests, func() opacity {
+		worst, open := g.opacityOf(tests.outer()), g.openAt(tests)
 		if open == 0 || worst.kind == Opaque && open&^worst.peers == 0 {
-			continue
+			return worst
 		}
-		if kind := v.kindOfTest(fn, test); kind != Understood {
-			if worst.peers |= open; kind > worst.kind {
-				worst.kind = kind
-			}
+		if kind := g.KindOfTest(tests.fn, tests.guard.Test); kind != Understood {
+			return opacity{max(kind, worst.kind), worst.peers | open}
 		}
-	}
-	return worst
+		return worst
+	})
+}
+
+// guardedAt reports whether [Game.GuardAt] is a kind or a worse one. It is for use while variation is being solved.
+func (v variation) guardedAt(fn *resolve.Func, node parser.Node, least GuardKind) bool {
+	tests := v.game.guardFor(fn, node)
+	return v.opaqueAnyway(tests, node) || tests.guard != nil && v.get(guardOfKind{tests, least})
+}
+
+func (v variation) hasKind(key guardOfKind) bool {
+	return v.game.openAt(key.guardFor) != 0 && v.kindOfTest(key.fn, key.guard.Test) >= key.least ||
+		key.guard.Outer != nil && v.get(guardOfKind{key.outer(), key.least})
 }
 
 func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {

@@ -34,10 +34,8 @@ func (g *Game) streamSearch() flow.Search {
 		Starts: func(edge *flow.Edge) bool {
 			return edge.Kind == flow.Callback || edge.Kind == flow.Fired && !edge.Connection.OneShot
 		},
-		Through: func(fn *resolve.Func, site parser.Node) bool {
-			return !slices.ContainsFunc(g.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
-				return test.Holds && flow.MentionsName(fn, test.Cond, "is_action_just_pressed", "is_action_just_released")
-			})
-		},
+		Through: g.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool {
+			return test.Holds && flow.MentionsName(fn, test.Cond, "is_action_just_pressed", "is_action_just_released")
+		}),
 	}
 }

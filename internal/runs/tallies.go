@@ -105,7 +105,7 @@ func (v variation) leaveSomeOut(class *resolve.Class, places []place) bool {
 		if !at.onSelf {
 			peers = peers.Roles()
 		}
-		if peers&missing != 0 && v.opacityAt(at.fn, at.syntax).kind != Opaque {
+		if peers&missing != 0 && !v.guardedAt(at.fn, at.syntax, Opaque) {
 			missing &^= peers
 		}
 	}

@@ -46,7 +46,7 @@ func (g *Game) During(call *resolve.Call, triggers api.Trigger) *resolve.Func {
 // sharedSearches prepares the searches that several rules and contexts make.
 func (g *Game) sharedSearches() {
 	const local = flow.Unsure | flow.Remote
-	untested := func(fn *resolve.Func, site parser.Node) bool { return len(g.Flow.Graph(fn).Tests(site)) == 0 }
+	untested := func(fn *resolve.Func, site parser.Node) bool { return g.Flow.Graph(fn).Guard(site) == nil }
 	g.unconditional = g.CallGraph.Paths(flow.Search{From: api.Start, Avoid: local | flow.OtherObject, Through: untested})
 	g.onArrival = g.CallGraph.Paths(flow.Search{From: api.Start, Avoid: local | flow.OtherObject, Through: g.OnlyRoleTests})
 	g.everyFrame = g.CallGraph.Paths(flow.Search{

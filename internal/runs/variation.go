@@ -37,6 +37,11 @@ type (
 	entryOf struct{ vertex flow.Vertex }
 	// flagSetUp is whether a member loses its first value on some kinds of peer as they set up.
 	flagSetUp struct{ member *resolve.Var }
+	// guardOfKind is whether one of the tests is of a kind, or a worse one.
+	guardOfKind struct {
+		guardFor
+		least GuardKind
+	}
 	// namesakes is any of the scripts' members of a name, for one that is read on an unknown object.
 	namesakes string
 )
@@ -71,6 +76,8 @@ func (g *Game) solveVariation(key any, get func(any) bool) bool {
 		return slices.ContainsFunc(g.CallGraph.Edges(key.vertex), func(edge *flow.Edge) bool { return v.fixes(edge, key.index) })
 	case entryOf:
 		return slices.ContainsFunc(g.CallGraph.Edges(key.vertex), v.takenByRole)
+	case guardOfKind:
+		return v.hasKind(key)
 	case flagSetUp:
 		return v.setUpByRole(key.member)
 	case tallyOf:
@@ -306,7 +313,7 @@ func (v variation) passed(edge *flow.Edge, index int) bool {
 
 func (v variation) guardedByRole(fn *resolve.Func, site parser.Node) bool {
 	g := v.game
-	return g.guards.passing(fn, site)&role.Anyone != role.Anyone || g.Ops.SideAhead(fn, site) != role.Anyone || v.opacityAt(fn, site).kind != Understood
+	return g.guards.passing(fn, site)&role.Anyone != role.Anyone || g.Ops.SideAhead(fn, site) != role.Anyone || v.guardedAt(fn, site, OwnPlayer)
 }
 
 func (v variation) runsByRole(fn *resolve.Func, site parser.Node) bool {
@@ -319,7 +326,7 @@ func (v variation) runsByRole(fn *resolve.Func, site parser.Node) bool {
 		return true
 	}
 	// One caller's guard counts only for what the function always does: `if not is_multiplayer_authority(): disable()`.
-	return len(g.Flow.Graph(fn).Tests(site)) == 0 && v.get(entryOf{flow.Vertex{Func: fn}})
+	return g.Flow.Graph(fn).Guard(site) == nil && v.get(entryOf{flow.Vertex{Func: fn}})
 }
 
 func (v variation) takenByRole(edge *flow.Edge) bool {

@@ -19,11 +19,11 @@ type Game struct {
 	Tree *tree.Game
 	Runs *runs.Game
 
-	outflows lazy.Map[state, []*step]
-	inflows  lazy.Map[demand, []link]
-	reads    lazy.Map[*resolve.Var, []resolve.Expr]
-	mentions lazy.Map[string, map[*resolve.Var][]resolve.Expr]
-	ownID    *Source
+	junctions lazy.Map[state, *junction]
+	inflows   lazy.Map[demand, []link]
+	reads     lazy.Map[*resolve.Var, []resolve.Expr]
+	mentions  lazy.Map[string, map[*resolve.Var][]resolve.Expr]
+	ownID     *Source
 
 	changes lazy.Map[*resolve.Func, []*Change]
 	below   lazy.Map[*resolve.Func, []*Change]

@@ -2,7 +2,6 @@ package taint
 
 import (
 	"gdnetlint/internal/flow"
-	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -22,7 +21,6 @@ type Cause struct {
 type Influence struct {
 	game    *Game
 	cause   Cause
-	factors lazy.Map[factor, []factor]
 	nearest *flow.Nearest[factor]
 }
 
@@ -56,23 +54,21 @@ func (i *Influence) On(fn *resolve.Func, site parser.Node, values ...parser.Expr
 }
 
 func (i *Influence) factorsOf(f factor) []factor {
-	return i.factors.Get(f, func() []factor {
-		gathered := &factorList{Influence: i, of: f}
-		switch expr := f.expr; {
-		case f.entry != flow.Vertex{}:
-			gathered.callers()
-		case expr.Syntax == nil:
-			gathered.inflows()
-		case expr.Func.Variable(expr.Syntax) != nil:
-			gathered.inflows()
-			gathered.parts(expr.Func.Variable(expr.Syntax))
-		case callAt(expr) != nil && len(LikelyCallees(callAt(expr))) > 0:
-			gathered.inflows()
-		default:
-			gathered.operands()
-		}
-		return gathered.factors
-	})
+	gathered := &factorList{Influence: i, of: f}
+	switch expr := f.expr; {
+	case f.entry != flow.Vertex{}:
+		gathered.callers()
+	case expr.Syntax == nil:
+		gathered.inflows()
+	case expr.Func.Variable(expr.Syntax) != nil:
+		gathered.inflows()
+		gathered.parts(expr.Func.Variable(expr.Syntax))
+	case callAt(expr) != nil && len(LikelyCallees(callAt(expr))) > 0:
+		gathered.inflows()
+	default:
+		gathered.operands()
+	}
+	return gathered.factors
 }
 
 // factorList gathers what one factor depends on.

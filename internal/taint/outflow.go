@@ -5,6 +5,7 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -26,19 +27,29 @@ type state struct {
 	called bool
 }
 
+// junction is the one copy of a state. A state is large, so searches go by this address.
+type junction struct {
+	state
+	steps lazy.Value[[]*step]
+}
+
+func (g *Game) junction(of state) *junction {
+	return g.junctions.Get(of, func() *junction { return &junction{state: of} })
+}
+
 // step is one thing that is done with a holder's value.
 type step struct {
 	Use
 	ways Way
-	next []state
+	next []*junction
 	// returnsTo is the call that gives what the functions in next return.
 	returnsTo *resolve.Call
 }
 
 // outflow returns the steps from a state.
-func (g *Game) outflow(from state) []*step {
-	return g.outflows.Get(from, func() []*step {
-		c := &climber{Game: g, from: from}
+func (g *Game) outflow(from *junction) []*step {
+	return from.steps.Get(func() []*step {
+		c := &climber{Game: g, from: from.state}
 		switch {
 		case from.hub != nil:
 			c.toHandlers()
@@ -65,7 +76,10 @@ func (c *climber) at(read resolve.Expr) step {
 }
 
 func (c *climber) add(s step, kind UseKind, next ...state) {
-	s.Kind, s.next = kind, next
+	s.Kind, s.next = kind, make([]*junction, len(next))
+	for i, to := range next {
+		s.next[i] = c.junction(to)
+	}
 	c.steps = append(c.steps, &s)
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gdnetlint/internal/flow"
-	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -33,9 +32,8 @@ func (g *Game) FindChange(search ChangeSearch) func(*resolve.Func) *Change {
 		}
 		return nil
 	}
-	var onward lazy.Map[flow.Vertex, []flow.Vertex]
 	nearest := flow.NewNearest(func(from flow.Vertex) []flow.Vertex {
-		return onward.Get(from, func() []flow.Vertex { return g.runBy(from, search) })
+		return g.runBy(from, search)
 	}, func(at flow.Vertex) bool { return at.Func != nil && own(at.Func) != nil })
 	return func(fn *resolve.Func) *Change {
 		if way := nearest.From(flow.Vertex{Func: fn}); way != nil {

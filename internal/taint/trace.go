@@ -5,6 +5,7 @@ import (
 
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lazy"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/resolve"
 )
 
@@ -31,9 +32,8 @@ func FromCall(call *resolve.Call) Start { return FromExpr(in(call.Func, call.Syn
 type Trace struct {
 	game    *Game
 	search  Search
-	allowed lazy.Map[state, []*step]
-	onward  lazy.Map[*step, []state]
-	results *flow.Solver[state, result]
+	allowed lazy.Map[*junction, []*step]
+	results *flow.Solver[*junction, result]
 }
 
 // result is what a function returns of an argument, if anything.
@@ -49,10 +49,10 @@ func (g *Game) Trace(search Search) *Trace {
 	return t
 }
 
-func (t *Trace) steps(from state) []*step {
+func (t *Trace) steps(from *junction) []*step {
 	return t.allowed.Get(from, func() []*step {
-		return slices.DeleteFunc(slices.Clone(t.game.outflow(from)), func(s *step) bool {
-			return s.ways&t.search.Avoid != 0 || s.Kind != relayed && t.search.Stops != nil && t.search.Stops(&s.Use)
+		return lists.Filter(t.game.outflow(from), func(s *step) bool {
+			return s.ways&t.search.Avoid == 0 && (s.Kind == relayed || t.search.Stops == nil || !t.search.Stops(&s.Use))
 		})
 	})
 }
@@ -73,13 +73,13 @@ func plainer(a, b result) result {
 	return a
 }
 
-func (t *Trace) solveResult(from state, get func(state) result) (best result) {
+func (t *Trace) solveResult(from *junction, get func(*junction) result) (best result) {
 	fn := from.function()
 	for _, s := range t.steps(from) {
 		if s.Kind == Returned && s.Func == fn {
 			best = plainer(best, result{true, s.shape})
 		}
-		for _, next := range slices.Concat(s.next, s.returned(from, get)) {
+		for _, next := range t.onward(from, s, get) {
 			if next.called && next.function() == fn && (s.returnsTo == nil || next.variable == nil) {
 				best = plainer(best, get(next))
 			}
@@ -88,12 +88,12 @@ func (t *Trace) solveResult(from state, get func(state) result) (best result) {
 	return best
 }
 
-// returned gives the states of a call's result, for the callees that return the argument.
-func (s *step) returned(from state, resultOf func(state) result) []state {
+// onward returns where a step leads. That includes a call's result, for the callees that return the argument.
+func (t *Trace) onward(from *junction, s *step, resultOf func(*junction) result) []*junction {
 	if s.returnsTo == nil {
-		return nil
+		return s.next
 	}
-	var states []state
+	next := slices.Clip(s.next)
 	for _, param := range s.next {
 		back := resultOf(param)
 		if back.returned && s.Call == nil {
@@ -101,32 +101,25 @@ func (s *step) returned(from state, resultOf func(state) result) []state {
 			back.nesting, back.returned = back.nesting.within(slot{kind: element})
 		}
 		if back.returned {
-			states = append(states, state{FromCall(s.returnsTo).holder, back.shape, from.called})
+			next = append(next, t.game.junction(state{FromCall(s.returnsTo).holder, back.shape, from.called}))
 		}
 	}
-	return states
-}
-
-func (t *Trace) next(from state, s *step) []state {
-	if s.returnsTo == nil {
-		return s.next
-	}
-	return t.onward.Get(s, func() []state { return slices.Concat(s.next, s.returned(from, t.results.Get)) })
+	return next
 }
 
 // Uses returns every use of the values, nearest first, each with its way from one of the starts.
 // It takes time in proportion to what they reach, so give it all starts at once, or ask [Trace.Find].
 func (t *Trace) Uses(starts ...Start) []*Use {
 	var uses []*Use
-	var queue []state
-	cameBy := map[state]*Use{}
-	arrive := func(at state, by *Use) {
+	var queue []*junction
+	cameBy := map[*junction]*Use{}
+	arrive := func(at *junction, by *Use) {
 		if _, seen := cameBy[at]; !seen {
 			cameBy[at], queue = by, append(queue, at)
 		}
 	}
 	for _, start := range starts {
-		arrive(state{holder: start.holder}, nil)
+		arrive(t.game.junction(state{holder: start.holder}), nil)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
@@ -135,7 +128,7 @@ func (t *Trace) Uses(starts ...Start) []*Use {
 			if s.Kind < Held {
 				uses = append(uses, use)
 			}
-			for _, next := range t.next(from, s) {
+			for _, next := range t.onward(from, s, t.results.Get) {
 				arrive(next, use)
 			}
 		}
@@ -146,28 +139,25 @@ func (t *Trace) Uses(starts ...Start) []*Use {
 // Find returns a function that gives the nearest wanted use of a value, or nil. All its answers together take linear time.
 // The use that wanted is given has no way yet.
 func (t *Trace) Find(wanted func(*Use) bool) func(Start) *Use {
-	// A vertex is a state, or one of the steps from it.
+	// A vertex is a junction, or one of the steps from it.
 	type vertex struct {
-		state
+		at   *junction
 		step *step
 	}
-	var successors lazy.Map[vertex, []vertex]
-	nearest := flow.NewNearest(func(from vertex) []vertex {
-		return successors.Get(from, func() (next []vertex) {
-			if from.step == nil {
-				for _, s := range t.steps(from.state) {
-					next = append(next, vertex{from.state, s})
-				}
-				return next
-			}
-			for _, to := range t.next(from.state, from.step) {
-				next = append(next, vertex{state: to})
+	nearest := flow.NewNearest(func(from vertex) (next []vertex) {
+		if from.step == nil {
+			for _, s := range t.steps(from.at) {
+				next = append(next, vertex{from.at, s})
 			}
 			return next
-		})
+		}
+		for _, to := range t.onward(from.at, from.step, t.results.Get) {
+			next = append(next, vertex{at: to})
+		}
+		return next
 	}, func(at vertex) bool { return at.step != nil && at.step.Kind < Held && wanted(&at.step.Use) })
 	return func(start Start) (use *Use) {
-		for _, at := range nearest.From(vertex{state: state{holder: start.holder}}) {
+		for _, at := range nearest.From(vertex{at: t.game.junction(state{holder: start.holder})}) {
 			if at.step != nil {
 				use = at.step.after(use)
 			}

@@ -74,8 +74,15 @@ func (g *Game) otherFileUsers(res string) []part {
 		return []part{start}
 	}
 	uid := g.uidOf(res)
+	names := []string{path.Base(res)}
+	if uid != "" {
+		names = append(names, uid)
+	}
+	if class != nil && class.Syntax.Name != nil {
+		names = append(names, class.Syntax.Name.Name)
+	}
 	var users []part
-	for _, text := range g.allTexts() {
+	for _, text := range g.textsWith(names...) {
 		// A launch script that runs a tool does not make it part of the game.
 		if text.owner == start && isTool(class) && text.res != settings {
 			continue

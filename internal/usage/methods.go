@@ -2,6 +2,7 @@ package usage
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"gdnetlint/internal/engine"
@@ -15,11 +16,15 @@ func (g *Game) indexedMethodUsers(method *resolve.Func) []part {
 	if isTest(method.Class) || method.EngineCallback() || inAddons(file.res) || len(g.SceneCalls(method.Name)) > 0 {
 		return []part{file}
 	}
+	return []part{{name: method.Name}}
+}
+
+func (g *Game) indexedNameUsers(name string) []part {
 	var users []part
-	for _, call := range g.Calls(method.Name) {
+	for _, call := range g.Calls(name) {
 		users = append(users, partOf(call.Func))
 	}
-	for _, mention := range g.Mentions(method.Name) {
+	for _, mention := range g.Mentions(name) {
 		users = append(users, partOf(mention.Func))
 	}
 	return users
@@ -31,7 +36,7 @@ func (g *Game) otherMethodUsers(method *resolve.Func) []part {
 		return []part{file}
 	}
 	var users []part
-	for _, text := range g.allTexts() {
+	for _, text := range g.textsWith(method.Name) {
 		for _, offset := range text.find(method.Name) {
 			if !strings.HasSuffix(strings.TrimRight(text.source[:offset], " \t"), "func") {
 				users = append(users, g.partAt(text, offset))
@@ -103,15 +108,26 @@ func isString(expr parser.Expr) bool {
 
 // MethodAt returns the method of a script whose text holds a place, or nil.
 func (g *Game) MethodAt(script *project.Script, at project.Location) *resolve.Func {
-	for _, class := range g.Classes {
-		if class.Script != script {
-			continue
-		}
-		for _, method := range class.Methods {
-			if whole := script.Locate(method.Syntax); whole.Start <= at.Start && at.Start < whole.End {
-				return method
-			}
-		}
+	methods := g.methods.Get(script, func() []*resolve.Func {
+		methods := methodsIn(g.ClassOf(script))
+		slices.SortFunc(methods, func(a, b *resolve.Func) int { return a.Syntax.Range().Start - b.Syntax.Range().Start })
+		return methods
+	})
+	i := sort.Search(len(methods), func(i int) bool { return script.Locate(methods[i].Syntax).End > at.Start })
+	if i < len(methods) && script.Locate(methods[i].Syntax).Start <= at.Start {
+		return methods[i]
 	}
 	return nil
+}
+
+// methodsIn returns the methods of a class, which may be nil, and of those inside it.
+func methodsIn(class *resolve.Class) []*resolve.Func {
+	if class == nil {
+		return nil
+	}
+	methods := slices.Clone(class.Methods)
+	for _, inner := range class.Inner() {
+		methods = append(methods, methodsIn(inner)...)
+	}
+	return methods
 }

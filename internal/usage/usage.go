@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/pairing"
@@ -25,6 +26,9 @@ type Game struct {
 
 	includers lazy.Value[map[string][]string]
 	texts     lazy.Value[[]text]
+	words     lazy.Value[map[string][]int]
+	scans     atomic.Int64
+	methods   lazy.Map[*project.Script, []*resolve.Func]
 	patterns  lazy.Value[[]pattern]
 	starts    lazy.Value[starts]
 	unread    lazy.Value[[]string]
@@ -50,10 +54,12 @@ const (
 	OnlyOffline
 )
 
-// part is a file or a method. The zero part stands for a start of the game, and for any user that cannot be judged.
+// part is a file, a method or the name of methods. The zero part stands for a start of the game, and for any user that cannot be judged.
 type part struct {
 	res    string
 	method *resolve.Func
+	// name stands between the methods of a name and their users, so that n of each take 2n steps and not n².
+	name string
 }
 
 var start part
@@ -136,8 +142,7 @@ func (g *Game) search(subject part) Verdict {
 		if indexed < len(found) {
 			current, indexed = found[indexed], indexed+1
 			users = g.indexedUsers(current)
-		} else {
-			current, read = found[read], read+1
+		} else if current, read = found[read], read+1; current.name == "" {
 			users = g.textual.Get(current, func() []part { return g.otherUsers(current) })
 			if g.isOffline(current) {
 				verdict = OnlyOffline
@@ -151,7 +156,9 @@ func (g *Game) search(subject part) Verdict {
 				return Used
 			}
 			if _, seen := mentioned[user]; !seen {
-				found, mentioned[user], verdict = append(found, user), current, max(verdict, OnlyByUnused)
+				if found, mentioned[user] = append(found, user), current; user.name == "" {
+					verdict = max(verdict, OnlyByUnused)
+				}
 			}
 		}
 	}
@@ -167,8 +174,11 @@ func (g *Game) mayStart(user part) bool {
 
 // indexedUsers returns the users of a part that cost next to nothing to find.
 func (g *Game) indexedUsers(used part) []part {
-	if used.method != nil {
+	switch {
+	case used.method != nil:
 		return g.indexedMethodUsers(used.method)
+	case used.name != "":
+		return g.indexedNameUsers(used.name)
 	}
 	return g.indexedFileUsers(used.res)
 }

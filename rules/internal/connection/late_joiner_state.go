@@ -80,23 +80,21 @@ func checkLateJoinerState(p *pass) {
 	}
 	var catchesUp lazy.Map[*resolve.Class, bool]
 	greeters := p.greeters()
-	// These paths lead to a write by other ways than an RPC or the node's start.
-	local := p.CallGraph.Paths(flow.Search{
-		From: api.AnyTrigger &^ (api.Start | api.RPC), Avoid: flow.Remote,
-		Through: func(fn *resolve.Func, _ parser.Node) bool { return p.Ops.RPCOf(fn) == nil },
-	})
+	lasting := p.lastingState()
 	var classes []*resolve.Class
 	first := map[*resolve.Class]broadcastWrite{}
 	for _, rpc := range p.Ops.RPCs() {
 		class := rpc.Func.Class
-		if !p.announcesChange(rpc) || catchesUp.Get(class, func() bool { return p.catchesUp(class, greeters) }) {
+		known, has := first[class]
+		if known.plain || !p.announcesChange(rpc) || catchesUp.Get(class, func() bool { return p.catchesUp(class, greeters) }) {
 			continue
 		}
-		for _, write := range p.lastingWrites(rpc, local) {
-			found := broadcastWrite{rpc, write, write.Func == rpc.Func && p.writtenInPlainSight(flow.Written(write))}
-			if known, has := first[class]; !has || found.plain && !known.plain {
-				first[class], classes = found, lists.AppendNew(classes, class)
-			}
+		found := lasting.writeBy(rpc)
+		if found.write != nil && !has {
+			classes = append(classes, class)
+		}
+		if found.write != nil && (!has || found.plain) {
+			first[class] = found
 		}
 	}
 	for _, class := range classes {
@@ -146,21 +144,68 @@ func (p *pass) answersEveryFrame(send *netops.Send) bool {
 		slices.ContainsFunc(p.Ops.SendsOf(asked.Func.Class, asked.Name), func(ask *netops.Send) bool { return p.Runs.EveryFrame(ask.Func, ask.Syntax) != nil })
 }
 
-// lastingWrites returns the writes by which an RPC, or a helper of its node, changes lasting state on clients.
-func (p *pass) lastingWrites(rpc *netops.RPC, local *flow.Paths) (writes []*resolve.Write) {
-	for _, fn := range p.Flow.Below(flow.Later|flow.Awaited|flow.OtherObject, rpc.Func) {
-		for _, write := range fn.Writes {
-			if write.Local != nil || !write.On().Self || readsEngine(write) || p.Runs.PeersAt(fn, write.Syntax)&role.Client == 0 {
-				continue
-			}
-			// A node is no value to send.
-			member := flow.Written(write)
-			if member != nil && !member.Value().IsObject() && p.onlyByRPC(member, local) && !p.isScratch(member, write) && !p.endsNode(write) {
-				writes = append(writes, write)
-			}
+// lastingState finds the writes that change state on clients for good.
+type lastingState struct {
+	*pass
+	// local leads to a write by other ways than an RPC or the node's start.
+	local *flow.Paths
+	// passing says whether a send that recurs, or with passingKey.undone one that comes after a wait, leads to a vertex.
+	passing             *flow.Solver[passingKey, bool]
+	nearest             *flow.Nearest[flow.Vertex]
+	byRPC, inPlainSight lazy.Map[*resolve.Var, bool]
+}
+
+type passingKey struct {
+	flow.Vertex
+	undone bool
+}
+
+func (p *pass) lastingState() *lastingState {
+	l := &lastingState{pass: p}
+	l.local = p.CallGraph.Paths(flow.Search{
+		From: api.AnyTrigger &^ (api.Start | api.RPC), Avoid: flow.Remote,
+		Through: func(fn *resolve.Func, _ parser.Node) bool { return p.Ops.RPCOf(fn) == nil },
+	})
+	l.passing = flow.NewBoolSolver(l.solvePassing)
+	l.nearest = flow.NewNearest(l.helpersOf, func(at flow.Vertex) bool { return at.Func != nil && slices.ContainsFunc(at.Func.Writes, l.lasts) })
+	return l
+}
+
+func (l *lastingState) helpersOf(from flow.Vertex) (helpers []flow.Vertex) {
+	for _, edge := range l.Flow.Out(from) {
+		if l.Flow.Admits(edge, flow.Later|flow.Awaited|flow.OtherObject) {
+			helpers = append(helpers, edge.To)
 		}
 	}
-	return writes
+	return helpers
+}
+
+// writeBy returns a lasting write of an RPC or a helper of its node: a plain one, or else the nearest. Its write is nil if there is none.
+func (l *lastingState) writeBy(rpc *netops.RPC) broadcastWrite {
+	way := l.nearest.From(flow.Vertex{Func: rpc.Func})
+	if way == nil {
+		return broadcastWrite{}
+	}
+	writes := lists.Filter(way[len(way)-1].Func.Writes, l.lasts)
+	for _, write := range writes {
+		member := flow.Written(write)
+		if write.Func == rpc.Func && l.inPlainSight.Get(member, func() bool { return l.writtenInPlainSight(member) }) {
+			return broadcastWrite{rpc, write, true}
+		}
+	}
+	return broadcastWrite{rpc, writes[0], false}
+}
+
+func (l *lastingState) lasts(write *resolve.Write) bool {
+	if write.Local != nil || !write.On().Self || readsEngine(write) || l.Runs.PeersAt(write.Func, write.Syntax)&role.Client == 0 {
+		return false
+	}
+	// A node is no value to send.
+	member := flow.Written(write)
+	if member == nil || member.Value().IsObject() {
+		return false
+	}
+	return l.byRPC.Get(member, func() bool { return l.onlyByRPC(member) }) && !l.isScratch(member, write) && !l.endsNode(write)
 }
 
 // isScratch reports whether a member serves as a local: the write works it out from other state, and comes before every use.
@@ -216,8 +261,8 @@ func (p *pass) admitsLatecomers() bool {
 			broadcast = append(broadcast, rpc.Func)
 		}
 	}
-	broadcast = p.Flow.RunFrom(broadcast...)
-	return !slices.ContainsFunc(p.API.Calls(p.Program, api.ChangesScene), func(call *resolve.Call) bool { return slices.Contains(broadcast, call.Func) })
+	everywhere := lists.SetOf(p.Flow.RunFrom(broadcast...))
+	return !slices.ContainsFunc(p.API.Calls(p.Program, api.ChangesScene), func(call *resolve.Call) bool { return everywhere[call.Func] })
 }
 
 // greeters returns what runs when a peer joins.
@@ -237,8 +282,8 @@ func (p *pass) catchesUp(class *resolve.Class, greeters map[*resolve.Func]bool) 
 
 // onlyByRPC reports whether a member, once its node has started, is changed by occasional RPCs alone:
 // by no other code, synchronizer, animation or tween, and by no RPC that puts it back after a while.
-func (p *pass) onlyByRPC(member *resolve.Var, local *flow.Paths) bool {
-	if p.Ops.Replicates(member.Name) || p.CallGraph.NamedInText(member.Name) {
+func (l *lastingState) onlyByRPC(member *resolve.Var) bool {
+	if l.Ops.Replicates(member.Name) || l.CallGraph.NamedInText(member.Name) {
 		return false
 	}
 	writes, _ := member.Writes()
@@ -246,20 +291,18 @@ func (p *pass) onlyByRPC(member *resolve.Var, local *flow.Paths) bool {
 		if write.Func == flow.SetterOf(member) {
 			return false
 		}
-		if p.Flow.AwaitBefore(write.Func, write.Syntax) != nil || local.Reach(write.Func, write.Syntax) {
-			return true
+		return l.Flow.AwaitBefore(write.Func, write.Syntax) != nil || l.local.Reach(write.Func, write.Syntax) ||
+			l.passing.Get(passingKey{flow.Vertex{Func: write.Func}, len(writes) > 1})
+	})
+}
+
+func (l *lastingState) solvePassing(key passingKey, get func(passingKey) bool) bool {
+	return slices.ContainsFunc(l.CallGraph.Edges(key.Vertex), func(edge *flow.Edge) bool {
+		if edge.Kind != flow.Sent {
+			return edge.Source() != flow.Vertex{} && get(passingKey{edge.Source(), key.undone})
 		}
-		return p.CallGraph.Ascend(write.Func, func(edge *flow.Edge) flow.Verdict {
-			if edge.Kind != flow.Sent {
-				return flow.Follow
-			}
-			send := p.Ops.SendOn(edge)
-			undoes := len(writes) > 1 && (p.Flow.AwaitBefore(send.Func, send.Syntax) != nil || p.afterDelay(send.Func))
-			if undoes || p.recurs(send) {
-				return flow.Stop
-			}
-			return flow.Skip
-		}) != nil
+		send := l.Ops.SendOn(edge)
+		return key.undone && (l.Flow.AwaitBefore(send.Func, send.Syntax) != nil || l.afterDelay(send.Func)) || l.recurs(send)
 	})
 }
 

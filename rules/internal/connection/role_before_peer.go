@@ -113,7 +113,7 @@ func (p *pass) keepsServerAuthority(call *resolve.Call) bool {
 func (p *pass) settles(call *resolve.Call) bool {
 	fn := call.Func
 	// Under a condition of its own, such as "is this an online game?", it may not be asked at startup at all.
-	if len(p.Flow.Graph(fn).Tests(call.Syntax)) > 0 || p.askedAgain(call) || p.onlyNamesServer(call) {
+	if p.Flow.Graph(fn).Guard(call.Syntax) != nil || p.askedAgain(call) || p.onlyNamesServer(call) {
 		return false
 	}
 	for _, step := range p.Flow.Graph(fn).Steps {

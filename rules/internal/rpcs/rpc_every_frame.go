@@ -8,7 +8,6 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
-	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -95,11 +94,9 @@ func (p *pass) onEveryTick() *flow.Paths {
 	return p.CallGraph.Paths(flow.Search{
 		From: api.Tick, Avoid: flow.Unsure | flow.Remote,
 		Starts: func(edge *flow.Edge) bool { return edge.Connection == nil || !edge.Connection.OneShot },
-		Through: func(fn *resolve.Func, site parser.Node) bool {
-			return !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
-				return !p.Runs.TestsRole(fn, test) && !p.Runs.TestsOwnPlayer(fn, test)
-			})
-		},
+		Through: p.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool {
+			return !p.Runs.TestsRole(fn, test) && !p.Runs.TestsOwnPlayer(fn, test)
+		}),
 	})
 }
 

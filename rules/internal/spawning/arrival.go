@@ -15,25 +15,24 @@ import (
 
 // onArrival returns the paths by which one of the peers gets from _ready or _enter_tree to a place without waiting.
 func (p *pass) onArrival(peers role.Set, avoid flow.Trait) *flow.Paths {
+	unusual := p.Flow.Guarded(p.isUnusual)
 	return p.CallGraph.Paths(flow.Search{
 		From: api.Arrival, Avoid: avoid | flow.Unsure | flow.Awaited | flow.Remote,
 		Through: func(fn *resolve.Func, site parser.Node) bool {
-			return p.Runs.PeersAt(fn, site)&peers != 0 && p.routine(fn, site)
+			if p.Runs.PeersAt(fn, site)&peers == 0 {
+				return false
+			}
+			return p.Runs.GuardAt(fn, site) != runs.Opaque || !p.Runs.OnlyOffline(fn, site) && !unusual(fn, site)
 		},
 	})
 }
 
-// routine reports whether the tests on the way to a place ask only for the role, or whether something is there already.
-func (p *pass) routine(fn *resolve.Func, site parser.Node) bool {
-	if p.Runs.GuardAt(fn, site) != runs.Opaque {
-		return true
-	}
-	return !p.Runs.OnlyOffline(fn, site) && !slices.ContainsFunc(p.Flow.Graph(fn).Tests(site), func(test *flow.Test) bool {
-		x, op, y := comparisonIn(fn, test)
-		call := flow.CallIn(fn, test.Cond)
-		presence := op == "==" && y.Value().IsNull() && startsUnset(x) || call != nil && call.Name == "has_node"
-		return !presence && !p.Runs.TestsRole(fn, test) && p.API.Call(call).Guard != api.IsServer
-	})
+// isUnusual reports whether a test asks for more than the role, or whether something is there already.
+func (p *pass) isUnusual(fn *resolve.Func, test *flow.Test) bool {
+	x, op, y := comparisonIn(fn, test)
+	call := flow.CallIn(fn, test.Cond)
+	presence := op == "==" && y.Value().IsNull() && startsUnset(x) || call != nil && call.Name == "has_node"
+	return !presence && !p.Runs.TestsRole(fn, test) && p.API.Call(call).Guard != api.IsServer
 }
 
 // startsUnset reports whether an expression is a member of the node that is null until code of the node's own sets it.
@@ -57,7 +56,10 @@ type sharedLoad struct {
 func (p *pass) sharedLoads(spawn *netops.Spawn) []sharedLoad {
 	var loads []sharedLoad
 	for _, spawner := range spawn.Spawners() {
-		for _, scene := range netops.ScenesWith(spawner.Appearances()) {
+		if spawner.Node == nil {
+			continue
+		}
+		for _, scene := range netops.ScenesWith([]*project.Node{spawner.Node}) {
 			for _, change := range p.Ops.SceneChanges(scene) {
 				if p.changesTogether(change, scene) {
 					loads = append(loads, sharedLoad{change, scene, spawner})

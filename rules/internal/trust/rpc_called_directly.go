@@ -86,7 +86,7 @@ func (p *pass) actsForSender(rpc *netops.RPC) *taint.Use {
 		fn := read.Func
 		// An id that replaces another, or that a parameter asks for, is meant for remote calls only.
 		assign, _ := fn.Parent(read.Syntax).(*parser.Assign)
-		if assign != nil && len(p.Flow.Graph(fn).Tests(assign)) > 0 {
+		if assign != nil && p.Flow.Graph(fn).Guard(assign) != nil {
 			continue
 		}
 		uses := p.traceOfID().Uses(taint.FromCall(read))
@@ -108,7 +108,7 @@ func (p *pass) alwaysRuns(rpc, fn *resolve.Func) bool {
 			return flow.Skip
 		case !edge.FromCode():
 			return flow.Follow
-		case len(p.Flow.Graph(edge.From).Tests(edge.Site)) > 0:
+		case p.Flow.Graph(edge.From).Guard(edge.Site) != nil:
 			return flow.Skip
 		case edge.From == rpc:
 			return flow.Stop
