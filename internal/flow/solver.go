@@ -17,6 +17,7 @@ type Solver[K, V comparable] struct {
 
 	lock  sync.Mutex
 	cells map[K]*cell[K, V]
+	spare []cell[K, V]
 	// The rest is the state of the question in hand.
 	unsettled, worklist []*cell[K, V]
 	reader              *cell[K, V]
@@ -28,6 +29,8 @@ type cell[K, V comparable] struct {
 	value           V
 	readers         []*cell[K, V]
 	queued, settled bool
+	// firstReader spares most cells an allocation for readers.
+	firstReader [1]*cell[K, V]
 }
 
 // maxNesting is how deep answers are worked out on the stack. Deeper ones wait in the worklist.
@@ -77,7 +80,7 @@ func (s *Solver[K, V]) dropUnsettled() {
 func (s *Solver[K, V]) read(key K) V {
 	c := s.cells[key]
 	if c == nil {
-		c = &cell[K, V]{key: key}
+		c = s.newCell(key)
 		s.cells[key], s.unsettled = c, append(s.unsettled, c)
 		if s.depth < maxNesting {
 			s.update(c)
@@ -89,6 +92,15 @@ func (s *Solver[K, V]) read(key K) V {
 		c.readers = append(c.readers, s.reader)
 	}
 	return c.value
+}
+
+func (s *Solver[K, V]) newCell(key K) *cell[K, V] {
+	if len(s.spare) == 0 {
+		s.spare = make([]cell[K, V], 1+min(len(s.cells)/4, 1024))
+	}
+	c := &s.spare[0]
+	c.key, c.readers, s.spare = key, c.firstReader[:0], s.spare[1:]
+	return c
 }
 
 func (s *Solver[K, V]) update(c *cell[K, V]) {

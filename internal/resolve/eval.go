@@ -56,7 +56,7 @@ var stringTypes = [...]string{parser.PlainString: "String", parser.StringName: "
 func (e *evaluator) evaluate(f *Func, expr parser.Expr) *Value {
 	switch expr := expr.(type) {
 	case *parser.Int:
-		return constant("int", expr.Value)
+		return integer(expr.Value)
 	case *parser.Float:
 		return constant("float", expr.Value)
 	case *parser.Bool:

@@ -91,6 +91,21 @@ func constant(typ string, value any) *Value {
 	return &Value{Type: Type{Name: typ}, Const: value, Texts: appendKnown(nil, text)}
 }
 
+// smallIntegers spares the commonest literals an allocation each time that they are evaluated.
+var smallIntegers = func() (values [32]*Value) {
+	for i := range values {
+		values[i] = constant("int", int64(i))
+	}
+	return values
+}()
+
+func integer(value int64) *Value {
+	if 0 <= value && value < int64(len(smallIntegers)) {
+		return smallIntegers[value]
+	}
+	return constant("int", value)
+}
+
 // Int returns the value of a constant integer.
 func (v *Value) Int() (int64, bool) {
 	number, ok := v.Const.(int64)

@@ -20,8 +20,10 @@ type Game struct {
 	Runs *runs.Game
 
 	junctions lazy.Map[state, *junction]
-	inflows   lazy.Map[demand, []link]
+	questions lazy.Map[query, *question]
+	byWrite   lazy.Map[*junction, map[*resolve.Write][]*step]
 	reads     lazy.Map[*resolve.Var, []resolve.Expr]
+	parts     lazy.Map[*resolve.Var, []resolve.Expr]
 	mentions  lazy.Map[string, map[*resolve.Var][]resolve.Expr]
 	ownID     *Source
 

@@ -1,32 +1,91 @@
 package taint
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
 
-// demand asks for a holder's value, or for what lies in some slots of it.
-type demand struct {
+// query asks for a holder's value, or for what lies in some slots of it.
+type query struct {
 	holder
 	nesting nesting
+}
+
+// isParameter reports whether the query is for the value that a parameter starts with.
+func (q *query) isParameter() bool {
+	return q.variable != nil && q.variable.Param != nil && !q.filled && q.write == nil
+}
+
+// question is the one copy of a query. A query is large, so searches go by this address.
+type question struct {
+	query
+	links lazy.Value[[]link]
+}
+
+// demand is a question in the context of a call. All contexts share the question's links.
+type demand struct {
+	*question
 	// caller is the call whose result is wanted, so that the callee's parameters stand for its arguments alone.
 	caller *resolve.Call
 }
 
+func (g *Game) demand(of holder, wanted nesting) demand {
+	asked := query{of, wanted}
+	return demand{question: g.questions.Get(asked, func() *question { return &question{query: asked} })}
+}
+
 // link is one answer to a demand: another demand or, if there is none or its ways are avoided, an origin.
 type link struct {
-	to     demand
-	ways   Way
+	to   demand
+	ways Way
+	// local is set for a link within a function, which keeps the caller.
+	local  bool
 	origin Origin
 }
 
-func (g *Game) inflow(asked demand) []link {
-	return g.inflows.Get(asked, func() []link {
-		d := &descender{Game: g, asked: asked}
+func (l *link) leadsOn(avoid Way) bool { return l.to.question != nil && l.ways&avoid == 0 }
+
+func (g *Game) inflow(asked demand) iter.Seq[link] {
+	return func(yield func(link) bool) {
+		if argument, passed := g.argumentFor(asked); passed {
+			yield(argument)
+			return
+		}
+		for _, next := range g.linksOf(asked.question) {
+			if next.local {
+				next.to.caller = asked.caller
+			}
+			if !yield(next) {
+				return
+			}
+		}
+	}
+}
+
+// argumentFor returns the link from a parameter's first value to what the demand's caller passes for it.
+func (g *Game) argumentFor(asked demand) (argument link, passed bool) {
+	call, param := asked.caller, asked.variable
+	if call == nil || !asked.isParameter() {
+		return argument, false
+	}
+	index := slices.Index(param.Func.Params, param)
+	if index >= len(call.Args) {
+		return argument, false
+	}
+	to := g.demand(holder{expr: in(call.Func, call.Args[index])}, asked.nesting)
+	return link{to: to, ways: Passed, origin: Origin{Expr: in(param.Func, param.Ident), Index: index}}, true
+}
+
+func (g *Game) linksOf(asked *question) []link {
+	return asked.links.Get(func() []link {
+		d := &descender{Game: g, asked: asked, within: cmp.Or(asked.function(), asked.result)}
 		switch {
 		case asked.hub != nil:
 			d.fromEmissions()
@@ -45,28 +104,27 @@ func (g *Game) inflow(asked demand) []link {
 	})
 }
 
-// descender gathers the links of one demand.
+// descender gathers the links of one question.
 type descender struct {
 	*Game
-	asked  demand
+	asked *question
+	// within is the function in which links are local, or nil.
+	within *resolve.Func
 	origin Origin
 	links  []link
 }
 
 func (d *descender) end() { d.links = append(d.links, link{origin: d.origin}) }
 
-func (d *descender) to(next demand, ways Way) {
-	if next.caller == nil && next.function() != nil && (next.function() == d.asked.function() || next.function() == d.asked.result) {
-		next.caller = d.asked.caller
-	}
-	d.links = append(d.links, link{next, ways, d.origin})
+func (d *descender) to(next holder, wanted nesting, ways Way) {
+	d.links = append(d.links, link{d.demand(next, wanted), ways, d.within != nil && next.function() == d.within, d.origin})
 }
 
 func (d *descender) toExpr(expr resolve.Expr, ways Way) { d.toNested(expr, d.asked.nesting, ways) }
 
 func (d *descender) toNested(expr resolve.Expr, wanted nesting, ways Way) {
 	if expr.Syntax != nil {
-		d.to(demand{holder: holder{expr: expr}, nesting: wanted}, ways)
+		d.to(holder{expr: expr}, wanted, ways)
 	}
 }
 
@@ -176,13 +234,14 @@ func (d *descender) fromCall(call *resolve.Call) {
 		d.end()
 	default:
 		for _, callee := range LikelyCallees(call) {
-			d.to(demand{holder{result: callee}, wanted, call}, Passed)
+			result := d.demand(holder{result: callee}, wanted)
+			d.links = append(d.links, link{to: demand{result.question, call}, ways: Passed, origin: d.origin})
 		}
 	}
 }
 
 func (d *descender) fromRead(fn *resolve.Func, v *resolve.Var) {
-	ask := func(next holder, ways Way) { d.to(demand{holder: next, nesting: d.asked.nesting}, ways) }
+	ask := func(next holder, ways Way) { d.to(next, d.asked.nesting, ways) }
 	if getter := getterFor(fn, v); getter != nil {
 		ask(holder{result: getter}, Passed)
 		return
@@ -294,12 +353,7 @@ func (d *descender) fromInsertion(call *resolve.Call) {
 
 func (d *descender) fromArguments(param *resolve.Var) {
 	fn, index := param.Func, slices.Index(param.Func.Params, param)
-	d.origin.Index = index
-	if call := d.asked.caller; call != nil && index < len(call.Args) {
-		d.links = append(d.links, link{demand{holder: holder{expr: in(call.Func, call.Args[index])}, nesting: d.asked.nesting}, Passed, d.origin})
-		return
-	}
-	d.asked.caller = nil
+	d.origin.Index, d.within = index, nil
 	edges := d.CallGraph.Into(fn)
 	sent := slices.ContainsFunc(edges, func(edge *flow.Edge) bool { return edge.Kind == flow.Sent })
 	for _, edge := range edges {
@@ -320,7 +374,7 @@ func (d *descender) fromEdge(edge *flow.Edge, param *resolve.Var, index int) {
 	case edge.Kind == flow.Sent && index < len(d.Ops.SendOn(edge).Args):
 		d.toExpr(d.Ops.SendOn(edge).Args[index], Sent)
 	case edge.Kind == flow.Handled:
-		d.to(demand{holder: holder{hub: edge.Connection.Hub, index: index}, nesting: d.asked.nesting}, Passed)
+		d.to(holder{hub: edge.Connection.Hub, index: index}, d.asked.nesting, Passed)
 	case known && edge.Sure:
 		d.toExpr(argument, Passed)
 	case edge.Call != nil && edge.Sure && !edge.Call.Spread && param.Param.Default != nil:
@@ -347,7 +401,7 @@ func (d *descender) fromEmissions() {
 		if argument, known := flow.ArgumentFor(edge, d.asked.index); known {
 			d.toExpr(argument, 0)
 		} else if edge.Kind == flow.Handled {
-			d.to(demand{holder: holder{hub: edge.Connection.Hub, index: d.asked.index}, nesting: d.asked.nesting}, 0)
+			d.to(holder{hub: edge.Connection.Hub, index: d.asked.index}, d.asked.nesting, 0)
 		} else if site, ok := edge.Site.(parser.Expr); ok {
 			d.origin.Expr = in(edge.From, site)
 			d.end()

@@ -24,16 +24,18 @@ type Influence struct {
 	nearest *flow.Nearest[factor]
 }
 
-// factor is a holder's value, or whether a function runs or a signal is emitted.
+// factor is a holder's value, whether a function runs or a signal is emitted, or the outcome of some of a function's tests.
 type factor struct {
 	demand
 	entry flow.Vertex
+	// guard holds tests of entry.Func.
+	guard *flow.Guard
 }
 
 // Influence returns the influence of a cause.
 func (g *Game) Influence(cause Cause) *Influence {
 	i := &Influence{game: g, cause: cause}
-	i.nearest = flow.NewNearest(i.factorsOf, func(f factor) bool { return f.expr.Syntax != nil && cause.Is(f.expr) })
+	i.nearest = flow.NewNearest(i.factorsOf, func(f factor) bool { return f.question != nil && f.expr.Syntax != nil && cause.Is(f.expr) })
 	return i
 }
 
@@ -55,18 +57,13 @@ func (i *Influence) On(fn *resolve.Func, site parser.Node, values ...parser.Expr
 
 func (i *Influence) factorsOf(f factor) []factor {
 	gathered := &factorList{Influence: i, of: f}
-	switch expr := f.expr; {
-	case f.entry != flow.Vertex{}:
+	switch {
+	case f.guard != nil:
+		gathered.guard(f.entry.Func, f.guard)
+	case f.question == nil:
 		gathered.callers()
-	case expr.Syntax == nil:
-		gathered.inflows()
-	case expr.Func.Variable(expr.Syntax) != nil:
-		gathered.inflows()
-		gathered.parts(expr.Func.Variable(expr.Syntax))
-	case callAt(expr) != nil && len(LikelyCallees(callAt(expr))) > 0:
-		gathered.inflows()
 	default:
-		gathered.operands()
+		gathered.sources()
 	}
 	return gathered.factors
 }
@@ -78,12 +75,30 @@ type factorList struct {
 	factors []factor
 }
 
-func (l *factorList) value(expr resolve.Expr) {
-	next := demand{holder: holder{expr: expr}}
-	if expr.Func == l.of.function() {
-		next.caller = l.of.caller
+func (l *factorList) sources() {
+	switch expr := l.of.expr; {
+	case expr.Syntax == nil:
+		l.inflows()
+	case expr.Func.Variable(expr.Syntax) != nil:
+		l.inflows()
+		l.parts(expr.Func.Variable(expr.Syntax))
+	case callAt(expr) != nil && len(LikelyCallees(callAt(expr))) > 0:
+		l.inflows()
+	default:
+		l.operands()
 	}
-	l.admit(next, nil)
+}
+
+func (l *factorList) value(expr resolve.Expr) {
+	l.admit(demand{l.game.demand(holder{expr: expr}, nesting{}).question, l.callerOf(expr.Func)}, nil)
+}
+
+// callerOf returns the call whose arguments a function's parameters stand for, or nil.
+func (l *factorList) callerOf(fn *resolve.Func) *resolve.Call {
+	if fn == l.of.entry.Func || l.of.question != nil && fn == l.of.function() {
+		return l.of.caller
+	}
+	return nil
 }
 
 func (l *factorList) admit(next demand, into *resolve.Var) bool {
@@ -98,10 +113,19 @@ func (l *factorList) entry(vertex flow.Vertex) { l.factors = append(l.factors, f
 
 // tests adds the conditions that lead to a place. What follows `if pressed: return` is what happens anyway.
 func (l *factorList) tests(fn *resolve.Func, site parser.Node) {
-	for _, test := range l.game.Flow.Graph(fn).Tests(site) {
-		if _, compares := test.Cond.(*parser.Binary); test.Holds || compares {
-			l.value(in(fn, test.Cond))
+	l.guard(fn, l.game.Flow.Graph(fn).Guard(site))
+}
+
+// guard adds the nearest tests, and the rest as one factor, which the places in a long function share.
+func (l *factorList) guard(fn *resolve.Func, guard *flow.Guard) {
+	const fewTests = 8
+	for count := 0; guard != nil && count < fewTests; count, guard = count+1, guard.Outer {
+		if _, compares := guard.Cond.(*parser.Binary); guard.Holds || compares {
+			l.value(in(fn, guard.Cond))
 		}
+	}
+	if guard != nil {
+		l.factors = append(l.factors, factor{demand{caller: l.callerOf(fn)}, flow.Vertex{Func: fn}, guard})
 	}
 }
 
@@ -117,11 +141,12 @@ func (l *factorList) stored(value demand, into *resolve.Var) {
 }
 
 func (l *factorList) inflows() {
-	for _, link := range l.game.inflow(l.of.demand) {
+	for link := range l.game.inflow(l.of.demand) {
 		switch edge := link.origin.Edge; {
 		case link.to == demand{}, link.ways&Sent != 0, edge != nil && !l.cause.Along(edge):
 		case link.to.expr.Syntax != nil:
-			l.stored(demand{holder: link.to.holder, caller: link.to.caller}, l.of.variable)
+			whole := l.game.demand(link.to.holder, nesting{})
+			l.stored(demand{whole.question, link.to.caller}, l.of.variable)
 		default:
 			l.factors = append(l.factors, factor{demand: link.to})
 		}
@@ -133,15 +158,24 @@ func (l *factorList) parts(whole *resolve.Var) {
 	if whole.Value().IsObject() {
 		return
 	}
-	for _, read := range l.game.readsOf(whole) {
-		target := parser.Node(read.Syntax)
-		for isPartOf(read.Func.Parent(target), target) {
-			target = read.Func.Parent(target)
-		}
-		if assign, ok := read.Func.Parent(target).(*parser.Assign); ok && target != read.Syntax && target == assign.Target {
-			l.stored(demand{holder: holder{expr: in(read.Func, assign.Value)}}, whole)
-		}
+	for _, part := range l.game.partsAssigned(whole) {
+		l.stored(l.game.demand(holder{expr: part}, nesting{}), whole)
 	}
+}
+
+func (g *Game) partsAssigned(whole *resolve.Var) []resolve.Expr {
+	return g.parts.Get(whole, func() (values []resolve.Expr) {
+		for _, read := range g.readsOf(whole) {
+			target := parser.Node(read.Syntax)
+			for isPartOf(read.Func.Parent(target), target) {
+				target = read.Func.Parent(target)
+			}
+			if assign, ok := read.Func.Parent(target).(*parser.Assign); ok && target != read.Syntax && target == assign.Target {
+				values = append(values, in(read.Func, assign.Value))
+			}
+		}
+		return values
+	})
 }
 
 func isPartOf(part, whole parser.Node) bool {

@@ -1,7 +1,6 @@
 package taint
 
 import (
-	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -33,8 +32,8 @@ func (o Origin) Constant() bool {
 
 // each gives the answers to a demand to one function or the other.
 func (g *Game) each(asked demand, avoid Way, onward func(demand), origin func(Origin)) {
-	for _, link := range g.inflow(asked) {
-		if link.to != (demand{}) && link.ways&avoid == 0 {
+	for link := range g.inflow(asked) {
+		if link.leadsOn(avoid) {
 			onward(link.to)
 		} else {
 			link.origin.Part = !asked.nesting.bare()
@@ -46,13 +45,13 @@ func (g *Game) each(asked demand, avoid Way, onward func(demand), origin func(Or
 // Origins returns everything that an expression's value can come from, nearest first.
 // It takes time in proportion to what it goes through. For one question about many places, use [Game.Source].
 func (g *Game) Origins(expr resolve.Expr, avoid Way) []Origin {
-	return g.origins(demand{holder: holder{expr: expr}}, avoid)
+	return g.origins(g.demand(holder{expr: expr}, nesting{}), avoid)
 }
 
 // Elements is like [Game.Origins] for the elements of an array, and the keys and values of a dictionary.
 func (g *Game) Elements(container resolve.Expr, avoid Way) []Origin {
 	of := func(kind slotKind) demand {
-		return demand{holder: holder{expr: container}, nesting: nesting{{kind: kind}}}
+		return g.demand(holder{expr: container}, nesting{{kind: kind}})
 	}
 	return g.origins(of(entry), avoid, of(dictKey))
 }
@@ -90,7 +89,7 @@ func (g *Game) Stored(container resolve.Expr, avoid Way) []resolve.Expr {
 			asked[next], queue = true, append(queue, next)
 		}
 	}
-	ask(demand{holder: holder{expr: container}, nesting: nesting{{kind: anywhere}}})
+	ask(g.demand(holder{expr: container}, nesting{{kind: anywhere}}))
 	for ; len(queue) > 0; queue = queue[1:] {
 		g.each(queue[0], avoid, ask, func(Origin) {})
 	}
@@ -113,42 +112,3 @@ func (g *Game) origins(first demand, avoid Way, more ...demand) []Origin {
 	}
 	return origins
 }
-
-// Source answers whether values come from origins of one kind. It keeps its answers, and is safe for concurrent use.
-type Source struct{ solver *flow.Solver[demand, mixture] }
-
-// mixture says whether a value has origins that match, and others that are no constants.
-type mixture struct{ matching, other bool }
-
-func (m mixture) with(more mixture) mixture {
-	return mixture{m.matching || more.matching, m.other || more.other}
-}
-
-// Source returns the source that is made of the origins which match. matches must not ask the source itself.
-func (g *Game) Source(avoid Way, matches func(Origin) bool) *Source {
-	return &Source{flow.NewSolver(func(asked demand, get func(demand) mixture) (all mixture) {
-		g.each(asked, avoid, func(next demand) { all = all.with(get(next)) }, func(origin Origin) {
-			matching := matches(origin)
-			all = all.with(mixture{matching, !matching && !origin.Constant()})
-		})
-		return all
-	}, mixture.with)}
-}
-
-func (s *Source) of(expr resolve.Expr) mixture {
-	if expr.Syntax == nil {
-		return mixture{}
-	}
-	return s.solver.Get(demand{holder: holder{expr: expr}})
-}
-
-// May reports whether an expression's value can come from the source.
-func (s *Source) May(expr resolve.Expr) bool { return s.of(expr).matching }
-
-// Only reports whether an expression's value comes from the source and nothing else, constants aside: `var my_id := 0` is a placeholder.
-func (s *Source) Only(expr resolve.Expr) bool { return s.of(expr) == mixture{matching: true} }
-
-// OwnID is the id of the peer that evaluates an expression, whatever it was converted to, stored in or passed through.
-func (g *Game) OwnID() *Source { return g.ownID }
-
-func (g *Game) asksOwnID(origin Origin) bool { return g.API.Call(origin.Call()).Guard == api.OwnID }

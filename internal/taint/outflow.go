@@ -122,17 +122,36 @@ func (c *climber) fromVariable() {
 	if IsNumeric(declared) || declared.Name == "bool" {
 		c.from.Numeric = true
 	}
-	for _, read := range c.readsOf(v) {
-		if v.Member || c.from.filled || sees(read, v, c.from.write) {
+	if v.Member || c.from.filled || !isReassigned(v) {
+		for _, read := range c.readsOf(v) {
 			c.climb(c.at(read))
 		}
+		return
 	}
+	everyRead := c.junction(state{holder{variable: v, filled: true}, c.from.shape, c.from.called})
+	c.steps = c.stepsByWrite(everyRead)[c.from.write]
 }
 
-// sees reports whether a read of a local can give what a write stored or, for nil, its first value.
-func sees(read resolve.Expr, local *resolve.Var, write *resolve.Write) bool {
-	writes, initial := local.Reaching(read.Syntax.Range())
-	return write == nil && initial || slices.Contains(writes, write)
+func isReassigned(local *resolve.Var) bool {
+	writes, _ := local.Writes()
+	return len(writes) > 0
+}
+
+// stepsByWrite sorts the steps from all reads of a local by the assignments that each read can see. nil stands for the first value.
+func (g *Game) stepsByWrite(everyRead *junction) map[*resolve.Write][]*step {
+	return g.byWrite.Get(everyRead, func() map[*resolve.Write][]*step {
+		byWrite := map[*resolve.Write][]*step{}
+		for _, s := range g.outflow(everyRead) {
+			writes, initial := everyRead.variable.Reaching(s.Read.Range())
+			if initial {
+				byWrite[nil] = append(byWrite[nil], s)
+			}
+			for _, write := range writes {
+				byWrite[write] = append(byWrite[write], s)
+			}
+		}
+		return byWrite
+	})
 }
 
 // climb goes outwards from an expression that holds the value, to what consumes it.

@@ -139,29 +139,35 @@ func (t *Trace) Uses(starts ...Start) []*Use {
 // Find returns a function that gives the nearest wanted use of a value, or nil. All its answers together take linear time.
 // The use that wanted is given has no way yet.
 func (t *Trace) Find(wanted func(*Use) bool) func(Start) *Use {
-	// A vertex is a junction, or one of the steps from it.
-	type vertex struct {
-		at   *junction
-		step *step
-	}
-	nearest := flow.NewNearest(func(from vertex) (next []vertex) {
-		if from.step == nil {
-			for _, s := range t.steps(from.at) {
-				next = append(next, vertex{from.at, s})
-			}
-			return next
+	ending := func(at *junction) *step {
+		steps := t.steps(at)
+		if i := slices.IndexFunc(steps, func(s *step) bool { return s.Kind < Held && wanted(&s.Use) }); i >= 0 {
+			return steps[i]
 		}
-		for _, to := range t.onward(from.at, from.step, t.results.Get) {
-			next = append(next, vertex{at: to})
+		return nil
+	}
+	nearest := flow.NewNearest(func(from *junction) (next []*junction) {
+		for _, s := range t.steps(from) {
+			next = append(next, t.onward(from, s, t.results.Get)...)
 		}
 		return next
-	}, func(at vertex) bool { return at.step != nil && at.step.Kind < Held && wanted(&at.step.Use) })
+	}, func(at *junction) bool { return ending(at) != nil })
+	var endings lazy.Map[*junction, *step]
 	return func(start Start) (use *Use) {
-		for _, at := range nearest.From(vertex{at: t.game.junction(state{holder: start.holder})}) {
-			if at.step != nil {
-				use = at.step.after(use)
-			}
+		way := nearest.From(t.game.junction(state{holder: start.holder}))
+		if way == nil {
+			return nil
 		}
-		return use
+		for i, to := range way[1:] {
+			use = t.between(way[i], to).after(use)
+		}
+		last := way[len(way)-1]
+		return endings.Get(last, func() *step { return ending(last) }).after(use)
 	}
+}
+
+// between returns the first step from one junction to the next.
+func (t *Trace) between(from, to *junction) *step {
+	steps := t.steps(from)
+	return steps[slices.IndexFunc(steps, func(s *step) bool { return slices.Contains(t.onward(from, s, t.results.Get), to) })]
 }

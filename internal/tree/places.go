@@ -72,15 +72,13 @@ func (p placer) node(node *project.Node) []Place {
 	appearances, _ := node.Appearances()
 	for _, appearance := range appearances {
 		switch {
-		case p.game.ClassAt(appearance) != class:
+		case len(places) > maxPlaces, p.game.ClassAt(appearance) != class:
 		case appearance.Scene == nil:
 			places = append(places, Place{Path: appearance.Path(), Limit: role.Anyone})
 		case appearance.Parent == nil:
 			places = append(places, p.root(appearance.Scene)...)
 		default:
-			for _, root := range p.root(appearance.Scene) {
-				places = append(places, root.child(appearance.Path()))
-			}
+			places = append(places, p.below(appearance)...)
 		}
 	}
 	if len(places) > maxPlaces && node.Scene != nil {
@@ -89,10 +87,24 @@ func (p placer) node(node *project.Node) []Place {
 	return places[:min(len(places), maxPlaces)]
 }
 
+// below returns the places of a node under the root of its scene.
+func (p placer) below(node *project.Node) []Place {
+	places := slices.Clone(p.root(node.Scene))
+	if len(places) > 0 {
+		path := node.Path()
+		for i, root := range places {
+			places[i] = root.child(path)
+		}
+	}
+	return places
+}
+
 func (p placer) value(value *resolve.Value) []Place {
 	var places []Place
 	for _, node := range value.Nodes {
-		places = append(places, p.node(node)...)
+		if len(places) < maxPlaces {
+			places = append(places, p.node(node)...)
+		}
 	}
 	if len(value.Nodes) > 0 {
 		return places[:min(len(places), maxPlaces)]

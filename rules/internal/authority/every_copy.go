@@ -5,6 +5,7 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
@@ -20,13 +21,12 @@ type everyCopy struct {
 	nodes []*project.Node
 	// peer is who runs it: a client or, where the server keeps the authority over all players, the host.
 	peer role.Set
-	// scripted holds one node for each script of the scene that nothing can switch off, and classes all of its scripts.
-	scripted []*project.Node
-	classes  []*resolve.Class
-	entered  *flow.Solver[flow.Vertex, bool]
+	*sceneScripts
+	entered *flow.Solver[flow.Vertex, bool]
 	// identifying holds the predicates that ask which copy this is.
 	identifying *flow.Solver[*resolve.Func, bool]
 	passed      map[parser.Node]bool
+	showing     lazy.Map[*project.Decl, bool]
 }
 
 const (
@@ -34,25 +34,50 @@ const (
 	asHost   = role.Host & role.Authority
 )
 
-// copiesOf returns the points of view from which a scene's copies can be told to act alike, a client's first.
-func (p *pass) copiesOf(scene *project.Scene) []*everyCopy {
-	var scripted []*project.Node
-	var classes []*resolve.Class
-	nodes := sceneNodes(scene.Root())
+// sceneScripts is the code of a scene's nodes.
+type sceneScripts struct {
+	// scripted holds one node for each script of the scene that nothing can switch off.
+	scripted []*project.Node
+	// heirs holds the classes of those nodes, under each class that they are or derive from.
+	heirs map[*resolve.Class][]*resolve.Class
+	// present holds all of the scene's scripts and their bases.
+	present map[*resolve.Class]bool
+}
+
+func (p *pass) scriptsOf(nodes []*project.Node) *sceneScripts {
+	scripts := &sceneScripts{heirs: map[*resolve.Class][]*resolve.Class{}, present: map[*resolve.Class]bool{}}
+	seen := map[*resolve.Class]bool{}
+	parts := &disabling{pass: p}
 	for _, node := range nodes {
-		if class := p.ClassAt(node); class != nil && !slices.Contains(classes, class) {
-			if classes = append(classes, class); class.Complete() && !p.mayBeDisabled(node) {
-				scripted = append(scripted, node)
+		class := p.ClassAt(node)
+		if class == nil || seen[class] {
+			continue
+		}
+		seen[class] = true
+		live := class.Complete() && !parts.mayBeDisabled(node)
+		if live {
+			scripts.scripted = append(scripts.scripted, node)
+		}
+		for base := range class.Lineage() {
+			if scripts.present[base] = true; live {
+				scripts.heirs[base] = append(scripts.heirs[base], class)
 			}
 		}
 	}
+	return scripts
+}
+
+// copiesOf returns the points of view from which a scene's copies can be told to act alike, a client's first.
+func (p *pass) copiesOf(scene *project.Scene) []*everyCopy {
+	nodes := sceneNodes(scene.Root())
+	scripts := p.scriptsOf(nodes)
 	peers := []role.Set{asClient}
 	if p.Tree.OwnerOf(scene.Root()) == tree.ServerOwned && p.Runs.SureKinds(p.ClassAt(scene.Root()))&role.Host != 0 {
 		peers = append(peers, asHost)
 	}
 	var views []*everyCopy
 	for _, peer := range peers {
-		c := &everyCopy{pass: p, scene: scene, nodes: nodes, peer: peer, scripted: scripted, classes: classes, passed: map[parser.Node]bool{}}
+		c := &everyCopy{pass: p, scene: scene, nodes: nodes, peer: peer, sceneScripts: scripts, passed: map[parser.Node]bool{}}
 		c.entered = flow.NewBoolSolver(func(to flow.Vertex, entered func(flow.Vertex) bool) bool {
 			return c.mayEnter(to.Func) && slices.ContainsFunc(p.CallGraph.Edges(to), func(edge *flow.Edge) bool { return c.taken(edge, entered) })
 		})
@@ -74,12 +99,12 @@ func (c *everyCopy) takes(edge *flow.Edge) bool { return c.taken(edge, c.entered
 
 // has reports whether a class's code is that of a node of the scene.
 func (c *everyCopy) has(class *resolve.Class) bool {
-	return slices.ContainsFunc(c.classes, func(own *resolve.Class) bool { return own.Derives(class) })
+	return c.present[class]
 }
 
 // hasLive is [everyCopy.has] for the nodes that nothing can switch off.
 func (c *everyCopy) hasLive(class *resolve.Class) bool {
-	return slices.ContainsFunc(c.scripted, func(node *project.Node) bool { return c.ClassAt(node).Derives(class) })
+	return len(c.heirs[class]) > 0
 }
 
 // mayEnter leaves out the parts that may be off, and the relatives of the scene's scripts: a `LocalPlayer` beside its `Puppet`.
@@ -118,9 +143,9 @@ func (c *everyCopy) taken(edge *flow.Edge, entered func(flow.Vertex) bool) bool 
 }
 
 // isOutside reports whether an object is one for the whole game, as an autoload is.
-func (c *everyCopy) isOutside(object *resolve.Value) bool {
+func (p *pass) isOutside(object *resolve.Value) bool {
 	return !object.Partial && len(object.Nodes) > 0 && !slices.ContainsFunc(object.Nodes, func(node *project.Node) bool {
-		return !c.Tree.IsPermanent(node)
+		return !p.Tree.IsPermanent(node)
 	})
 }
 
@@ -128,9 +153,8 @@ func (c *everyCopy) getsCallback(fn *resolve.Func) bool {
 	if c.isClick(fn) {
 		return false
 	}
-	runs := slices.ContainsFunc(c.scripted, func(node *project.Node) bool {
-		class := c.ClassAt(node)
-		return class.Method(fn.Name) == fn || fn.Kind == resolve.OnReady && class.Derives(fn.Class)
+	runs := slices.ContainsFunc(c.heirs[fn.Class], func(class *resolve.Class) bool {
+		return class.Method(fn.Name) == fn || fn.Kind == resolve.OnReady
 	})
 	return runs && c.Runs.CallbackReach(fn).Sure&c.peer != 0
 }

@@ -20,6 +20,9 @@ type effect struct {
 	site parser.Node
 	// does completes "local input ... every player's Player".
 	does string
+	// subject is what moves or sends. With byVelocity, it moves only if something slides it.
+	subject    *resolve.Value
+	byVelocity bool
 	// node is what moves, if it is not the script's own node.
 	node   *project.Node
 	values []parser.Expr
@@ -86,34 +89,51 @@ func (c *everyCopy) codeOf(class *resolve.Class) []*resolve.Func {
 
 const adds = "adds a scene for"
 
+// effectsIn returns those of a function's possible effects that are effects on this scene.
 func (c *everyCopy) effectsIn(fn *resolve.Func) []effect {
 	var found []effect
-	move := func(site parser.Node, moved *resolve.Value, values ...parser.Expr) {
-		if node := c.shownNode(moved); node != nil {
-			if moved.Self {
-				node = nil
+	for _, e := range c.possibleEffects(fn) {
+		var applies bool
+		switch e.does {
+		case moves:
+			node := c.shownNode(e.subject)
+			if applies = node != nil && (!e.byVelocity || c.slides(e.subject)); !e.subject.Self {
+				e.node = node
 			}
-			found = append(found, effect{fn: fn, site: site, does: moves, node: node, values: values})
+		case adds:
+			applies = c.has(fn.Class)
+		default:
+			applies = c.nodeIn(e.subject) != nil
+		}
+		if applies {
+			found = append(found, e)
 		}
 	}
+	return found
+}
+
+// possibleEffects returns the places where a function moves, sends or adds anything.
+func (p *pass) possibleEffects(fn *resolve.Func) []effect {
+	var found []effect
 	for _, write := range fn.Writes {
 		if write.Local != nil {
 			continue
 		}
-		if object, does := c.movedBy(write); does == api.MovesNode || does == api.SetsVelocity && c.slides(object) {
-			move(write.Syntax, object, write.Value)
+		if object, does := p.movedBy(write); does == api.MovesNode || does == api.SetsVelocity {
+			values := []parser.Expr{write.Value}
+			found = append(found, effect{fn: fn, site: write.Syntax, does: moves, subject: object, byVelocity: does == api.SetsVelocity, values: values})
 		}
 	}
 	for _, call := range fn.Calls {
-		if c.API.Does(call, api.MovesNode) {
-			move(call.Syntax, call.On(), call.Args...)
+		if p.API.Does(call, api.MovesNode) {
+			found = append(found, effect{fn: fn, site: call.Syntax, does: moves, subject: call.On(), values: call.Args})
 		}
 	}
 	for _, call := range fn.Calls {
-		if send := c.Ops.SendAt(call); send != nil && c.nodeIn(send.On) != nil {
-			found = append(found, effect{fn: fn, site: send.Syntax, does: "sends " + send.Label() + " from", values: call.Args})
+		if send := p.Ops.SendAt(call); send != nil {
+			found = append(found, effect{fn: fn, site: send.Syntax, does: "sends " + send.Label() + " from", subject: send.On, values: call.Args})
 		}
-		if c.API.Does(call, api.AddsNode) && c.has(fn.Class) && len(netops.InstancesIn(call.Arg(0))) > 0 && isSpatial(call.Arg(0)) {
+		if p.API.Does(call, api.AddsNode) && len(netops.InstancesIn(call.Arg(0))) > 0 && isSpatial(call.Arg(0)) {
 			found = append(found, effect{fn: fn, site: call.Syntax, does: adds})
 		}
 	}
@@ -123,10 +143,10 @@ func (c *everyCopy) effectsIn(fn *resolve.Func) []effect {
 func isSpatial(node *resolve.Value) bool { return node.Is("Node2D") || node.Is("Node3D") }
 
 // movedBy returns the object whose place or velocity a write changes, in whole or in part: `body` for `body.velocity.x = 1`.
-func (c *everyCopy) movedBy(write *resolve.Write) (*resolve.Value, api.Operation) {
+func (p *pass) movedBy(write *resolve.Write) (*resolve.Value, api.Operation) {
 	receiver, name := write.Receiver, write.Name
 	for {
-		does := c.API.Property(name).Does
+		does := p.API.Property(name).Does
 		if does == api.MovesNode || does == api.SetsVelocity {
 			if object := write.Func.Receiver(receiver); isSpatial(object) && object.Class.Var(name) == nil {
 				return object, does
@@ -165,10 +185,16 @@ func (c *everyCopy) nodeIn(value *resolve.Value) *project.Node {
 // shownNode is [everyCopy.nodeIn] for a node whose movement can be seen. Nobody sees another player's camera turn.
 func (c *everyCopy) shownNode(value *resolve.Value) *project.Node {
 	node := c.nodeIn(value)
-	if node == nil || node.Parent == nil || netops.FindBelow(node, c.isShown) {
+	if node == nil || node.Parent == nil || c.showsAnything(node) {
 		return node
 	}
 	return nil
+}
+
+// showsAnything reports whether a node or a descendant can be seen. Nested scenes can make a tree exponential,
+// but nodes with the same outermost declaration have the same below them.
+func (c *everyCopy) showsAnything(node *project.Node) bool {
+	return c.showing.Get(node.Layers[0], func() bool { return c.isShown(node) || slices.ContainsFunc(node.Children(), c.showsAnything) })
 }
 
 func (c *everyCopy) isShown(node *project.Node) bool {

@@ -61,7 +61,7 @@ func (c *everyCopy) leadsAlike(edge *flow.Edge) bool {
 	return edge.Sure && (edge.From == nil || c.isShared(edge.From) || c.takes(edge))
 }
 
-func (c *everyCopy) isShared(fn *resolve.Func) bool { return c.isOutside(fn.Class.Self()) }
+func (p *pass) isShared(fn *resolve.Func) bool { return p.isOutside(fn.Class.Self()) }
 
 // cancelledForOthers reads `axis * float(is_multiplayer_authority())`, and `axis` after `if not is_multiplayer_authority(): axis = 0`.
 func (c *everyCopy) cancelledForOthers(expr resolve.Expr) bool {

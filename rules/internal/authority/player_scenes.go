@@ -5,6 +5,7 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
@@ -50,14 +51,18 @@ func (p *pass) choosesByRole(add *netops.Add) bool {
 	return madeApart || slices.ContainsFunc(add.Func.Calls, p.asksOwner) || p.Runs.VariesByRole(resolve.Expr{Func: add.Func, Syntax: add.Args[0]})
 }
 
+// disabling finds the parts of scenes that can be switched off.
+type disabling struct {
+	*pass
+	known lazy.Map[*project.Node, bool]
+}
+
 // mayBeDisabled reports whether a part of a scene can be removed or stopped, with all that is below it.
-func (p *pass) mayBeDisabled(node *project.Node) bool {
-	for above := node; above != nil; above = above.Parent {
-		if _, readable := above.Script(); !readable || p.mayBeStopped(above) || above.Parent != nil && p.mayBeRemoved(above) {
-			return true
-		}
-	}
-	return false
+func (d *disabling) mayBeDisabled(node *project.Node) bool {
+	return d.known.Get(node, func() bool {
+		_, readable := node.Script()
+		return !readable || d.mayBeStopped(node) || node.Parent != nil && (d.mayBeRemoved(node) || d.mayBeDisabled(node.Parent))
+	})
 }
 
 func (p *pass) mayBeStopped(node *project.Node) bool {

@@ -81,7 +81,7 @@ func checkUnguardedCamera(p *pass) {
 // camerasOf returns the cameras of a scene that compete for the window.
 func (p *pass) camerasOf(scene *project.Scene) []*project.Node {
 	return lists.Filter(sceneNodes(scene.Root()), func(node *project.Node) bool {
-		return isCamera(node) && !inViewport(node) && !p.mayBeDisabled(node)
+		return isCamera(node) && !inViewport(node) && !(&disabling{pass: p}).mayBeDisabled(node)
 	})
 }
 

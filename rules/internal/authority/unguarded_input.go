@@ -7,6 +7,7 @@ import (
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/role"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -43,12 +44,13 @@ const giveAuthority = "give each player the authority over its own node, with `s
 
 func checkUnguardedInput(p *pass) {
 	reported := map[parser.Node]bool{}
+	steered := map[role.Set]*steerable{asClient: p.steerableBy(asClient), asHost: p.steerableBy(asHost)}
 	for _, scene := range p.playerScenes() {
 		done := map[*project.Node]bool{}
 		for _, copies := range p.copiesOf(scene) {
 			input := copies.localInput()
 			for _, node := range copies.scripted {
-				if done[node] {
+				if done[node] || !steered[copies.peer].has(p.ClassAt(node)) {
 					continue
 				}
 				effects := input.effectsOf(p.ClassAt(node))
