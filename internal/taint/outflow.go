@@ -44,6 +44,8 @@ type step struct {
 	next []*junction
 	// returnsTo is the call that gives what the functions in next return.
 	returnsTo *resolve.Call
+	// unchanged is that call, for when it gives the value back as it is.
+	unchanged *junction
 }
 
 // outflow returns the steps from a state.
@@ -80,7 +82,18 @@ func (c *climber) add(s step, kind UseKind, next ...state) {
 	for i, to := range next {
 		s.next[i] = c.junction(to)
 	}
+	if s.returnsTo != nil {
+		s.unchanged = c.junction(state{FromCall(s.returnsTo).holder, s.shape, c.from.called})
+	}
 	c.steps = append(c.steps, &s)
+}
+
+// resultOf returns the call that a step returns to, holding a value of some shape.
+func (g *Game) resultOf(s *step, value shape) *junction {
+	if value == s.shape {
+		return s.unchanged
+	}
+	return g.junction(state{s.unchanged.holder, value, s.unchanged.called})
 }
 
 func (c *climber) toHandlers() {

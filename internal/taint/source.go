@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lazy"
@@ -9,11 +11,11 @@ import (
 
 // Source answers whether values come from origins of one kind. It keeps its answers, and is safe for concurrent use.
 type Source struct {
-	game    *Game
-	avoid   Way
-	matches func(Origin) bool
-	solver  *flow.Solver[share, mixture]
-	params  lazy.Map[*question, []*question]
+	game  *Game
+	avoid Way
+	// matching finds the origins that match, and other those that neither match nor are constants.
+	matching, other *flow.Solver[share, bool]
+	params          lazy.Map[*question, []*question]
 }
 
 // share is the origins of a value or, with own set, those that do not come through the parameters of its function.
@@ -23,48 +25,39 @@ type share struct {
 	own bool
 }
 
-// mixture says whether a value has origins that match, and others that are no constants.
-type mixture struct{ matching, other bool }
-
-func (m mixture) with(more mixture) mixture {
-	return mixture{m.matching || more.matching, m.other || more.other}
-}
-
 // Source returns the source that is made of the origins which match. matches must not ask the source itself.
 func (g *Game) Source(avoid Way, matches func(Origin) bool) *Source {
-	s := &Source{game: g, avoid: avoid, matches: matches}
-	s.solver = flow.NewSolver(s.solve, mixture.with)
+	s := &Source{game: g, avoid: avoid}
+	s.matching = s.solverFor(matches)
+	s.other = s.solverFor(func(origin Origin) bool { return !matches(origin) && !origin.Constant() })
 	return s
 }
 
-func (s *Source) solve(asked share, get func(share) mixture) (all mixture) {
-	if asked.own && asked.isParameter() {
-		return all
-	}
-	for _, next := range s.game.linksOf(asked.question) {
-		switch {
-		case !next.leadsOn(s.avoid):
-			next.origin.Part = !asked.nesting.bare()
-			matching := s.matches(next.origin)
-			all = all.with(mixture{matching, !matching && !next.origin.Constant()})
-		case next.to.caller != nil:
-			all = all.with(s.solveCall(next.to, get))
-		default:
-			all = all.with(get(share{next.to.question, asked.own && next.local}))
+func (s *Source) solverFor(wanted func(Origin) bool) *flow.Solver[share, bool] {
+	return flow.NewBoolSolver(func(asked share, has func(share) bool) bool {
+		if asked.own && asked.isParameter() {
+			return false
 		}
-	}
-	return all
+		return slices.ContainsFunc(s.game.linksOf(asked.question), func(next link) bool {
+			switch {
+			case !next.leadsOn(s.avoid):
+				next.origin.Part = !asked.nesting.bare()
+				return wanted(next.origin)
+			case next.to.caller != nil:
+				return s.callHas(next.to, has)
+			}
+			return has(share{next.to.question, asked.own && next.local})
+		})
+	})
 }
 
-func (s *Source) solveCall(result demand, get func(share) mixture) mixture {
-	all := get(share{result.question, true})
-	for _, param := range s.paramsBehind(result.question) {
+func (s *Source) callHas(result demand, has func(share) bool) bool {
+	return has(share{result.question, true}) || slices.ContainsFunc(s.paramsBehind(result.question), func(param *question) bool {
 		if argument, passed := s.game.argumentFor(demand{param, result.caller}); passed {
 			param = argument.to.question
 		}
-		all = all.with(get(share{question: param}))
-	}
-	return all
+		return has(share{question: param})
+	})
 }
 
 // paramsBehind returns the parameters that a result can come from without leaving its function.
@@ -86,18 +79,15 @@ func (s *Source) paramsBehind(result *question) []*question {
 	})
 }
 
-func (s *Source) of(expr resolve.Expr) mixture {
-	if expr.Syntax == nil {
-		return mixture{}
-	}
-	return s.solver.Get(share{question: s.game.demand(holder{expr: expr}, nesting{}).question})
+func (s *Source) has(origins *flow.Solver[share, bool], expr resolve.Expr) bool {
+	return expr.Syntax != nil && origins.Get(share{question: s.game.demand(holder{expr: expr}, nesting{}).question})
 }
 
 // May reports whether an expression's value can come from the source.
-func (s *Source) May(expr resolve.Expr) bool { return s.of(expr).matching }
+func (s *Source) May(expr resolve.Expr) bool { return s.has(s.matching, expr) }
 
 // Only reports whether an expression's value comes from the source and nothing else, constants aside: `var my_id := 0` is a placeholder.
-func (s *Source) Only(expr resolve.Expr) bool { return s.of(expr) == mixture{matching: true} }
+func (s *Source) Only(expr resolve.Expr) bool { return s.May(expr) && !s.has(s.other, expr) }
 
 // OwnID is the id of the peer that evaluates an expression, whatever it was converted to, stored in or passed through.
 func (g *Game) OwnID() *Source { return g.ownID }

@@ -79,7 +79,7 @@ func (t *Trace) solveResult(from *junction, get func(*junction) result) (best re
 		if s.Kind == Returned && s.Func == fn {
 			best = plainer(best, result{true, s.shape})
 		}
-		for _, next := range t.onward(from, s, get) {
+		for _, next := range t.onward(s, get) {
 			if next.called && next.function() == fn && (s.returnsTo == nil || next.variable == nil) {
 				best = plainer(best, get(next))
 			}
@@ -89,7 +89,7 @@ func (t *Trace) solveResult(from *junction, get func(*junction) result) (best re
 }
 
 // onward returns where a step leads. That includes a call's result, for the callees that return the argument.
-func (t *Trace) onward(from *junction, s *step, resultOf func(*junction) result) []*junction {
+func (t *Trace) onward(s *step, resultOf func(*junction) result) []*junction {
 	if s.returnsTo == nil {
 		return s.next
 	}
@@ -101,7 +101,7 @@ func (t *Trace) onward(from *junction, s *step, resultOf func(*junction) result)
 			back.nesting, back.returned = back.nesting.within(slot{kind: element})
 		}
 		if back.returned {
-			next = append(next, t.game.junction(state{FromCall(s.returnsTo).holder, back.shape, from.called}))
+			next = append(next, t.game.resultOf(s, back.shape))
 		}
 	}
 	return next
@@ -128,7 +128,7 @@ func (t *Trace) Uses(starts ...Start) []*Use {
 			if s.Kind < Held {
 				uses = append(uses, use)
 			}
-			for _, next := range t.onward(from, s, t.results.Get) {
+			for _, next := range t.onward(s, t.results.Get) {
 				arrive(next, use)
 			}
 		}
@@ -148,7 +148,7 @@ func (t *Trace) Find(wanted func(*Use) bool) func(Start) *Use {
 	}
 	nearest := flow.NewNearest(func(from *junction) (next []*junction) {
 		for _, s := range t.steps(from) {
-			next = append(next, t.onward(from, s, t.results.Get)...)
+			next = append(next, t.onward(s, t.results.Get)...)
 		}
 		return next
 	}, func(at *junction) bool { return ending(at) != nil })
@@ -169,5 +169,5 @@ func (t *Trace) Find(wanted func(*Use) bool) func(Start) *Use {
 // between returns the first step from one junction to the next.
 func (t *Trace) between(from, to *junction) *step {
 	steps := t.steps(from)
-	return steps[slices.IndexFunc(steps, func(s *step) bool { return slices.Contains(t.onward(from, s, t.results.Get), to) })]
+	return steps[slices.IndexFunc(steps, func(s *step) bool { return slices.Contains(t.onward(s, t.results.Get), to) })]
 }
