@@ -87,7 +87,7 @@ func (t *thread) leadsStraightTo(echo *thread) bool {
 		case later.wording.trails && precedes(earlier.Message, later.Message):
 			return earlier.Kind == console.ScriptError && later.wording.topic == spawnFailed || slices.Contains(later.wording.echoes, earlier.wording.topic)
 		}
-		return failsSameLine(earlier.Message, later.Message)
+		return failsOnResult(earlier.Message, later.Message)
 	})
 }
 

@@ -84,7 +84,7 @@ func (s *Source) causeOf(t *thread) Cause {
 	switch {
 	case static != nil:
 		cause.At, cause.Node, cause.Cited, cause.Help = static.At, static.Node, static.Rule, static.Help
-		cause.Notes = append(cause.Notes, fmt.Sprintf("`check` reports %s here: %s", static.Rule, static.Message))
+		cause.Notes = append(cause.Notes, fmt.Sprintf("`check` reports %s at %s:%d: %s", static.Rule, path.Base(static.At.File.Path), static.At.Line(), static.Message))
 		if !t.excused() {
 			cause.Severity = max(cause.Severity, static.Severity)
 		}

@@ -107,7 +107,7 @@ func (r reader) scriptWordingOf(seen *sighting) *wording {
 	if seen.LoadFailure() {
 		return nil
 	}
-	followsNetwork := slices.ContainsFunc(r.messages, func(earlier console.Message) bool { return earlier.Network() && failsSameLine(earlier, seen.Message) })
+	followsNetwork := slices.ContainsFunc(r.messages, func(earlier console.Message) bool { return failsOnResult(earlier, seen.Message) && earlier.Network() })
 	if followsNetwork || r.runByNetwork(seen.frames) && !r.allPrinted(seen.Message) {
 		return otherScriptError
 	}
@@ -119,10 +119,11 @@ func precedes(earlier, later console.Message) bool {
 	return earlier.Peer == later.Peer && console.WithoutNumbers(earlier.Next) == console.WithoutNumbers(later.Text)
 }
 
-// failsSameLine reports whether a script error is about the null that a failed engine call gave it.
-func failsSameLine(call, script console.Message) bool {
-	return script.Kind == console.ScriptError && call.Kind == console.Error && precedes(call, script) &&
-		(strings.Contains(script.Text, "null") || strings.Contains(script.Text, "Nil"))
+// failsOnResult reports whether a script error is about the null that a failed engine call gave it.
+func failsOnResult(call, script console.Message) bool {
+	return script.Kind == console.ScriptError && call.Kind == console.Error &&
+		(strings.Contains(script.Text, "null") || strings.Contains(script.Text, "Nil")) && precedes(call, script) &&
+		(len(call.Frames) == 0 || len(script.Frames) == 0 || call.Frames[0].Res == script.Frames[0].Res)
 }
 
 // allPrinted reports whether there are several peers, and each printed the message.
