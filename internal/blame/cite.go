@@ -77,10 +77,10 @@ func (p spot) concerns(at project.Location) int {
 		near := inOuterMaker
 		if way == p.maker() {
 			near = inMaker
-			raise(inParentsScene, slices.ContainsFunc(way.parent.Nodes, func(node *project.Node) bool { return declares(at, node) }))
 		}
 		raise(near, way.call != nil && inFunction(at, way.call.Func.Outermost()) || way.spawner != nil && sameLine(at, way.spawner.At()))
 	}
+	raise(inParentsScene, p.holder != nil && declares(at, p.holder))
 	raise(inNodesScript, inScript(at, p.class))
 	if p.above == nil {
 		return closeness

@@ -84,6 +84,8 @@ func (t *thread) leadsStraightTo(echo *thread) bool {
 		switch {
 		case later.wording.topic == spawnerMissing:
 			return earlier.Peer == later.Peer && earlier.wording.topic == nodeMissing && earlier.spot.spawner() != nil
+		case later.wording == otherEngineError && bareCheck.regexp().MatchString(later.Text):
+			return precedes(earlier.Message, later.Message)
 		case later.wording.trails && precedes(earlier.Message, later.Message):
 			return earlier.Kind == console.ScriptError && later.wording.topic == spawnFailed || slices.Contains(later.wording.echoes, earlier.wording.topic)
 		}

@@ -58,7 +58,7 @@ func (s *Source) Explain(messages []console.Message, known func(path string) (No
 
 func (s *Source) causeOf(t *thread) Cause {
 	threads := t.withEchoes()
-	cause := Cause{Suspects: t.suspects(), Paths: s.unspawnedPaths(t)}
+	cause := Cause{Suspects: s.suspectsOf(t), Paths: s.unspawnedPaths(t)}
 	cause.Message, cause.Help, cause.Notes = t.fill(cmp.Or(t.wording.says, "Godot reports on {peers}: {text}")), t.wording.help, notesOf(threads)
 	for _, member := range threads {
 		// One failed lookup is like another, so their count is not this cause's own.
@@ -142,12 +142,19 @@ func (s *Source) lastResort(t *thread) project.Location {
 	return at
 }
 
-// suspects returns the rules that can explain a cause, the likeliest first.
-func (t *thread) suspects() []string {
+// suspectsOf returns the rules that can explain a cause, the likeliest first.
+func (s *Source) suspectsOf(t *thread) []string {
 	suspects := strings.Fields(t.wording.rules)
 	if len(suspects) == 0 && t.wording.harm != harmless {
 		for _, rule := range manual.Causes(rules.All(), t.Text) {
 			suspects = append(suspects, rule.Name)
+		}
+	}
+	if t.Kind == console.ScriptError {
+		for _, rule := range s.rulesAt(t.frames) {
+			if rule.Severity > finding.Note {
+				suspects = lists.AppendNew(suspects, rule.Name)
+			}
 		}
 	}
 	return suspects

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/console"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
@@ -13,7 +14,7 @@ import (
 
 // maker is one way in which a node comes into the tree at run time.
 type maker struct {
-	// call is nil for a main scene, and for a spawner's scene that no known code adds.
+	// call is nil for a main scene, and for a scene that no known code adds.
 	call *resolve.Call
 	// add is set if the call is add_child or add_sibling.
 	add    *netops.Add
@@ -21,19 +22,22 @@ type maker struct {
 	// scene is nil for a node that is made in code, or from a scene that is not known.
 	scene   *project.Scene
 	spawner *netops.Spawner
+	// atStart is set for a main scene.
+	atStart bool
 }
 
 // makersOf returns a game's makers, those with a call first.
 func (s *Source) makersOf(game *model.Game) []*maker {
 	return s.makers.Get(game, func() []*maker {
 		var makers []*maker
+		made := map[*project.Scene]bool{}
 		each := func(way maker, scenes []*project.Scene) {
 			if len(scenes) == 0 && way.call != nil {
 				makers = append(makers, &way)
 			}
 			for _, scene := range scenes {
 				if scene.Root() != nil {
-					makers = append(makers, &maker{way.call, way.add, way.parent, scene, way.spawner})
+					makers, made[scene] = append(makers, &maker{way.call, way.add, way.parent, scene, way.spawner, way.atStart}), true
 				}
 			}
 		}
@@ -46,7 +50,7 @@ func (s *Source) makersOf(game *model.Game) []*maker {
 			each(maker{call: add.Call, add: add, parent: add.Parent(), spawner: watcherOf(game, add.Parent())}, add.Scenes)
 		}
 		root := game.NodeValue(game.TreeRoot())
-		each(maker{parent: root}, game.MainScenes())
+		each(maker{parent: root, atStart: true}, game.MainScenes())
 		for _, scene := range game.Scenes {
 			for _, call := range game.Ops.SceneChanges(scene) {
 				each(maker{call: call, parent: root}, []*project.Scene{scene})
@@ -55,6 +59,7 @@ func (s *Source) makersOf(game *model.Game) []*maker {
 		for _, spawner := range game.Ops.Spawners() {
 			each(maker{parent: spawner.Parent(), spawner: spawner}, slices.Concat(spawner.Listed().Scenes, spawner.Custom()))
 		}
+		each(maker{parent: resolve.Unknown()}, lists.Filter(game.Scenes, func(scene *project.Scene) bool { return !made[scene] }))
 		return makers
 	})
 }

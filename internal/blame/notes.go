@@ -3,6 +3,7 @@ package blame
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/console"
@@ -76,6 +77,7 @@ func peersOf(sightings []*sighting) string {
 	for _, seen := range sightings {
 		peers = lists.AppendNew(peers, cmp.Or(seen.Peer, "a peer"))
 	}
+	slices.Sort(peers)
 	if len(peers) > maxPeersNamed {
 		peers = append(peers[:maxPeersNamed-1], fmt.Sprintf("%d others", len(peers)-maxPeersNamed+1))
 	}

@@ -35,7 +35,9 @@ type spot struct {
 	path string
 	// node is nil unless a scene declares it, and above is the nearest such node at or above it.
 	node, above *project.Node
-	class       *resolve.Class
+	// holder is the nearest declared node above the innermost one that came at run time.
+	holder *project.Node
+	class  *resolve.Class
 	// made holds what made each run-time node on the path, the outermost first.
 	made []*maker
 	// instance is the path of the innermost node that came at run time, or "" if all of it is there from the start.
@@ -101,7 +103,7 @@ func (s *Source) followIn(game *model.Game, n Node) spot {
 func (s *Source) children(parent spot, name string, seen *project.Scene) []spot {
 	game, path := parent.game, parent.path+"/"+name
 	child := func(node *project.Node, score int) spot {
-		next := spot{game: game, path: path, node: node, above: cmp.Or(node, parent.above), made: parent.made, instance: path, score: parent.score + score}
+		next := spot{game: game, path: path, node: node, above: cmp.Or(node, parent.above), holder: parent.above, made: parent.made, instance: path, score: parent.score + score}
 		if node != nil {
 			next.class = game.ClassAt(node)
 			if seen != nil && node.Overlaps(seen.Root()) && (node.Parent != nil || node.Scene == seen) {
@@ -113,7 +115,7 @@ func (s *Source) children(parent spot, name string, seen *project.Scene) []spot 
 	var found []spot
 	if parent.node != nil && parent.node.Child(name) != nil {
 		found = append(found, child(parent.node.Child(name), inScene))
-		found[0].instance = parent.instance
+		found[0].holder, found[0].instance = parent.holder, parent.instance
 	}
 	for _, way := range s.makersOf(game) {
 		under, possible := parent.isParentOf(way)
@@ -135,7 +137,7 @@ func (s *Source) children(parent spot, name string, seen *project.Scene) []spot 
 		}
 		next := child(root, under+fit)
 		next.made, next.class = append(slices.Clip(parent.made), way), cmp.Or(next.class, way.class(game))
-		if way.call == nil && way.spawner == nil {
+		if way.atStart {
 			next.instance = parent.instance
 		}
 		if under > 0 || fit > 0 || root != nil {

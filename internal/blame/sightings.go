@@ -74,12 +74,12 @@ func (r reader) wordingOf(seen *sighting) *wording {
 	case packetsNode.regexp().MatchString(seen.Text):
 		return r.lookupWordingOf(seen)
 	case seen.Network():
-		return cmp.Or(firstMatch(wordings, seen.Text), otherEngineError)
+		return cmp.Or(firstMatch(wordings, seen.Message), otherEngineError)
 	case seen.Where == "" && r.known == nil: // A pasted line, which has only its text to go by.
 		if len(manual.Causes(rules.All(), seen.Text)) > 0 {
-			return cmp.Or(firstMatch(wordings, seen.Text), firstMatch(scriptWordings, seen.Text), otherEngineError)
+			return cmp.Or(firstMatch(wordings, seen.Message), firstMatch(scriptWordings, seen.Message), otherEngineError)
 		}
-		if w := firstMatch(wordings, seen.Text); w != nil && w.harm != harmless {
+		if w := firstMatch(wordings, seen.Message); w != nil && w.harm != harmless {
 			return w
 		}
 	}
@@ -101,8 +101,11 @@ func (r reader) lookupWordingOf(seen *sighting) *wording {
 }
 
 func (r reader) scriptWordingOf(seen *sighting) *wording {
-	if w := firstMatch(scriptWordings, seen.Text); w != nil {
+	if w := firstMatch(scriptWordings, seen.Message); w != nil {
 		return w
+	}
+	if slices.ContainsFunc(r.rulesAt(seen.frames), func(rule *rules.Rule) bool { return len(manual.Causes([]*rules.Rule{rule}, seen.Text)) > 0 }) {
+		return foreseenScriptError
 	}
 	if seen.LoadFailure() {
 		return nil
@@ -112,6 +115,20 @@ func (r reader) scriptWordingOf(seen *sighting) *wording {
 		return otherScriptError
 	}
 	return nil
+}
+
+// rulesAt returns the rules that have a finding on the innermost frame's line.
+func (s *Source) rulesAt(frames []frame) []*rules.Rule {
+	var names []string
+	for _, static := range s.Static {
+		if len(frames) > 0 && sameLine(frames[0].at, static.At) {
+			names = append(names, static.Rule)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return lists.Filter(rules.All(), func(rule *rules.Rule) bool { return slices.Contains(names, rule.Name) })
 }
 
 // precedes reports whether one message came right before another, the first time.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"gdnetlint/internal/console"
 	"gdnetlint/internal/lazy"
 )
 
@@ -50,8 +51,10 @@ const (
 type wording struct {
 	// pattern may capture path, base (what path is relative to), name, method and property.
 	pattern string
-	topic   topic
-	harm    harm
+	// raisedIn, if set, is the engine's function that prints it, for a text that says nothing alone.
+	raisedIn string
+	topic    topic
+	harm     harm
 	// says and help are the finding's. They may hold {node}, {name}, {method}, {property} and {peers}.
 	says, help string
 	// rules names the static rules that explain it, the likeliest first. If it is "", the rules' own records say.
@@ -70,11 +73,12 @@ type wording struct {
 const (
 	missingRules = "scene-not-spawnable empty-spawn-path unresolved-spawn-path spawn-before-load rpc-in-spawn-ready rpc-node-missing " +
 		"spawn-on-client spawned-node-moved spawn-function role-before-peer rpc-in-peer-connected"
-	missingHelp = "have a spawner replicate the node, or add it under the same name on every peer before anything is sent to it"
-	missingSays = "`{node}` did not exist on {peers} when a packet for it arrived"
-	unnamedSays = "a packet reached {peers} for a node that was not there"
-	raceHelp    = "a few of these are normal when a packet crosses a spawn, a despawn or a leaver; if they keep coming, "
-	spawnHelp   = "set `spawn_function` on every peer before connecting, and have it take one argument and return a node that is not yet in the tree"
+	missingHelp   = "have a spawner replicate the node, or add it under the same name on every peer before anything is sent to it"
+	missingSays   = "`{node}` did not exist on {peers} when a packet for it arrived"
+	unnamedSays   = "a packet reached {peers} for a node that was not there"
+	raceHelp      = "a few of these are normal when a packet crosses a spawn, a despawn or a leaver; if they keep coming, "
+	sameAuthority = "set the authority in `_enter_tree` or in the `spawn_function`, the same on every peer"
+	spawnHelp     = "set `spawn_function` on every peer before connecting, and have it take one argument and return a node that is not yet in the tree"
 )
 
 var spawnTopics = []topic{reservedName, spawnFailed, notReady, spawnerMissing, nodeMissing}
@@ -104,6 +108,12 @@ var otherEngineError, otherScriptError = &wording{}, &wording{
 	help: "check what it needs on that peer, where a node or a value may not have arrived yet, or may exist on the server only",
 }
 
+// foreseenScriptError is one that a static finding on its line foretells.
+var foreseenScriptError = &wording{harm: aborted}
+
+// bareCheck matches the engine's messages that only quote a failed test.
+var bareCheck = &wording{pattern: `^(Condition "|Parameter "|Index |Method/function failed)`}
+
 // wordings is tried in order. Quotes are optional, since a shell eats them.
 var wordings = []*wording{
 	// Nodes that packets are for.
@@ -117,7 +127,7 @@ var wordings = []*wording{
 	},
 	{
 		pattern: `^Parameter "node" is null|^Condition "(node == nullptr|!node)" is true|Requested node was not found`, topic: lookupFailed, harm: racy, trails: true,
-		echoes: []topic{nodeMissing, unknownPath}, says: unnamedSays, help: raceHelp + missingHelp,
+		echoes: []topic{nodeMissing, unknownPath, spawnFailed}, says: unnamedSays, help: raceHelp + missingHelp,
 	},
 	{
 		pattern: `^Parameter "spawner" is null|^Condition "!spawner" is true\. Returning: ERR_DOES_NOT_EXIST`, topic: spawnerMissing, harm: lostInSession,
@@ -183,7 +193,12 @@ var wordings = []*wording{
 	{
 		pattern: `^The MultiplayerSynchronizer at path "?(?P<path>.*?)"? is unable to process`, topic: noNetID, sites: authoritySites,
 		says: "the authority of `{node}` on {peers} was not the server's choice when its spawn arrived",
-		help: "set the authority in `_enter_tree` or in the `spawn_function`, the same on every peer",
+		help: sameAuthority,
+	},
+	{
+		pattern: `^Method/function failed\. Returning: ERR_INVALID_DATA`, raisedIn: "on_spawn_receive", topic: noNetID, sites: authoritySites,
+		says: "a spawned node's synchronizer has another authority on {peers} than on the server, so its spawn state is not applied",
+		help: sameAuthority, rules: "authority-one-sided authority-from-own-id authority-from-synced-property authority-in-ready",
 	},
 	{
 		pattern: `^Ignoring (sync data|delta)`, topic: syncIgnored, harm: racy, sites: authoritySites, echoes: append([]topic{noNetID}, spawnTopics...),
@@ -194,9 +209,7 @@ var wordings = []*wording{
 		pattern: `^(?:Property|Node|Node not found for property) '(?P<property>[^']*)'(?: not found)?\.?$`, topic: badProperty, harm: lost, sites: propertySites,
 		says: "a synchronizer lists `{property}`, which does not exist on {peers}", help: "correct the path in the synchronizer's replication list",
 	},
-	{
-		pattern: `^Unable to (retrieve|encode) (sync|spawn|delta) state|^Condition "err(or)?( != OK)?" is true`, trails: true, echoes: []topic{badProperty},
-	},
+	{pattern: `^Unable to (retrieve|encode) (sync|spawn|delta) state`, trails: true, echoes: []topic{badProperty}},
 	{
 		pattern: `get_replication_config`, topic: "no config", harm: lost, sites: unconfiguredSites, rules: "sync-config-missing",
 		says: "a synchronizer on {peers} has no replication list, or no longer has the authority to send", help: "give the synchronizer a `replication_config`, or remove it",
@@ -315,9 +328,9 @@ func (w *wording) capture(text, name string) string {
 	return strings.TrimSpace(parts[index])
 }
 
-func firstMatch(list []*wording, text string) *wording {
+func firstMatch(list []*wording, message console.Message) *wording {
 	for _, w := range list {
-		if w.regexp().MatchString(text) {
+		if strings.HasPrefix(message.Where, w.raisedIn) && w.regexp().MatchString(message.Text) {
 			return w
 		}
 	}

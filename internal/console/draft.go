@@ -40,9 +40,10 @@ func (d *draft) take(line string) bool {
 	case d.Where == "" && d.Kind != Crash:
 		d.joinWrappedText()
 		d.setPlace(frame)
-	case !d.traced:
-		d.Frames, d.traced = append(make([]Frame, 0, 4), frame), true
+	case !d.traced && len(d.Frames) > 0 && d.Frames[0].Line == frame.Line && strings.HasSuffix(d.Frames[0].Res, frame.Res):
+		d.traced = true // A script error's backtrace starts with its `at:` line again, unless the script did not parse.
 	case len(d.Frames) < maxFrames:
+		d.traced = true
 		d.Frames = append(d.Frames, frame)
 	}
 	return true

@@ -47,18 +47,20 @@ func TestFormats(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"backtrace":  {traced, tracedWant},
-		"CRLF, BOM":  {"\uFEFF" + strings.ReplaceAll(traced, "\n", "\r\n"), tracedWant},
-		"UTF-16":     {utf16, tracedWant},
-		"timestamps": {prefixed("[2026-01-02 10:00:00] ", traced), tracedWant},
-		"journal":    {prefixed("Jan 02 10:00:00 box game[71]: ", traced), tracedWant},
-		"colours":    {"\x1b[1;31mERROR:\x1b[0;91m Lost.\n\x1b[0;90m   at: f (a.cpp:5)\x1b[0m", "1 error|Lost.|f (a.cpp:5)|[]"},
-		"user":       {"USER WARNING: no ERROR: here\n   at: f (a.cpp:5)", "1 warning|no ERROR: here|f (a.cpp:5)|[]"},
-		"script":     {"USER SCRIPT ERROR: Bad.\n   at: hit (res://a.gd:3)", "1 script error|Bad.|hit (res://a.gd:3)|[{res://a.gd 3 hit}]"},
-		"wrapped":    {"ERROR: The same\n methods.\nscore 3\n   at: f (a.cpp:5)", "1 error|The same methods.|f (a.cpp:5)|[]"},
-		"own print":  {"[net] ERROR: no lobby\nhello", ""},
-		"output":     {"  ERROR: scene/a.cpp:5 - Lost.", "1 error|Lost.|(scene/a.cpp:5)|[]"},
-		"long line":  {strings.Repeat("x", 200_000) + "\n" + traced, tracedWant},
+		"backtrace":      {traced, tracedWant},
+		"CRLF, BOM":      {"\uFEFF" + strings.ReplaceAll(traced, "\n", "\r\n"), tracedWant},
+		"UTF-16":         {utf16, tracedWant},
+		"timestamps":     {prefixed("[2026-01-02 10:00:00] ", traced), tracedWant},
+		"journal":        {prefixed("Jan 02 10:00:00 box game[71]: ", traced), tracedWant},
+		"colours":        {"\x1b[1;31mERROR:\x1b[0;91m Lost.\n\x1b[0;90m   at: f (a.cpp:5)\x1b[0m", "1 error|Lost.|f (a.cpp:5)|[]"},
+		"user":           {"USER WARNING: no ERROR: here\n   at: f (a.cpp:5)", "1 warning|no ERROR: here|f (a.cpp:5)|[]"},
+		"script":         {"USER SCRIPT ERROR: Bad.\n   at: hit (res://a.gd:3)", "1 script error|Bad.|hit (res://a.gd:3)|[{res://a.gd 3 hit}]"},
+		"script, traced": {"SCRIPT ERROR: Bad.\n   at: hit (res://a.gd:3)\n [0] hit (res://a.gd:3)\n [1] f (res://b.gd:1)", "1 script error|Bad.|hit (res://a.gd:3)|[{res://a.gd 3 hit} {res://b.gd 1 f}]"},
+		"parse error":    {"SCRIPT ERROR: Bad.\n   at: reload (res://a.gd:3)\n [0] f (res://b.gd:1)", "1 script error|Bad.|reload (res://a.gd:3)|[{res://a.gd 3 reload} {res://b.gd 1 f}]"},
+		"wrapped":        {"ERROR: The same\n methods.\nscore 3\n   at: f (a.cpp:5)", "1 error|The same methods.|f (a.cpp:5)|[]"},
+		"own print":      {"[net] ERROR: no lobby\nhello", ""},
+		"output":         {"  ERROR: scene/a.cpp:5 - Lost.", "1 error|Lost.|(scene/a.cpp:5)|[]"},
+		"long line":      {strings.Repeat("x", 200_000) + "\n" + traced, tracedWant},
 		"errors tab": {
 			"E 0:00:01:234   a.gd:7 @ go(): Node not found: \"X\".\n  <C++ Error>   Condition \"!node\" is true.\n  <C++ Source>  scene/node.cpp:9 @ get_node()\n" +
 				"  <Stack Trace> a.gd:7 @ go()\n                b.gd:2 @ _ready()\nE 0:00:02:0001   hit: Bad.\n  <GDScript Source>a.gd:3 @ hit()\n",
@@ -155,7 +157,7 @@ func TestCauses(t *testing.T) {
 		network, load bool
 	}{
 		{Message{Text: "x", Where: `f (modules\enet\enet_packet_peer.cpp:1)`}, true, false},
-		{Message{Text: `Condition "!is_inside_tree()" is true.`, Where: "rpcp (scene/main/node.cpp:1)"}, true, false},
+		{Message{Text: `Condition "!is_inside_tree()" is true.`, Where: "rpcp (./scene/main/node.cpp:1)"}, true, false},
 		{Message{Text: `Condition "!is_inside_tree()" is true.`, Where: "get_path (scene/main/node.cpp:1)"}, false, false},
 		{Message{Text: `Node not found: "Label" (relative to "/root/Main/123456789").`}, false, false},
 		{Message{Text: `Node not found: "Players/123456789" (relative to "/root/Main").`}, true, false},

@@ -51,7 +51,7 @@ type Message struct {
 func (m Message) Texts() []string { return append([]string{m.Text}, m.Variants...) }
 
 var (
-	networkSource = regexp.MustCompile(`modules[/\\](multiplayer|enet|websocket|webrtc)[/\\]|[/\\](multiplayer_(api|peer)|gdscript_rpc_callable)\.cpp|^_?rpcp? \(scene[/\\]|^_rpc(_id)?_bind `)
+	networkSource = regexp.MustCompile(`modules[/\\](multiplayer|enet|websocket|webrtc)[/\\]|[/\\](multiplayer_(api|peer)|gdscript_rpc_callable)\.cpp|^(rpcp|_rpc_bind|_rpc_id_bind) `)
 	networkText   = regexp.MustCompile(`^Multiplayer (can only|is already)|^(Signal|Attempt to disconnect) .*(SceneReplicationInterface|SceneCacheInterface|MultiplayerSpawner::|MultiplayerSynchronizer::)` +
 		`|^(Signal|In Object of type .* signal) '(network_)?(peer_(dis)?connected|peer_packet|peer_authenticat\w+|connected_to_server|connection_failed|server_disconnected)'`)
 	// failedLookup is what the multiplayer module prints after its own get_node has failed.
