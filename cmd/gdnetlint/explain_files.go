@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -65,8 +66,8 @@ func readLogs(command *cobra.Command, args []string) ([]*console.Log, error) {
 	}
 	var logs []*console.Log
 	for i, file := range files {
-		name := filepath.Base(file)
-		if slices.ContainsFunc(files, func(other string) bool { return other != file && filepath.Base(other) == name }) {
+		name := peerOf(file)
+		if slices.ContainsFunc(files, func(other string) bool { return other != file && peerOf(other) == name }) {
 			name = file
 		}
 		if slices.Index(files, file) < i {
@@ -79,6 +80,11 @@ func readLogs(command *cobra.Command, args []string) ([]*console.Log, error) {
 		logs = append(logs, read...)
 	}
 	return logs, nil
+}
+
+func peerOf(file string) string {
+	name := filepath.Base(file)
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }
 
 // logsIn returns the .log files of a folder, or else the path itself.

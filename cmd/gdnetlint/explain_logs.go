@@ -120,7 +120,7 @@ func tellFailures(out io.Writer, messages []console.Message) {
 			continue
 		}
 		told[message.Peer+what] = true
-		line := fmt.Sprintf("In %s, the game %s: %s", message.Peer, what, message.Text)
+		line := fmt.Sprintf("On %s, the game %s: %s", message.Peer, what, message.Text)
 		if len(message.Frames) > 0 {
 			line += fmt.Sprintf(" (%s:%d)", message.Frames[0].Res, message.Frames[0].Line)
 		}

@@ -116,5 +116,5 @@ func (t *thread) explains(echo *thread) bool {
 	case nodeMissing, checksum:
 		return samePeer && strings.HasPrefix(within, t.absent+"/") && (!t.whileLeaving() || echo.whileLeaving())
 	}
-	return echo.spot.maker().spawner != nil && !generated(within)
+	return (echo.spot.game == nil || echo.spot.maker().spawner != nil) && !generated(within)
 }

@@ -76,6 +76,10 @@ func (s *Source) causeOf(t *thread) Cause {
 		}
 	}
 	sites := s.sitesOf(t)
+	if send := t.hastySend(); send != nil && !t.excused() {
+		sites = slices.Insert(sites, 0, site{at: send.At(), says: "an RPC is sent as soon as the node is added"})
+		cause.Severity, cause.Help = max(cause.Severity, finding.Warning), "let a spawner make the node, or send the call on a node that every peer already has"
+	}
 	cause.Traced = len(sites) > 0 && !sites[0].guessed
 	static := s.closest(cause.Suspects, func(static *finding.Finding, at project.Location) int { return t.closeness(static, at, sites) })
 	if static != nil && t.excused() && t.wording.topic != noSession && t.wording != ownLookup {
@@ -85,9 +89,7 @@ func (s *Source) causeOf(t *thread) Cause {
 	case static != nil:
 		cause.At, cause.Node, cause.Cited, cause.Help = static.At, static.Node, static.Rule, static.Help
 		cause.Notes = append(cause.Notes, fmt.Sprintf("`check` reports %s at %s:%d: %s", static.Rule, path.Base(static.At.File.Path), static.At.Line(), static.Message))
-		if !t.excused() {
-			cause.Severity = max(cause.Severity, static.Severity)
-		}
+		cause.Severity = max(cause.Severity, static.Severity)
 		sites = lists.Filter(sites, func(other site) bool { return !other.guessed })
 	case len(sites) == 0:
 		cause.At = s.lastResort(t)

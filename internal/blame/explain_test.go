@@ -127,7 +127,7 @@ func TestNotesSayWhoPrintedWhat(t *testing.T) {
 }
 
 func TestWordingsNameRealRules(t *testing.T) {
-	for _, w := range slices.Concat(wordings, scriptWordings, []*wording{packetsNode, misnamedNode, ownLookup}) {
+	for _, w := range slices.Concat(wordings, scriptWordings, []*wording{packetsNode, misnamedNode, ownLookup, replacedObject}) {
 		for name := range strings.FieldsSeq(w.rules) {
 			if !slices.ContainsFunc(rules.All(), func(rule *rules.Rule) bool { return rule.Name == name }) {
 				t.Errorf("%s names %s, which is no rule", w.regexp(), name)

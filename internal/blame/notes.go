@@ -25,7 +25,7 @@ func notesOf(threads []*thread) []string {
 		var order []string
 		same := map[string][]*sighting{}
 		for _, seen := range t.all {
-			text := console.WithoutNumbers(seen.Text)
+			text := console.WithoutNumbers(quote(seen.Text))
 			order, same[text] = lists.AppendNew(order, text), append(same[text], seen)
 		}
 		for _, text := range order {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/console"
+	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/manual"
 	"gdnetlint/internal/tree"
@@ -75,6 +76,8 @@ func (r reader) wordingOf(seen *sighting) *wording {
 		return r.lookupWordingOf(seen)
 	case seen.Network():
 		return cmp.Or(firstMatch(wordings, seen.Message), otherEngineError)
+	case replacedObject.regexp().MatchString(seen.Text) && slices.ContainsFunc(r.Static, func(static finding.Finding) bool { return static.Rule == replacedObject.rules }):
+		return replacedObject
 	case seen.Where == "" && r.known == nil: // A pasted line, which has only its text to go by.
 		if len(manual.Causes(rules.All(), seen.Text)) > 0 {
 			return cmp.Or(firstMatch(wordings, seen.Message), firstMatch(scriptWordings, seen.Message), otherEngineError)

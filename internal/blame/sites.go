@@ -71,6 +71,22 @@ func addingSites(s *Source, seen *sighting) []site {
 	return append(sites, declaringSites(s, seen)...)
 }
 
+// hastySend returns an RPC that a peer sends on its own copy of a node just as it adds it, if the thread is about such a call being lost.
+// With no spawner, nothing makes the other peers' copies come first.
+func (t *thread) hastySend() *netops.Send {
+	way := t.spot.maker()
+	lostCall := slices.ContainsFunc(t.all, func(seen *sighting) bool { return strings.HasPrefix(seen.Text, "Failed to get path from RPC") })
+	if !lostCall || t.wording == misnamedNode || way.add == nil || way.spawner != nil || !clientMayRun(t.spot.game, way.call) {
+		return nil
+	}
+	for _, send := range t.spot.game.Ops.Sends() {
+		if t.spot.is(send.On) && (send.Func == way.call.Func || send.On.Self && t.spot.game.Flow.TriggerOf(send.Func)&api.Arrival != 0) {
+			return send
+		}
+	}
+	return nil
+}
+
 // misnamingSites leads to the outermost node with a generated name.
 func misnamingSites(s *Source, seen *sighting) []site {
 	above, below, _ := strings.Cut(seen.spot.path, "@")

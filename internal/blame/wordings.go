@@ -111,6 +111,12 @@ var otherEngineError, otherScriptError = &wording{}, &wording{
 // foreseenScriptError is one that a static finding on its line foretells.
 var foreseenScriptError = &wording{harm: aborted}
 
+// replacedObject is the animation system's, and is the network's only where a synchronizer is known to list an object.
+var replacedObject = &wording{
+	pattern: `^Condition "playback(_new)?\.is_null`, harm: lost, anywhere: true, rules: "sync-object-property",
+	says: "a replicated object arrives on {peers} as a mere id, which breaks the state machine that had it",
+}
+
 // bareCheck matches the engine's messages that only quote a failed test.
 var bareCheck = &wording{pattern: `^(Condition "|Parameter "|Index |Method/function failed)`}
 
@@ -180,7 +186,7 @@ var wordings = []*wording{
 	},
 	{
 		pattern: `^Condition "!spawn_queue\.has|^Signal '?ready'? is already connected.*SceneReplicationInterface|^Condition "tobj\.spawner != ObjectID`,
-		topic:   "tracked twice", sites: earlySpawnSites, rules: "spawned-node-moved spawn-on-client", echoes: []topic{notReady, spawnedEarly},
+		topic:   spawnedEarly, sites: earlySpawnSites, rules: "spawned-node-moved spawn-on-client", echoes: []topic{notReady},
 		says: "a spawner lost track of a node on {peers}: it was added twice, under two spawners, or before the spawner was ready",
 		help: "add each node once, under one spawner, from code that runs on the server; do not save spawnable scenes under the spawn path",
 	},
