@@ -64,6 +64,7 @@ func (p *player) command() *cobra.Command {
 		},
 		RunE: p.run,
 	}
+	p.format.allowed = append(p.format.allowed, pageFormat)
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.AddFlagSet(p.settings.flags)

@@ -9,11 +9,17 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/mapview"
+	"gdnetlint/internal/model"
+	"gdnetlint/internal/netmap"
 	"gdnetlint/internal/play"
 	"gdnetlint/internal/playrules"
 	"gdnetlint/internal/record"
 	"gdnetlint/internal/report"
 )
+
+// pageFormat is the one format that check lacks.
+const pageFormat = "html"
 
 // hintsShown is how many of check's findings are offered as the reason why no session started.
 const hintsShown = 3
@@ -31,7 +37,8 @@ func (a *attempt) played() bool {
 func (p *player) conclude(a *attempt, stdout, stderr io.Writer) error {
 	outcome := p.outcome(a)
 	outcome.Color = useColor(p.color.value, stdout)
-	format := report.Formats()[slices.Index(p.format.allowed, p.format.value)]
+	formats := append(report.Formats(), report.Format{Name: pageFormat, Write: a.writePage, HasGaps: true})
+	format := formats[slices.Index(p.format.allowed, p.format.value)]
 	// In any other format, a report with no findings would pass for a clean bill.
 	if a.played() || format.Name == "json" {
 		if err := format.Write(stdout, outcome); err != nil {
@@ -68,6 +75,18 @@ func (p *player) outcome(a *attempt) *report.Report {
 		outcome.NoSession = a.failure.Error()
 	}
 	return outcome
+}
+
+func (a *attempt) writePage(w io.Writer, outcome *report.Report) error {
+	games := slices.DeleteFunc(slices.Clone(a.checked.Games), func(game *model.Game) bool { return game != a.server && game != a.client })
+	built, err := netmap.Build(games, outcome.Shown(), netmap.Options{
+		Players: max(1, outcome.Session.Joined), ByPlayers: true, Display: a.volume.Display, Gaps: outcome.Gaps, GapsOf: a.checked.GapsOf,
+	})
+	if err != nil {
+		return err
+	}
+	built.Summary.Gaps = built.Summary.Gaps[:len(outcome.Gaps)] // The map's own gap advises a flag that play lacks.
+	return mapview.Played(w, built, outcome)
 }
 
 // emptySummary has no nil list, which JSON would spell as null.

@@ -22,21 +22,26 @@ var (
 
 // HTML writes the map as one page that needs no other file and no network.
 func HTML(w io.Writer, m *netmap.Map) error {
-	t, err := template.New("page").Funcs(templateWords()).Parse(pageTemplate)
+	return writePage(w, newDocument(m), nil, pageStyle, pageScript)
+}
+
+// writePage takes nil for a map with no session.
+func writePage(w io.Writer, d *document, played *session, style, script string) error {
+	t, err := template.New("page").Funcs(templateWords()).Parse(strings.TrimSpace(sessionTemplate) + pageTemplate)
 	if err != nil {
 		return err
 	}
-	d := newDocument(m)
 	uploads := make([]*netmap.Upload, len(d.Projects))
 	for i, p := range d.Projects {
 		uploads[i] = p.Upload
 	}
 	return t.Execute(w, map[string]any{
 		"Document": d,
-		"Data":     map[string]any{"players": m.Players, "graph": d.Graph, "uploads": uploads},
-		"Policy":   "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + policyHash(pageStyle) + "; script-src " + policyHash(pageScript),
-		"Style":    template.CSS(pageStyle),
-		"Script":   template.JS(pageScript),
+		"Session":  played,
+		"Data":     map[string]any{"players": d.Players, "graph": d.Graph, "uploads": uploads},
+		"Policy":   "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + policyHash(style) + "; script-src " + policyHash(script),
+		"Style":    template.CSS(style),
+		"Script":   template.JS(script),
 	})
 }
 

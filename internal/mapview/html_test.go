@@ -19,7 +19,7 @@ import (
 var driveScript string
 
 func TestPageInChromium(t *testing.T) {
-	seen := drivePage(t, written(t, HTML, arenaMap(awkwardName)))
+	seen := drivePage(t, written(t, HTML, arenaMap(awkwardName)), driveScript)
 	for name, want := range map[string][]string{
 		"units":       {"Hero" + awkwardName, "Chat" + awkwardName},
 		"arrows":      {"To server: jump_high" + awkwardName, "To server: shout" + awkwardName},
@@ -39,8 +39,8 @@ func TestPageInChromium(t *testing.T) {
 	}
 }
 
-// drivePage runs testdata/drive.js in the page, under the page's own policy, and returns what it saw.
-func drivePage(t *testing.T, page string) map[string][]string {
+// drivePage runs a script in the page, under the page's own policy, and returns what it saw.
+func drivePage(t *testing.T, page, script string) map[string][]string {
 	t.Helper()
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
@@ -49,8 +49,8 @@ func drivePage(t *testing.T, page string) map[string][]string {
 		}
 		t.Skip("chromium is not on PATH")
 	}
-	page = strings.Replace(page, "script-src ", "script-src "+policyHash(driveScript)+" ", 1)
-	page = strings.Replace(page, "</body>", "<script>"+driveScript+"</script></body>", 1)
+	page = strings.Replace(page, "script-src ", "script-src "+policyHash(script)+" ", 1)
+	page = strings.Replace(page, "</body>", "<script>"+script+"</script></body>", 1)
 	file := filepath.Join(t.TempDir(), "map.html")
 	if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
 		t.Fatal(err)

@@ -74,8 +74,8 @@ func (r *Report) Fails() bool { return len(r.between(r.FailOn, finding.Never)) >
 // FailsUnseen reports whether a finding that is not shown fails the run.
 func (r *Report) FailsUnseen() bool { return len(r.between(r.FailOn, r.MinSeverity)) > 0 }
 
-// shown has a session's errors first, since what is milder often follows from them.
-func (r *Report) shown() []finding.Finding {
+// Shown returns the findings to show. A session's errors come first, since what is milder often follows from them.
+func (r *Report) Shown() []finding.Finding {
 	shown := r.between(r.MinSeverity, finding.Never)
 	if r.Session != nil {
 		slices.SortStableFunc(shown, worseFirst)

@@ -9,7 +9,7 @@ import (
 
 func writeShort(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
-	for _, f := range r.shown() {
+	for _, f := range r.Shown() {
 		position := r.position(f.At)
 		if strings.HasPrefix(strings.TrimSpace(position), "::") { // GitHub's runner would obey the line.
 			position = "./" + position

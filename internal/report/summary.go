@@ -17,7 +17,7 @@ const (
 // Summary says in one line what was checked, what was found and what can be fixed. Further lines say what was left out.
 // A session's figures come before them.
 func (r *Report) Summary() string {
-	lines := []string{r.headline()}
+	lines := []string{r.Headline()}
 	if r.Session != nil {
 		lines = append(SessionFigures(r.Session), lines...)
 	}
@@ -38,9 +38,9 @@ func (r *Report) Aside(format Format) []string {
 	switch {
 	case format.HasSummary:
 	case r.Session != nil:
-		lines = slices.Concat([]string{SessionHeading(r.Session)}, SessionFigures(r.Session), []string{r.headline()})
+		lines = slices.Concat([]string{SessionHeading(r.Session)}, SessionFigures(r.Session), []string{r.Headline()})
 	case r.FailsUnseen() || r.StaleBaseline > 0:
-		lines = append(lines, r.headline())
+		lines = append(lines, r.Headline())
 	}
 	// A run that found no project has said why.
 	if !format.HasGaps && r.Projects > 0 {
@@ -49,7 +49,8 @@ func (r *Report) Aside(format Format) []string {
 	return lines
 }
 
-func (r *Report) headline() string {
+// Headline says in one line what was run, and what was found.
+func (r *Report) Headline() string {
 	return r.findingsSummary() + r.comparedSummary() + r.baselineSummary() + r.fixSummary()
 }
 
@@ -77,7 +78,7 @@ func (r *Report) baselineSummary() string {
 
 func (r *Report) fixSummary() string {
 	var safe, all int
-	for _, f := range r.shown() {
+	for _, f := range r.Shown() {
 		if f.Fix == nil {
 			continue
 		}
@@ -103,9 +104,9 @@ func (r *Report) findingsSummary() string {
 	}
 	hidden := r.between(finding.Note, r.MinSeverity)
 	if len(hidden) == 0 {
-		return summary + cmp.Or(tally(r.shown(), ""), "no findings") + "."
+		return summary + cmp.Or(tally(r.Shown(), ""), "no findings") + "."
 	}
-	if shown := r.shown(); len(shown) > 0 {
+	if shown := r.Shown(); len(shown) > 0 {
 		summary += tally(shown, "") + ", "
 	}
 	mildest := finding.Error

@@ -35,7 +35,7 @@ func writeText(w io.Writer, r *Report) error {
 
 // WriteFindings writes the text format without its summary.
 func (r *Report) WriteFindings(out io.Writer) {
-	for _, f := range r.shown() {
+	for _, f := range r.Shown() {
 		r.writeFinding(out, f)
 		fmt.Fprintln(out)
 	}
