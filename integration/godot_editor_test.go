@@ -23,20 +23,48 @@ enabled=PackedStringArray("res://addons/gdnetlint/plugin.cfg", "res://addons/tes
 	awkwardScript = "\uFEFFextends Node\r\n\r\nfunc id() -> void:\r\n\tprint(\"é🎲\", get_tree().get_network_unique_id())\r\n"
 )
 
-func TestGodotEditorPlugin(t *testing.T) {
+func requireEditor(t *testing.T) string {
+	t.Helper()
 	editor := os.Getenv("GODOT_EDITOR")
 	if editor == "" {
 		t.Skip("set GODOT_EDITOR to a Godot editor binary to run the plugin in it")
 	}
 	requireTools(t, "go", "git")
+	return editor
+}
+
+// installPlugins puts the plugin, its program and the test driver into a project, whose folder is a name in the sandbox.
+func installPlugins(box *sandbox, folder string) {
+	t, dir := box.t, filepath.Join(box.dir, folder)
+	must(t, os.CopyFS(filepath.Join(dir, "addons"), os.DirFS(filepath.Join(sourceRoot, "editors", "godot", "addons"))))
+	must(t, os.CopyFS(filepath.Join(dir, "addons", "test_driver"), os.DirFS(filepath.Join(sourceRoot, "editors", "godot", "test_driver"))))
+	box.write(folder+"/project.godot", read(t, dir, "project.godot")+enabledPlugins)
+	box.run("go", "build", "-C", sourceDir(t), "-o", filepath.Join(box.dir, "bin", "gdnetlint"), "./cmd/gdnetlint")
+	// Like Godot's asset installer, this drops the executable bit.
+	box.write(folder+"/"+bundledProgram, read(t, box.dir, "bin", "gdnetlint"))
+}
+
+func expectSeen(t *testing.T, output string, wanted []string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(output, "saw "+want+"\n") {
+			t.Errorf("the editor did not report %q", want)
+		}
+	}
+	if strings.Contains(strings.ReplaceAll(output, "res://"+bundledProgram, ""), "res://addons/") {
+		t.Error("the editor reported an error in a plugin")
+	}
+	t.Logf("the editor printed:\n%s", output)
+}
+
+func TestGodotEditorPlugin(t *testing.T) {
+	editor := requireEditor(t)
 	// A shell would expand this folder's name.
 	const game = "my $game `here`"
 	box := newSandbox(t)
 	client := filepath.Join(box.dir, game, "client")
 	must(t, os.CopyFS(filepath.Join(box.dir, game), os.DirFS(filepath.Join(sourceRoot, "fixtures", "demo"))))
-	must(t, os.CopyFS(filepath.Join(client, "addons"), os.DirFS(filepath.Join(sourceRoot, "editors", "godot", "addons"))))
-	must(t, os.CopyFS(filepath.Join(client, "addons", "test_driver"), os.DirFS(filepath.Join(sourceRoot, "editors", "godot", "test_driver"))))
-	box.write(game+"/client/project.godot", read(t, client, "project.godot")+enabledPlugins)
+	installPlugins(box, game+"/client")
 	box.write(game+"/client/wide.gd.later", awkwardScript)
 	box.write(game+"/client/markup.tscn.later", strings.Replace(spawnerScene, `"Spawner"`, `"[b]Spawner"`, 1))
 	box.write(game+"/client/used.json", `["res://wide.gd", "res://markup.tscn"]`)
@@ -44,12 +72,8 @@ func TestGodotEditorPlugin(t *testing.T) {
 	box.write(game+"/client/quiet.toml.later", quietConfig())
 	// The client is paired with the server of its own repository.
 	box.run("git", "init", game)
-	box.run("go", "build", "-C", sourceDir(t), "-o", filepath.Join(box.dir, "bin", "gdnetlint"), "./cmd/gdnetlint")
-	// Like Godot's asset installer, this drops the executable bit.
-	box.write(game+"/client/"+bundledProgram, read(t, box.dir, "bin", "gdnetlint"))
 
-	output := runEditor(box, editor, client)
-	for _, want := range []string{
+	expectSeen(t, runEditor(box, editor, client), []string{
 		"enabled: true",
 		"rows: lobby.gd:15 lobby.gd:30 main.tscn:17 player.gd:8",
 		"gaps in a whole game: false",
@@ -75,14 +99,7 @@ func TestGodotEditorPlugin(t *testing.T) {
 		"not installed: gdnetlint was not found on PATH or at res://" + bundledProgram,
 		"run from PATH: true",
 		"panel after disabling: false",
-	} {
-		if !strings.Contains(output, "saw "+want+"\n") {
-			t.Errorf("the editor did not report %q", want)
-		}
-	}
-	if strings.Contains(strings.ReplaceAll(output, "res://"+bundledProgram, ""), "res://addons/") {
-		t.Error("the editor reported an error in a plugin")
-	}
+	})
 	if saved := read(t, client, "player.gd"); !strings.Contains(saved, "multiplayer.get_unique_id()") {
 		t.Errorf("the saved script lacks the fix:\n%s", saved)
 	}
@@ -90,7 +107,37 @@ func TestGodotEditorPlugin(t *testing.T) {
 	if got := read(t, client, "wide.gd"); got != want {
 		t.Errorf("the file fixed on disk is %q, want %q", got, want)
 	}
-	t.Logf("the editor printed:\n%s", output)
+}
+
+func TestGodotEditorPlays(t *testing.T) {
+	editor := requireEditor(t)
+	const game = "my $game `here`"
+	box := newSandbox(t)
+	dir := filepath.Join(box.dir, game)
+	must(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "played"))))
+	installPlugins(box, game)
+	const driver = "/addons/test_driver/plugin.cfg"
+	box.write(game+driver, strings.Replace(read(t, dir+driver), "driver.gd", "play_driver.gd", 1))
+	t.Setenv("GAME_PID_FILE", filepath.Join(box.dir, "pid"))
+
+	expectSeen(t, runEditor(box, editor, dir), []string{
+		"started unasked: false",
+		"buttons while playing: Stop",
+		"stopped: The session was stopped.",
+		"game outlived the stop: false",
+		"played: Played with 60 ms of lag: 1 finding.",
+		"figures: true",
+		"buttons afterwards: Play",
+		"rows added: 1",
+		"details: play-engine-error (error)",
+		"notes: true",
+		"opened: res://main.gd",
+		"explained: true",
+		"cleared: true",
+		"bad scenario: true",
+		"no session: true",
+		"panel after disabling: false",
+	})
 }
 
 // quietConfig leaves on only a rule that finds nothing in the demo.
@@ -115,8 +162,8 @@ func runEditor(box *sandbox, editor, projectDir string) string {
 	command := exec.CommandContext(limited, editor, append(display, "--editor", "--path", projectDir, "res://main.tscn")...)
 	command.WaitDelay = time.Second
 	// Until the driver puts GDNETLINT_FOLDER on PATH, the only program is the plugin's own.
-	command.Env = append(command.Environ(), "PATH="+box.t.TempDir(), "GDNETLINT_FOLDER="+filepath.Join(box.dir, "bin"))
-	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"} {
+	command.Env = append(command.Environ(), "PATH="+box.t.TempDir(), "GDNETLINT_DRIVE=1", "GDNETLINT_FOLDER="+filepath.Join(box.dir, "bin"))
+	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TMPDIR"} {
 		command.Env = append(command.Env, variable+"="+box.t.TempDir())
 	}
 	output, err := command.CombinedOutput()

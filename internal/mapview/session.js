@@ -17,7 +17,8 @@ function drawEvent(row) {
   Object.assign(mark.dataset, row.dataset);
   mark.tabIndex = -1;
   mark.ariaLabel = mark.title = row.textContent ?? "";
-  if (row.dataset.kind === "step") mark.textContent = row.lastElementChild?.textContent?.replace(/^play: /, "") ?? "";
+  // Of "play: client1 holds jump", there is room for "jump".
+  if (row.dataset.kind === "step") mark.textContent = row.lastElementChild?.textContent?.replace(/^[^:]*: (\S+ (holds|presses) )?/, "") ?? "";
   mark.style.left = along(startOf(row));
   mark.style.width = along(Number(row.dataset.end) - startOf(row));
   // Safari gives a button no focus when it is clicked.

@@ -4,6 +4,7 @@ extends EditorPlugin
 
 const SETTING: String = "gdnetlint/binary/path"
 const BUNDLED: String = "res://addons/gdnetlint/bin"
+const DRIVE: String = "GDNETLINT_DRIVE"
 const PATIENCE_MSEC: int = 40000
 
 var _panel: Control
@@ -14,6 +15,10 @@ var _details: RichTextLabel
 
 
 func _ready() -> void:
+	# The editor that imports a played copy of the project loads this plugin too.
+	if not OS.has_environment(DRIVE):
+		return
+	OS.unset_environment(DRIVE)
 	await _until(func() -> bool: return EditorInterface.get_edited_scene_root() != null)
 	_saw("enabled", EditorInterface.is_plugin_enabled("gdnetlint"))
 	for list: Node in EditorInterface.get_base_control().find_children("Findings", "Tree", true, false):
@@ -24,17 +29,21 @@ func _ready() -> void:
 		_gaps = _panel.find_child("Gaps", true, false) as Label
 		_details = _panel.find_child("Details", true, false) as RichTextLabel
 		make_bottom_panel_item_visible(_panel)
-		await _browse()
-		await _offer_unsafe_fix()
-		await _fix()
-		await _add_awkward_files()
-		await _open_unused_script()
-		await _leave_out_a_file()
-		await _break_setup()
+		await _work()
 		EditorInterface.set_plugin_enabled("gdnetlint", false)
 		await _frames()
 		_saw("panel after disabling", is_instance_valid(_panel))
 	get_tree().quit()
+
+
+func _work() -> void:
+	await _browse()
+	await _offer_unsafe_fix()
+	await _fix()
+	await _add_awkward_files()
+	await _open_unused_script()
+	await _leave_out_a_file()
+	await _break_setup()
 
 
 func _browse() -> void:
@@ -185,8 +194,8 @@ func _code() -> CodeEdit:
 	return EditorInterface.get_script_editor().get_current_editor().get_base_editor() as CodeEdit
 
 
-func _until(condition: Callable) -> void:
-	var deadline: int = Time.get_ticks_msec() + PATIENCE_MSEC
+func _until(condition: Callable, patience_msec: int = PATIENCE_MSEC) -> void:
+	var deadline: int = Time.get_ticks_msec() + patience_msec
 	while not condition.call() and Time.get_ticks_msec() < deadline:
 		await get_tree().process_frame
 

@@ -1,19 +1,11 @@
 @tool
-extends RefCounted
+extends "report.gd"
 ## One check of the project: its findings, what it left out, and the texts that their fixes were made for.
 
-const Command := preload("command.gd")
-const Finding := preload("finding.gd")
-
-const REPORT_VERSION: int = 1
 const ATTEMPTS: int = 4
 const EDITING: String = "GDNETLINT_EDITING"
-const GAPS_UNKNOWN: Dictionary = {"message": "this gdnetlint is too old to say what it did not read (update it)"}
 
-var findings: Array[Finding] = []
-var gaps: PackedStringArray = []
 var texts: Dictionary = {}
-var problem: String
 
 
 ## A text is known to be the checked one only if it was the same before and after the run,
@@ -23,7 +15,7 @@ func run(command: Command, program: String, likely_paths: Array) -> void:
 	var before: Dictionary = _read(likely_paths)
 	for attempt: int in ATTEMPTS:
 		OS.set_environment(EDITING, "\n".join(_open_files()))
-		_parse(await command.run(program, arguments))
+		_parse(await command.run(program, arguments), "check the project")
 		OS.unset_environment(EDITING)
 		if not problem.is_empty():
 			return
@@ -51,25 +43,6 @@ func _open_files() -> PackedStringArray:
 	for script: Script in EditorInterface.get_script_editor().get_open_scripts():
 		paths.append(ProjectSettings.globalize_path(script.resource_path))
 	return paths
-
-
-func _parse(process: Command.Process) -> void:
-	findings.clear()
-	gaps.clear()
-	var json: JSON = JSON.new()
-	if json.parse(process.output) != OK or not json.data is Dictionary:
-		var reason: String = process.errors.strip_edges()
-		problem = "gdnetlint could not check the project. " + (reason if reason else "It printed no report.")
-		return
-	var report: Dictionary = json.data
-	if str(report.get("version")).to_int() != REPORT_VERSION:
-		problem = "This plugin cannot read the program's report. Install both from the same release."
-		return
-	for entry: Dictionary in report.get("findings", []):
-		findings.append(Finding.new(entry))
-	var summary: Dictionary = report.get("summary", {})
-	for gap: Dictionary in summary.get("gaps", [GAPS_UNKNOWN]):
-		gaps.append(str(gap["message"]))
 
 
 func _read(paths: Array) -> Dictionary:

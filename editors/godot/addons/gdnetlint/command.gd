@@ -14,6 +14,7 @@ class Process:
 	var stderr: Thread = Thread.new()
 	var output: String
 	var errors: String
+	var cancelled: bool
 
 	func is_done() -> bool:
 		return not (stdout.is_alive() or stderr.is_alive() or OS.is_process_running(id))
@@ -26,12 +27,19 @@ class Process:
 
 
 func _exit_tree() -> void:
+	cancel()
+
+
+## Ends all that this node runs.
+func cancel() -> void:
 	for process: Process in _running:
+		process.cancelled = true
 		process.stop()
 	_running.clear()
 
 
-func run(program: String, arguments: PackedStringArray) -> Process:
+## A limit of 0 is none.
+func run(program: String, arguments: PackedStringArray, limit_seconds: int = TIME_LIMIT_SECONDS) -> Process:
 	var process: Process = Process.new()
 	# OS.execute would pass the arguments through a shell, unescaped.
 	var pipes: Dictionary = OS.execute_with_pipe(program, arguments)
@@ -43,8 +51,8 @@ func run(program: String, arguments: PackedStringArray) -> Process:
 	process.stdout.start(_drain.bind(pipes["stdio"]))
 	process.stderr.start(_drain.bind(pipes["stderr"]))
 	_running.append(process)
-	var deadline: int = Time.get_ticks_msec() + TIME_LIMIT_SECONDS * 1000
-	while not process.is_done() and Time.get_ticks_msec() < deadline:
+	var deadline: int = Time.get_ticks_msec() + limit_seconds * 1000
+	while not process.is_done() and (limit_seconds == 0 or Time.get_ticks_msec() < deadline):
 		await get_tree().process_frame
 		if process not in _running:
 			return process
@@ -53,7 +61,7 @@ func run(program: String, arguments: PackedStringArray) -> Process:
 	process.stop()
 	if timed_out:
 		process.output = ""
-		process.errors = "It was stopped after %d seconds." % TIME_LIMIT_SECONDS
+		process.errors = "It was stopped after %d seconds." % limit_seconds
 	return process
 
 

@@ -5,6 +5,7 @@ extends RefCounted
 var rule: String
 var severity: String
 var message: String
+var notes: PackedStringArray
 var help: String
 var fingerprint: String
 var place: Place
@@ -51,6 +52,7 @@ func _init(json: Dictionary) -> void:
 	rule = json["rule"]
 	severity = json["severity"]
 	message = json["message"]
+	notes = PackedStringArray(json.get("notes", []))
 	help = json["help"]
 	fingerprint = json["fingerprint"]
 	place = Place.new(json["location"])

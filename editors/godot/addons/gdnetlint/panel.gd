@@ -3,6 +3,8 @@ extends VBoxContainer
 ## The list of findings, and the details of the selected one.
 
 signal check_requested
+signal play_requested(lag_msec: int)
+signal stop_requested
 signal place_chosen(place: Finding.Place)
 signal fix_requested(finding: Finding)
 signal explanation_requested(finding: Finding)
@@ -10,15 +12,23 @@ signal explanation_requested(finding: Finding)
 const Finding := preload("finding.gd")
 
 const ICONS: Dictionary = {"error": &"StatusError", "warning": &"StatusWarning"}
+const USUAL_LAG_MSEC: int = 100
+const MOST_LAG_MSEC: int = 10000
 
 var _status: Label = Label.new()
 var _gaps: Label = Label.new()
+var _session: Label = Label.new()
 var _list: Tree = Tree.new()
 var _details: RichTextLabel = RichTextLabel.new()
 var _fix: Button = Button.new()
 var _unsafe_fix: Button = Button.new()
 var _explain: Button = Button.new()
+var _lag: SpinBox = SpinBox.new()
+var _play: Button = Button.new()
+var _stop: Button = Button.new()
 var _selected: Finding
+# What the details show while no finding is selected.
+var _account: String
 
 
 func _init() -> void:
@@ -26,7 +36,8 @@ func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
 	add_child(_build_toolbar())
-	add_child(_build_gaps())
+	add_child(_build_remark(_gaps, "Gaps"))
+	add_child(_build_remark(_session, "Session"))
 	var split: HSplitContainer = HSplitContainer.new()
 	split.size_flags_vertical = SIZE_EXPAND_FILL
 	split.add_child(_build_list())
@@ -43,6 +54,23 @@ func show_gaps(gaps: PackedStringArray) -> void:
 	_gaps.visible = not gaps.is_empty()
 	_gaps.text = "Left out: %s." % "; ".join(gaps) if _gaps.visible else ""
 	_gaps.tooltip_text = "\n".join(gaps)
+
+
+func show_playing(playing: bool) -> void:
+	_play.visible = not playing
+	_stop.visible = playing
+	_lag.editable = not playing
+
+
+func show_session(outcome: String, account: String) -> void:
+	_session.visible = not outcome.is_empty()
+	_session.text = outcome
+	_session.tooltip_text = account
+	_account = account
+	if not account.is_empty():
+		_list.deselect_all()
+		_selected = null
+	_show_details(_selected)
 
 
 func show_findings(findings: Array[Finding]) -> void:
@@ -93,19 +121,44 @@ func _build_toolbar() -> Control:
 	check.pressed.connect(func() -> void: check_requested.emit())
 	var toolbar: HBoxContainer = HBoxContainer.new()
 	toolbar.add_child(_status)
-	for button: Button in [_unsafe_fix, _fix, _explain, check]:
-		button.size_flags_vertical = SIZE_SHRINK_BEGIN
-		toolbar.add_child(button)
+	for control: Control in [_unsafe_fix, _fix, _explain, check, _build_play_controls()]:
+		control.size_flags_vertical = SIZE_SHRINK_BEGIN
+		toolbar.add_child(control)
 	return toolbar
 
 
-func _build_gaps() -> Control:
-	_gaps.name = "Gaps"
-	_gaps.visible = false
+func _build_play_controls() -> Control:
+	var settings: EditorSettings = EditorInterface.get_editor_settings()
+	_lag.name = "Lag"
+	_lag.prefix = "Lag"
+	_lag.suffix = "ms"
+	_lag.tooltip_text = "What Play adds to the round trip."
+	_lag.max_value = MOST_LAG_MSEC
+	_lag.custom_arrow_step = 10
+	_lag.custom_minimum_size.x = 130 * EditorInterface.get_editor_scale()
+	_lag.value = settings.get_project_metadata("gdnetlint", "lag", USUAL_LAG_MSEC)
+	_lag.value_changed.connect(func(lag: float) -> void: settings.set_project_metadata("gdnetlint", "lag", lag))
+	_play.name = "Play"
+	_play.text = "Play"
+	_play.tooltip_text = "Runs a copy of the saved game with a host and clients, and lists what went wrong."
+	_play.pressed.connect(func() -> void: play_requested.emit(int(_lag.value)))
+	_stop.name = "Stop"
+	_stop.text = "Stop"
+	_stop.visible = false
+	_stop.pressed.connect(func() -> void: stop_requested.emit())
+	var controls: HBoxContainer = HBoxContainer.new()
+	for control: Control in [VSeparator.new(), _lag, _play, _stop]:
+		controls.add_child(control)
+	return controls
+
+
+func _build_remark(label: Label, title: String) -> Control:
+	label.name = title
+	label.visible = false
 	# A label shows its tooltip only if it takes the mouse.
-	_gaps.mouse_filter = MOUSE_FILTER_PASS
-	_wrap(_gaps)
-	return _gaps
+	label.mouse_filter = MOUSE_FILTER_PASS
+	_wrap(label)
+	return label
 
 
 func _wrap(label: Label) -> void:
@@ -163,11 +216,16 @@ func _show_details(finding: Finding) -> void:
 	_fix.disabled = not _offers_fix(true)
 	_unsafe_fix.visible = _offers_fix(false)
 	if finding == null:
+		_details.add_text(_account)
 		return
 	_details.push_bold()
 	_details.add_text("%s (%s)\n" % [finding.rule, finding.severity])
 	_details.pop()
-	_details.add_text("%s\nHelp: %s" % [finding.message, finding.help])
+	_details.add_text(finding.message)
+	for note: String in finding.notes:
+		_details.add_text("\nNote: " + note)
+	if not finding.help.is_empty():
+		_details.add_text("\nHelp: " + finding.help)
 	for index: int in finding.related.size():
 		_details.newline()
 		_details.push_meta(index)
