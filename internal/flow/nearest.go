@@ -71,8 +71,9 @@ func (n *Nearest[K]) settle(start K) *station[K] {
 		return at
 	}
 	arrive(start)
-	for i := 0; i < len(fresh); i++ {
-		n.explore(fresh[i], arrive)
+	for explored := 0; explored < len(fresh); {
+		n.explore(fresh[explored], arrive)
+		explored++
 	}
 	spreadDistances(fresh)
 	return fresh[0]
