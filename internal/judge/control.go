@@ -135,10 +135,10 @@ func (j *Judge) compareResponses(actor, other *peer, mine, theirs string, charac
 		}
 		theirValue := actor.nodes[theirs].Values[key]
 		_, forThemToo := j.response(other, theirs, key)
-		// One push can move another body, but not in two directions.
+		// Something else can move a character once, but hardly in two directions.
 		inputsNeeded := 1
 		if key == "position" {
-			followed, inputsNeeded = sameHeading(heading(myStart, value), heading(theirStart, theirValue)), 2
+			followed, inputsNeeded = sameHeading(heading(myStart, value), heading(theirStart, theirValue)) && !j.crowded(actor, character), 2
 		} else {
 			followed = same(value, theirValue) && !forThemToo && !actor.nodes[theirs].Hidden
 		}

@@ -168,3 +168,17 @@ func (j *Judge) StillCharacter(peer string) string {
 	}
 	return ""
 }
+
+// crowded reports whether a character stands close to another. Bodies that overlap shove each other, differently on each peer.
+func (w *world) crowded(p *peer, character *entity) bool {
+	const bodyWidths = 6
+	own := p.nodes[character.path]
+	for at, other := range w.entities {
+		if n := p.nodes[at]; own != nil && n != nil && other != character && other.player != 0 && strings.Contains(n.Class, "Body") {
+			if place := own.Values["position"]; within(place, n.Values["position"], func(float64) float64 { return bodyWidths * reachOf(place) }) {
+				return true
+			}
+		}
+	}
+	return false
+}

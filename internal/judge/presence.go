@@ -57,9 +57,9 @@ func topmostMissing(p, holder *peer, at string) string {
 func (j *Judge) suspectMissing(p, holder *peer, at string) {
 	have := slices.DeleteFunc(slices.Clone(j.present), func(other *peer) bool { return other.nodes[at] == nil })
 	lack := slices.DeleteFunc(slices.Clone(j.present), func(other *peer) bool { return other.nodes[at] != nil })
-	rule, help := NodeMissing, "let a MultiplayerSpawner that lists its scene watch its parent, or make it on every peer under the same name"
+	rule, severity, help := NodeMissing, finding.Error, "let a MultiplayerSpawner that lists its scene watch its parent, or make it on every peer under the same name"
 	if len(lack) == 1 && p.Late {
-		rule, help = LateJoiner, "spawn it with a MultiplayerSpawner, which catches late joiners up, or refuse them once the game has started"
+		rule, severity, help = LateJoiner, finding.Warning, "spawn it with a MultiplayerSpawner, which catches late joiners up, or refuse them once the game has started"
 	}
 	j.suspect(subject{rule, p.Peer, at, ""}, nil, 0, func() Fault {
 		lacking := "not on " + names(lack...)
@@ -68,7 +68,7 @@ func (j *Judge) suspectMissing(p, holder *peer, at string) {
 		}
 		node := holder.describe(at)
 		return Fault{
-			Severity: finding.Error, Message: fmt.Sprintf("%s exists on %s and %s", code(at), names(have...), lacking), Help: help,
+			Severity: severity, Message: fmt.Sprintf("%s exists on %s and %s", code(at), names(have...), lacking), Help: help,
 			Node: node, Blame: Adding, Explains: missingRules, entity: node.Scene,
 		}
 	})

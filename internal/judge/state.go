@@ -39,7 +39,7 @@ func (j *Judge) compareCopies(e *entity, owner *peer, at, key string) {
 		case other == nil || other.Authority != owner.ID:
 		case near(property, wanted, other.Values[key]):
 			j.acquit(about, wanted)
-		case j.rests(other, key):
+		case j.rests(other, key) && !(isPlace(property) && j.crowded(p, e)):
 			j.suspect(about, wanted, j.interval, func() Fault {
 				name, _, _ := strings.Cut(property, ":")
 				return Fault{
@@ -89,7 +89,7 @@ func (j *Judge) comparePlaces(e *entity) {
 		case other == nil || other.Hidden || p.Late:
 		case near(key, wanted, other.Values[key]):
 			j.acquit(about, wanted)
-		case j.rests(other, key):
+		case j.rests(other, key) && !j.crowded(p, e):
 			j.suspect(about, wanted, j.interval, func() Fault {
 				return Fault{
 					Severity: finding.Warning, Node: owner.describe(e.path), Blame: Writing, Name: key, Explains: stateRules, entity: e.label(),

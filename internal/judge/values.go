@@ -25,10 +25,14 @@ func same(a, b any) bool { return within(a, b, func(float64) float64 { return no
 
 // near reports whether a player would take two values of a property for the same.
 func near(property string, a, b any) bool {
-	if strings.HasSuffix(property, "position") || strings.HasSuffix(property, "transform") {
+	if isPlace(property) {
 		return within(a, b, func(float64) float64 { return reachOf(a) })
 	}
 	return within(a, b, func(size float64) float64 { return share * max(1, size) })
+}
+
+func isPlace(property string) bool {
+	return strings.HasSuffix(property, "position") || strings.HasSuffix(property, "transform")
 }
 
 func reachOf(place any) float64 {

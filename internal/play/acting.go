@@ -40,7 +40,8 @@ func (s *session) players() []*peer {
 func (c control) harmless() bool {
 	const ending = trail.Leaves | trail.Quits
 	forward := c.says(startWords) || c.says(readyWords)
-	return (c.Kind == "button" || c.Kind == "field") && !c.leads(trail.Serves|trail.Joins|trail.Outside) && !c.says(leaveWords) && (forward || !c.leads(ending))
+	leaves := c.says(leaveWords) || c.says(backWords) && c.leads(trail.ChangesScene) || !forward && c.leads(ending)
+	return (c.Kind == "button" || c.Kind == "field") && !c.leads(trail.Serves|trail.Joins|trail.Outside) && !leaves
 }
 
 func (c control) starts() bool {

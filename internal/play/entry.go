@@ -211,7 +211,7 @@ func (c control) meritFor(own, other side) int {
 		merit = 80
 	case c.leads(own.goal):
 		merit = 130
-	case c.leads(other.goal | trail.Outside | trail.Quits), c.says(leaveWords):
+	case c.leads(other.goal | trail.Outside | trail.Quits), c.says(leaveWords), c.says(backWords):
 		return 0
 	case c.leads(own.towards):
 		merit = 40

@@ -3,9 +3,13 @@ package play
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"gdnetlint/internal/proxy"
 )
+
+// setupTime is the least that connecting takes over the internet. On loopback it is so quick that code which does not wait for it works.
+const setupTime = 200 * time.Millisecond
 
 // exchange gives each server a free port on loopback, and each client a proxy to the server that it means.
 type exchange struct {
@@ -24,6 +28,7 @@ type listening struct {
 }
 
 func newExchange(link proxy.Link) *exchange {
+	link.Setup = setupTime
 	return &exchange{link: link, proxies: map[*peer][]*proxy.Proxy{}}
 }
 

@@ -96,11 +96,15 @@ func (s *session) observe() {
 		}
 		p.ask(&answer, "snapshot")
 		p.take(answer.Status)
-		sight := answer.Sight
-		sight.Peer, sight.ID, sight.Sees = p.name, p.status.ID, p.status.Sees
-		sight.Dedicated, sight.Late = p.role == record.DedicatedServer, p.role == record.LateJoiner
-		moment.Sights[i] = sight
+		moment.Sights[i] = answer.Sight
 	})
+	for i, p := range peers {
+		sight := &moment.Sights[i]
+		sight.Peer, sight.Dedicated, sight.Late = p.name, p.role == record.DedicatedServer, p.role == record.LateJoiner
+		if p.inSession() {
+			sight.ID, sight.Sees = p.status.ID, p.status.Sees
+		}
+	}
 	moment.Millis = s.millis(time.Now())
 	s.figures.cut = s.figures.cut || slices.ContainsFunc(moment.Sights, func(sight record.Sight) bool { return sight.Cut })
 	s.recording.add(moment)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -51,6 +52,7 @@ type status struct {
 	Open       bool    `json:"open"`
 	WrongSide  bool    `json:"wrong_side"`
 	Connected  bool    `json:"connected"`
+	Refuses    bool    `json:"refuses"`
 	ID         int64   `json:"id"`
 	Sees       []int64 `json:"sees"`
 	Scene      string  `json:"scene"`
@@ -115,7 +117,11 @@ func (s *session) start(name, role string, how launch) (*peer, error) {
 
 func (p *peer) running() bool { return p.fate == "" && !p.stopped && p.session.ctx.Err() == nil }
 
-func (p *peer) inSession() bool { return p.running() && p.status.Connected }
+// inSession asks the server too. A client that ENet has refused believes for a while that it is connected.
+func (p *peer) inSession() bool {
+	server := p.session.peers[0]
+	return p.running() && p.status.Connected && (p == server || !server.status.Connected || slices.Contains(server.status.Sees, p.status.ID))
+}
 
 func (p *peer) deafen() { p.deaf.Store(true) }
 
@@ -167,7 +173,7 @@ func (p *peer) refresh() {
 }
 
 func (p *peer) take(now status) {
-	p.status, p.joined = now, p.joined || now.Connected
+	p.status = now
 	for _, failed := range now.Failures {
 		p.session.fail(failure{p.title(), p.session.step, failed.Line, failed.What})
 	}

@@ -64,8 +64,13 @@ func (s *session) host() error {
 }
 
 func (s *session) awaitConnection(p *peer, limit time.Duration) bool {
-	s.until(limit, func() bool { p.refresh(); return p.status.Connected || !p.status.Open })
-	return p.status.Connected
+	s.until(limit, func() bool {
+		p.refresh()
+		s.peers[0].refresh()
+		return p.inSession() || !p.status.Open
+	})
+	p.joined = p.inSession()
+	return p.joined
 }
 
 func (s *session) join() error {
@@ -103,7 +108,7 @@ func (s *session) connect(first *peer) (*peer, error) {
 		limit += splashTime
 	}
 	p, err := s.enter(first)
-	if err == nil && !s.awaitConnection(p, limit) && !p.joined {
+	if err == nil && !s.awaitConnection(p, limit) {
 		err = &NoSession{Reason: p.title() + " dialled the server, and never got connected", Details: s.describeScreen(p, nil)}
 		if server := s.peers[0]; !server.running() {
 			err = &NoSession{Reason: server.title() + " " + server.ending(), Details: lastWords(server.log)}
@@ -118,11 +123,14 @@ func (s *session) connect(first *peer) (*peer, error) {
 }
 
 func (s *session) joinLate() {
-	clients := len(s.those((*peer).inSession)) - 1
-	if seats := s.exchange.seats(s.peers[0]); !s.LateJoin || seats > 0 && clients >= seats {
-		if s.LateJoin {
-			s.remark("The server was full, so nobody joined late.")
-		}
+	switch server, seats := s.peers[0], s.exchange.seats(s.peers[0]); {
+	case !s.LateJoin:
+		return
+	case seats > 0 && len(server.status.Sees) >= seats:
+		s.remark("The server was full, so nobody joined late.")
+		return
+	case server.status.Refuses:
+		s.remark("The server refused new connections, so nobody joined late.")
 		return
 	}
 	s.redoUndone()

@@ -16,6 +16,8 @@ type Link struct {
 	Jitter time.Duration
 	Loss   float64 // The chance from 0 to 1 that a datagram is lost, each way. TCP loses nothing.
 	Seed   uint64
+	// Setup holds back the start of each connection, as looking up a name does.
+	Setup time.Duration
 }
 
 func (l Link) check() error {

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"time"
 )
 
 // Proxy relays between its own port and the server's.
@@ -17,6 +18,7 @@ type Proxy struct {
 	port     int
 	server   netip.AddrPort
 	up, down *direction
+	setup time.Duration
 	ctx      context.Context
 	cancel   context.CancelFunc
 	running  sync.WaitGroup
@@ -32,7 +34,7 @@ func newProxy(serverPort int, link Link) (*Proxy, error) {
 	if err := link.check(); err != nil {
 		return nil, err
 	}
-	return &Proxy{server: loopback(serverPort), up: newDirection(link, 1), down: newDirection(link, 2)}, nil
+	return &Proxy{server: loopback(serverPort), up: newDirection(link, 1), down: newDirection(link, 2), setup: link.Setup}, nil
 }
 
 // begin starts the proxy's life on a socket.
@@ -43,6 +45,13 @@ func (p *Proxy) begin(socket io.Closer, port int) {
 		<-p.ctx.Done()
 		socket.Close()
 	})
+}
+
+func (p *Proxy) awaitSetup() {
+	select {
+	case <-time.After(p.setup):
+	case <-p.ctx.Done():
+	}
 }
 
 // Port is where the client should dial, on 127.0.0.1.

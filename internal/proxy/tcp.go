@@ -42,6 +42,7 @@ func TCP(serverPort int, link Link) (*Proxy, error) {
 
 func (p *Proxy) connect(client *net.TCPConn) {
 	defer client.Close()
+	p.awaitSetup()
 	dialed, err := new(net.Dialer).DialContext(p.ctx, "tcp4", p.server.String())
 	if err != nil {
 		return

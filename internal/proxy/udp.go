@@ -64,6 +64,7 @@ func (r *udpRelay) routeOf(client netip.AddrPort) (*route, error) {
 	if !client.Addr().IsLoopback() { // A local program can send from any address of the machine.
 		return nil, fmt.Errorf("%v is not a loopback address", client)
 	}
+	r.awaitSetup()
 	socket, _, err := listenBeside(r.server, listenUDP)
 	if err != nil {
 		return nil, err

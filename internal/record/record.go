@@ -44,10 +44,11 @@ type Forgery struct {
 
 // Sight is what one peer sees, as a change from its last sight.
 type Sight struct {
-	Peer      string `json:"peer"`
-	ID        int64  `json:"id"`
-	Dedicated bool   `json:"dedicated,omitempty"`
-	Late      bool   `json:"late,omitempty"`
+	Peer string `json:"peer"`
+	// ID is 0 for a peer that is no longer in the session.
+	ID        int64 `json:"id"`
+	Dedicated bool  `json:"dedicated,omitempty"`
+	Late      bool  `json:"late,omitempty"`
 	// Sees holds the ids of the peers that this one is connected to.
 	Sees []int64 `json:"sees"`
 	// Holding is the input that the player holds down.

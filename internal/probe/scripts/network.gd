@@ -30,6 +30,7 @@ func status() -> Dictionary:
 		"open": _is_open(_peer),
 		"wrong_side": _is_open(_other_side) and not _is_open(_peer),
 		"connected": connected,
+		"refuses": connected and (api.refuse_new_connections or api.multiplayer_peer.refuse_new_connections),
 		"id": api.get_unique_id() if connected else 0,
 		"sees": api.get_peers() if connected else [],
 	}
