@@ -10,7 +10,7 @@ import (
 
 // entity is a node that takes part in the network, with all below it.
 type entity struct {
-	path, scene string
+	path, scene, script string
 	// holders holds the peers that have the node, and answer for it: they own its spawner, or a synchronizer of it.
 	holders []*peer
 	// replicated is set for a spawned node and for a synchronizer's root. Any other entity only has RPCs.
@@ -21,7 +21,7 @@ type entity struct {
 }
 
 // label is what all copies of one thing have in common.
-func (e *entity) label() string { return cmp.Or(e.scene, e.path) }
+func (e *entity) label() string { return cmp.Or(e.scene, e.script, e.path) }
 
 func (w *world) findEntities() {
 	w.entities, w.interval = map[string]*entity{}, 0
@@ -56,7 +56,7 @@ func (w *world) findEntities() {
 
 func (w *world) entity(p *peer, at string) *entity {
 	if w.entities[at] == nil {
-		w.entities[at] = &entity{path: at, scene: p.nodes[at].Scene}
+		w.entities[at] = &entity{path: at, scene: p.nodes[at].Scene, script: p.nodes[at].Script}
 	}
 	return w.entities[at]
 }

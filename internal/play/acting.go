@@ -29,7 +29,7 @@ type toggling struct {
 
 // players returns the clients and then the host, apart from one that a person plays.
 func (s *session) players() []*peer {
-	players := s.those(func(p *peer) bool { return p.inSession() && p.role != record.DedicatedServer && p.name != s.Window })
+	players := s.those(func(p *peer) bool { return p.inSession() && p.role != record.DedicatedServer && !p.byPerson() })
 	if len(players) > 0 && players[0].serves() {
 		players = append(players[1:], players[0])
 	}
@@ -160,7 +160,7 @@ func (s *session) playRound() {
 
 // watchPerson goes on until the window closes. The other players get ready whenever the game asks them to.
 func (s *session) watchPerson() {
-	person := s.those(func(p *peer) bool { return p.name == s.Window })
+	person := s.those((*peer).byPerson)
 	if len(person) == 0 {
 		s.remark("No peer was called `%s`, so there was no window.", s.Window)
 		return

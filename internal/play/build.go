@@ -1,7 +1,10 @@
 package play
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"gdnetlint/internal/console"
@@ -29,19 +32,23 @@ func (s *session) prepare(game *model.Game) (_ *build, err error) {
 		return nil, err
 	}
 	if err := s.fill(b); err != nil {
-		_ = b.copy.Close() // The first error is the one to tell.
+		b.close()
 		return nil, err
 	}
 	return b, nil
 }
 
 func (s *session) fill(b *build) error {
-	needsImport, err := b.copy.Sync(b.Files)
+	if err := errors.Join(os.RemoveAll(b.copy.Spare()), os.Mkdir(b.copy.Spare(), 0o755)); err != nil {
+		return fmt.Errorf("cannot make a folder for the peers' user://: %w", err)
+	}
+	kept, _ := filepath.Abs(s.Keep) // The working directory has been found before.
+	needsImport, err := b.copy.Sync(b.Files, kept)
 	if err != nil || !needsImport {
 		return err
 	}
 	s.Progress("importing " + b.game.Name())
-	home, err := s.newHome("import")
+	home, err := b.newHome("import")
 	if err != nil {
 		return err
 	}
@@ -50,6 +57,15 @@ func (s *session) fill(b *build) error {
 		return &NoSession{Reason: fmt.Sprintf("Godot could not import `%s`: %v", b.game.Name(), err), Details: lastWords(log)}
 	}
 	return b.copy.Imported()
+}
+
+// newHome makes a folder for one process's user://.
+func (b *build) newHome(name string) (string, error) { return os.MkdirTemp(b.copy.Spare(), name) }
+
+// close gives the copy back. What it cannot remove, the next run does.
+func (b *build) close() {
+	_ = os.RemoveAll(b.copy.Spare())
+	_ = b.copy.Close()
 }
 
 // lastWords returns why a game did not load or, if it never said, the last that it printed.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"gdnetlint/internal/console"
 	"gdnetlint/internal/export"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/record"
@@ -164,14 +165,17 @@ func (f *figures) sources() []record.Source {
 }
 
 // coverage sorts the game's own RPCs and spawners into those that were at work and those that were not.
-func (s *session) coverage() (rpcs, spawners record.Coverage) {
+func (s *session) coverage(messages []console.Message) (rpcs, spawners record.Coverage) {
 	rpcsUsed, spawnersUsed := map[string]bool{}, map[string]bool{}
 	for _, b := range slices.Compact([]*build{s.server, s.client}) {
 		if b == nil {
 			continue
 		}
 		for _, rpc := range b.RPCs {
-			if used := s.figures.used["rpc "+rpc.Name]; used || !export.InAddon(rpc.Func.Class.Script) && !flow.IsTestOrEditorCode(rpc.Func) {
+			refused := func(message console.Message) bool {
+				return message.Network() && (strings.Contains(message.Text, "'"+rpc.Name+"'") || strings.Contains(message.Text, "::"+rpc.Name+"'"))
+			}
+			if used := s.figures.used["rpc "+rpc.Name] || slices.ContainsFunc(messages, refused); used || !export.InAddon(rpc.Func.Class.Script) && !flow.IsTestOrEditorCode(rpc.Func) {
 				rpcsUsed[rpc.Name] = used
 			}
 		}

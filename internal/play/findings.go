@@ -31,7 +31,6 @@ func (s *session) result() *Result {
 		Peers: s.peerFigures(), Traffic: s.figures.sources(),
 		Remarks: append([]string{}, s.remarks...), Timeline: append([]record.Event{}, s.timeline...),
 	}
-	summary.RPCs, summary.Spawners = s.coverage()
 	if delay := median(s.figures.delays); len(s.figures.delays) > 0 {
 		summary.WatcherDelay = &delay
 	}
@@ -45,6 +44,10 @@ func (s *session) result() *Result {
 			summary.Remarks = append(summary.Remarks, fmt.Sprintf("The console of %s was flooded with %d lines, which slows a game down.", p.title(), p.log.Lines()))
 		}
 	}
+	if index := slices.IndexFunc(messages, console.Message.LoadFailure); index >= 0 {
+		summary.Remarks = append(summary.Remarks, "A part of the game did not load, and so was not played: "+strings.TrimSuffix(quote(messages[index]), ".")+".")
+	}
+	summary.RPCs, summary.Spawners = s.coverage(messages)
 	r := &Result{Summary: summary}
 	source := &blame.Source{Games: slices.Compact([]*model.Game{s.Server, s.Client}), Static: s.Static, GameOf: s.gameOf}
 	r.Findings = s.scenarioFindings(&messages)
@@ -153,6 +156,7 @@ func (s *session) scenarioFindings(messages *[]console.Message) (findings []find
 		}
 		findings = append(findings, finding.Finding{Rule: expectation, Severity: finding.Error, At: at, Message: message, Notes: []string{note}})
 	}
+	slices.SortStableFunc(s.failed, func(a, b failure) int { return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.peer, b.peer)) })
 	for _, failed := range s.failed {
 		add(failed.line, failed.peer+" expected "+cmp.Or(failed.what, "this to hold"), fmt.Sprintf("it failed on %s, in the step `%s`", failed.peer, failed.step))
 	}

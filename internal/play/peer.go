@@ -68,6 +68,10 @@ func (p *peer) serves() bool {
 	return p.role == record.ListenServer || p.role == record.DedicatedServer
 }
 
+func (p *peer) byPerson() bool {
+	return p.name == p.session.Window || p.serves() && p.session.Window == record.ListenServer
+}
+
 func (p *peer) title() string {
 	if p.role == record.Client {
 		return p.name
@@ -78,7 +82,10 @@ func (p *peer) title() string {
 func (s *session) start(name, role string, how launch) (*peer, error) {
 	p := &peer{name: name, role: role, build: s.client, launch: how, log: console.NewLog(name), pressed: map[string]bool{}, session: s}
 	p.log.SetStep(record.Phase(s.step))
-	home, err := s.newHome(name)
+	if p.serves() {
+		p.build = s.server
+	}
+	home, err := p.build.newHome(name)
 	if err != nil {
 		return nil, err
 	}
@@ -94,13 +101,13 @@ func (s *session) start(name, role string, how launch) (*peer, error) {
 		"GDNETLINT_PLAY_ARGUMENTS=" + strings.Join(how.arguments, "\n"), "GODOT_EDITOR_CUSTOM_FEATURES=" + strings.Join(how.features, ","),
 	}
 	if p.serves() {
-		p.build, env = s.server, append(env, "GDNETLINT_PLAY_SERVER=1")
+		env = append(env, "GDNETLINT_PLAY_SERVER=1")
 	}
 	if how.dedicated {
 		env = append(env, "GDNETLINT_PLAY_DEDICATED=1")
 	}
 	p.process, err = s.Engine.Start(godot.Options{
-		Project: p.build.copy.Dir(), Home: home, Window: name == s.Window, Env: env,
+		Project: p.build.copy.Dir(), Home: home, Window: p.byPerson(), Env: env,
 		Line: func(text string) {
 			if !p.deaf.Load() {
 				p.log.Line(text)

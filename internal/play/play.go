@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -68,10 +66,8 @@ type session struct {
 	Options
 	ctx            context.Context
 	server, client *build
-	// homes holds each peer's user://.
-	homes string
-	began time.Time
-	judge *judge.Judge
+	began          time.Time
+	judge          *judge.Judge
 	// peers holds every process that has taken part, the server first.
 	peers     []*peer
 	exchange  *exchange
@@ -97,10 +93,6 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 	s := &session{Options: options, ctx: ctx, judge: judge.New(), began: time.Now(), banned: map[string]bool{}}
 	s.exchange = newExchange(options.Link)
 	result = s.result()
-	if s.homes, err = os.MkdirTemp("", "gdnetlint-play-"); err != nil {
-		return result, fmt.Errorf("cannot make a folder for the peers' user://: %w", err)
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(s.homes)) }()
 	if s.recording, err = newRecording(options.Keep); err != nil {
 		return result, err
 	}
@@ -108,12 +100,12 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 	if s.server, err = s.prepare(options.Server); err != nil {
 		return result, err
 	}
-	defer s.server.copy.Close()
+	defer s.server.close()
 	if s.client = s.server; options.Client != options.Server {
 		if s.client, err = s.prepare(options.Client); err != nil {
 			return result, err
 		}
-		defer s.client.copy.Close()
+		defer s.client.close()
 	}
 	s.began = time.Now()
 	err = s.run()
@@ -132,10 +124,6 @@ func (s *session) stopAll() {
 		p.stop()
 	}
 	s.exchange.close()
-}
-
-func (s *session) newHome(name string) (string, error) {
-	return os.MkdirTemp(s.homes, filepath.Base(name))
 }
 
 func (s *session) remark(format string, args ...any) {

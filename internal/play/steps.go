@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"gdnetlint/internal/console"
 	"gdnetlint/internal/probe"
 	"gdnetlint/internal/record"
 	"gdnetlint/internal/trail"
@@ -55,12 +57,19 @@ func (s *session) host() error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(server.log.Messages(), probeFailed) {
+		return &NoSession{Reason: "the probe does not compile in this project; one of the game's names may hide one of Godot's", Details: lastWords(server.log)}
+	}
 	if !s.awaitConnection(server, splashTime) {
 		return &NoSession{Reason: server.title() + " opened a server, and never gave it to `multiplayer.multiplayer_peer`", Details: s.describeScreen(server, nil)}
 	}
 	end(server)
 	s.extend(record.Host, "after_")
 	return nil
+}
+
+func probeFailed(message console.Message) bool {
+	return message.LoadFailure() && len(message.Frames) > 0 && strings.HasPrefix(message.Frames[0].Res, "res://"+probe.Folder) && message.Frames[0].Res != probe.ScenarioRes
 }
 
 func (s *session) awaitConnection(p *peer, limit time.Duration) bool {

@@ -69,6 +69,9 @@ func open(ctx context.Context, projectDir, engineID string) (*Copy, error) {
 // Dir is the folder to run the engine on.
 func (c *Copy) Dir() string { return filepath.Join(c.slot, "project") }
 
+// Spare returns a path beside the copy for a run's other files. If the run is killed, they go with the copy.
+func (c *Copy) Spare() string { return filepath.Join(c.slot, "spare") }
+
 // Close leaves the copy to the next run.
 func (c *Copy) Close() error { return c.lock.Close() }
 

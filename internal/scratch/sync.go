@@ -12,16 +12,19 @@ import (
 
 // Sync makes the copy equal the project, with replace replacing or adding files by their slash paths from its root.
 // It undoes what a game wrote, and keeps what the import did. needsImport is whether a file has changed since Imported.
-func (c *Copy) Sync(replace map[string][]byte) (needsImport bool, err error) {
-	if err := c.sync(replace); err != nil {
+// The folders in omit, which are paths on disk, are left out.
+func (c *Copy) Sync(replace map[string][]byte, omit ...string) (needsImport bool, err error) {
+	if err := c.sync(replace, omit); err != nil {
 		return false, fmt.Errorf("cannot copy the project: %w", err)
 	}
 	_, err = os.Stat(c.path(importMark))
 	return err != nil, nil
 }
 
-func (c *Copy) sync(replace map[string][]byte) error {
-	wanted, err := c.list(c.project, func(name string) bool { return slices.Contains(toolFolders, path.Base(name)) })
+func (c *Copy) sync(replace map[string][]byte, omit []string) error {
+	wanted, err := c.list(c.project, func(name string) bool {
+		return slices.Contains(toolFolders, path.Base(name)) || slices.Contains(omit, filepath.Join(c.project, name))
+	})
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ static func _event_for(input: String) -> InputEvent:
 	return action
 
 
-static func _key(code: Key) -> InputEventKey:
+static func _key(code: int) -> InputEventKey:
 	if code == KEY_NONE:
 		return null
 	var key: InputEventKey = InputEventKey.new()

@@ -2,6 +2,8 @@ class_name GdnetlintNetwork
 extends RefCounted
 ## Follows the peer that the game opened to its MultiplayerAPI.
 
+const THROTTLE_INTERVAL_MSEC: int = 5000
+
 var api: SceneMultiplayer
 var ping: GdnetlintPing
 
@@ -44,6 +46,7 @@ func is_in_session() -> bool:
 	if api == null or root() == null or api.multiplayer_peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED:
 		return false
 	if not is_instance_valid(ping) or ping.get_parent() != root():
+		_stop_throttling(api.multiplayer_peer)
 		ping = GdnetlintPing.new()
 		ping.name = "GdnetlintPing"
 		root().add_child(ping, false, Node.INTERNAL_MODE_BACK)
@@ -53,6 +56,12 @@ func is_in_session() -> bool:
 ## Returns the node that the paths in packets start from.
 func root() -> Node:
 	return _tree.root.get_node_or_null(api.root_path) if api else _tree.root
+
+
+# ENet drops unreliable packets for seconds when a round trip is late, as it is on a busy machine. That would hide traffic, and pass for lost state.
+func _stop_throttling(peer: MultiplayerPeer) -> void:
+	if peer is ENetMultiplayerPeer and not _is_server:
+		peer.get_peer(1).throttle_configure(THROTTLE_INTERVAL_MSEC, ENetPacketPeer.PACKET_THROTTLE_SCALE, 0)
 
 
 func _is_open(peer: WeakRef) -> bool:
