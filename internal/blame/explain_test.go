@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gdnetlint/internal/console"
+	"gdnetlint/internal/finding"
 	"gdnetlint/rules"
 )
 
@@ -68,7 +69,7 @@ func TestExplain(t *testing.T) {
 		"a race": {session: []printed{
 			{peer: "host", step: "play: fire", text: missing(arena+"/Players/5/Sync") + engine(ignoring)},
 		}, want: "note|add player||3"},
-		"a race that persists": {session: []printed{{"host", "join", engine(ignoring), 5 * time.Second}}, want: "error|set authority||1"},
+		"a race that persists": {session: []printed{{"host", "join", strings.Repeat(engine(ignoring), 50), 5 * time.Second}}, want: "error|set authority||1"},
 		"leaving": {session: []printed{
 			{"client1", "host leaves", engine(`Condition "!pinfo.recv_nodes.has(net_id)" is true.`), 0},
 			{"host", "leave", engine("Attempt to call RPC with unknown peer ID: 5."), 5 * time.Second},
@@ -105,6 +106,16 @@ SCRIPT ERROR: Cannot call method 'hide' on a null value.
 		if strings.Join(got, "\n") != c.want || other != c.other {
 			t.Errorf("%s: got %q and %d others, want %q and %d", name, got, other, c.want, c.other)
 		}
+	}
+}
+
+func TestFloodAfterTheHostLeftIsANote(t *testing.T) {
+	causes, _ := new(Source).Explain([]console.Message{{
+		Kind: console.Error, Text: "The multiplayer instance isn't currently active.", Where: "f (modules/enet/a.cpp:1)", Peer: "client1",
+		Count: 501, Step: "join", Steps: map[string]int{"join": 1, "host leaves": 500}, First: time.Unix(1, 0), Streak: 5 * time.Second,
+	}}, nil)
+	if len(causes) != 1 || causes[0].Severity != finding.Note {
+		t.Errorf("got %+v", causes)
 	}
 }
 

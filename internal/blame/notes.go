@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	maxNotes = 6
+	maxNotes = 5
+	// maxNotesEach leaves room for the echoes when many nodes fail alike.
+	maxNotesEach = 2
 	// maxQuote is how many characters of a message are shown.
 	maxQuote = 200
 	// maxPeersNamed is the longest list of peers that is spelled out.
@@ -21,6 +23,7 @@ const (
 // notesOf says who printed what, how often and when: one note for each message, whichever peers printed it.
 func notesOf(threads []*thread) []string {
 	var notes []string
+	omitted := 0
 	for i, t := range threads {
 		var order []string
 		same := map[string][]*sighting{}
@@ -28,7 +31,11 @@ func notesOf(threads []*thread) []string {
 			text := console.WithoutNumbers(quote(seen.Text))
 			order, same[text] = lists.AppendNew(order, text), append(same[text], seen)
 		}
-		for _, text := range order {
+		for j, text := range order {
+			if j >= maxNotesEach || len(notes) == maxNotes {
+				omitted++
+				continue
+			}
 			lead := ""
 			if i > 0 {
 				lead = "then "
@@ -36,8 +43,8 @@ func notesOf(threads []*thread) []string {
 			notes = append(notes, lead+noteOf(same[text]))
 		}
 	}
-	if len(notes) > maxNotes {
-		return append(notes[:maxNotes-1], fmt.Sprintf("and %d more kinds of message that follow from it", len(notes)-maxNotes+1))
+	if omitted > 0 {
+		return append(notes, fmt.Sprintf("and %d more of this cause's messages, not counting repeats", omitted))
 	}
 	return notes
 }

@@ -12,6 +12,8 @@ import (
 const (
 	// persistence is longer than any race: packets cross for a round trip, and a little more if some are sent again.
 	persistence = 2500 * time.Millisecond
+	// few is what a race prints. Where that is all before peers leave, a streak came afterwards.
+	few = 10
 	// flood stands in for it in a file, which has no times: several seconds' worth, at one message a frame.
 	flood = 300
 )
@@ -27,8 +29,19 @@ func leaving(step string) bool {
 
 func (t *thread) persists() bool {
 	return slices.ContainsFunc(t.all, func(seen *sighting) bool {
-		return seen.Streak >= persistence || seen.First.IsZero() && seen.Step == "" && seen.Count >= flood
+		return seen.Streak >= persistence && seen.countInSession() > few || seen.First.IsZero() && seen.Step == "" && seen.Count >= flood
 	})
+}
+
+// countInSession leaves out the instances that were printed as peers left.
+func (s *sighting) countInSession() int {
+	count := s.Count
+	for step, instances := range s.Steps {
+		if leaving(step) {
+			count -= instances
+		}
+	}
+	return count
 }
 
 // excused reports whether the thread is to be expected, whatever the source has.
