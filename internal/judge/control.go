@@ -20,7 +20,7 @@ func (j *Judge) compareCameras() {
 	}
 	for _, p := range j.present {
 		own := j.characterOf(p)
-		if own == nil {
+		if own == nil || p.nodes[own.path].Hidden {
 			continue
 		}
 		about := subject{ForeignControl, p.Peer, own.path, "camera"}
@@ -28,7 +28,7 @@ func (j *Judge) compareCameras() {
 		switch {
 		case problem == "":
 			j.acquit(about, nil)
-		case j.justArrived(p, own.scene):
+		case j.justArrived(p, own):
 			j.suspect(about, nil, 0, func() Fault {
 				return Fault{
 					Severity: finding.Error, Message: p.title() + problem, Node: p.describe(camera), Blame: Writing, Name: cameraSwitch(p.nodes[camera]),
@@ -47,9 +47,10 @@ func cameraSwitch(camera *node) string {
 	return "current"
 }
 
-func (j *Judge) justArrived(p *peer, scene string) bool {
+// justArrived leaves out another's arrival that has not changed the peer's view.
+func (j *Judge) justArrived(p *peer, own *entity) bool {
 	for at, e := range j.entities {
-		if n := p.nodes[at]; n != nil && e.scene == scene && j.now-n.bornAt < cameraMillis {
+		if n := p.nodes[at]; n != nil && e.scene == own.scene && j.now-n.bornAt < cameraMillis && (e == own || p.cameraSince >= n.born) {
 			return true
 		}
 	}
@@ -108,8 +109,9 @@ func (j *Judge) findForeignInput() {
 		if own == nil || theirs == nil || other == actor {
 			continue
 		}
-		for at, n := range actor.nodes {
-			if below(at, own.path) && !n.Personal {
+		for at, n := range inOrder(actor.nodes) {
+			// A key may well show every character's name or health.
+			if below(at, own.path) && !n.Personal && !n.Control && n.Class != "Label3D" {
 				j.compareResponses(actor, other, at, theirs.path+strings.TrimPrefix(at, own.path), theirs)
 			}
 		}

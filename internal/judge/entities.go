@@ -21,7 +21,7 @@ type entity struct {
 }
 
 // label is what all copies of one thing have in common.
-func (e *entity) label() string { return cmp.Or(e.scene, e.script, e.path) }
+func (e *entity) label() string { return cmp.Or(e.scene, e.script, unnumbered(e.path)) }
 
 func (w *world) findEntities() {
 	w.entities, w.interval = map[string]*entity{}, 0
@@ -42,7 +42,7 @@ func (w *world) findEntities() {
 		}
 		for at, n := range p.nodes {
 			for _, spawner := range spawners[path.Dir(at)] {
-				if w.spawned[at] || slices.Contains(spawner.Spawns, n.Scene) {
+				if w.spawned[at] || n.Scene != "" && slices.Contains(spawner.Spawns, n.Scene) {
 					e := w.entity(p, at)
 					e.replicated, e.spawned = true, true
 					e.hold(p, spawner)
@@ -69,13 +69,13 @@ func (e *entity) hold(p *peer, through *node) {
 
 // findPlayers gives each client the instances that are named after it or that it owns a part of, and the host their one sibling that is nobody's.
 func (w *world) findPlayers() {
-	ids := slices.Collect(maps.Keys(w.left))
+	ids := slices.Sorted(maps.Keys(w.left))
 	for _, p := range w.present {
 		ids = append(ids, p.ID)
 	}
 	var characters []*entity
 	for _, p := range w.present {
-		for at, n := range p.nodes {
+		for at, n := range inOrder(p.nodes) {
 			if !n.RPCs && n.Syncs == "" && !w.spawned[at] {
 				continue
 			}
@@ -167,6 +167,17 @@ func (j *Judge) StillCharacter(peer string) string {
 		}
 	}
 	return ""
+}
+
+// seatedAlike reports whether every player has its own character in one place, as each has the near side of a card table.
+func (w *world) seatedAlike() bool {
+	var seats []any
+	for _, p := range w.present {
+		if n := p.nodes[p.character]; n != nil {
+			seats = append(seats, n.Values["position"])
+		}
+	}
+	return len(seats) > 1 && !slices.ContainsFunc(seats, func(seat any) bool { return !same(seat, seats[0]) })
 }
 
 // crowded reports whether a character stands close to another. Bodies that overlap shove each other, differently on each peer.

@@ -14,6 +14,8 @@ import (
 // forgeryTrial holds what the server has of the victim that stood still until the request was sent.
 type forgeryTrial struct {
 	steady map[subject]any
+	// sender is what it had of the sender a moment ago.
+	sender map[subject]any
 	sent   bool
 }
 
@@ -25,8 +27,18 @@ func (j *Judge) tryForgery(forged *record.Forgery) {
 	if forged == nil {
 		return
 	}
-	state := j.stateOf(j.peers[forged.Victim].ID)
-	trial.sent = forged.Sent
+	victim, sender := j.peers[forged.Victim], j.peers[forged.Sender]
+	if !slices.Contains(j.present, victim) || !slices.Contains(j.present, sender) {
+		return
+	}
+	state, ofSender := j.stateOf(victim.ID), j.stateOf(sender.ID)
+	// What changes for both is the game's own doing, such as a clock's tick.
+	for what, before := range trial.sender {
+		if !same(before, ofSender[what]) {
+			maps.DeleteFunc(trial.steady, func(other subject, _ any) bool { return j.kindOnServer(other) == j.kindOnServer(what) })
+		}
+	}
+	trial.sent, trial.sender = forged.Sent, ofSender
 	if trial.steady == nil {
 		trial.steady = state
 	}
@@ -48,6 +60,10 @@ func (j *Judge) tryForgery(forged *record.Forgery) {
 		Explains: []string{"peer-id-from-argument", "unchecked-sender"},
 	}, ForgedRequest, j.server.Peer))
 	clear(trial.steady)
+}
+
+func (j *Judge) kindOnServer(what subject) kind {
+	return kindOf(j.server.describe(what.path), what.key)
 }
 
 // stateOf returns what the server has of a client: its character, and its entries in dictionaries.

@@ -16,8 +16,8 @@ const (
 	// patienceMillis and patienceRounds are how long a difference must stand. Each round holds a reliable round trip.
 	patienceMillis = 1000
 	patienceRounds = 3
-	// mostSuspicions keeps memory flat in a game that has a fault in every bullet.
-	mostSuspicions = 2000
+	// mostOfOneCause keeps memory flat in a game that has a fault in every bullet.
+	mostOfOneCause = 100
 )
 
 // Judge follows one session.
@@ -46,7 +46,7 @@ type suspicion struct {
 // New returns a judge that has seen nothing.
 func New() *Judge {
 	return &Judge{
-		world:      world{peers: map[string]*peer{}, spawned: map[string]bool{}, left: map[int64]string{}},
+		world:      world{peers: map[string]*peer{}, spawned: map[string]bool{}, left: map[int64]*peer{}},
 		suspicions: map[subject]*suspicion{},
 		unsent:     unsentChanges{misses: map[kind]*miss{}, carried: map[kind]bool{}},
 		control:    foreignInput{followed: map[kind][]string{}},
@@ -68,16 +68,35 @@ func (j *Judge) Observe(moment record.Moment) {
 	j.compareCameras()
 	j.findForeignInput()
 	j.tryForgery(moment.Forged)
-	maps.DeleteFunc(j.suspicions, func(_ subject, s *suspicion) bool { return !s.confirmed && s.raised < j.round })
+	j.forget()
+}
+
+// forget drops the suspicions that have lapsed, those about a peer that the game has turned away, and the repeats of one cause.
+func (j *Judge) forget() {
+	admitting := j.phase() == record.Join || j.phase() == record.LateJoin
+	confirmed := map[cause][]subject{}
+	for about, s := range j.suspicions {
+		switch {
+		case !s.confirmed && s.raised < j.round, admitting && !slices.Contains(j.present, j.peers[about.peer]):
+			delete(j.suspicions, about)
+		case s.confirmed:
+			confirmed[s.fault.cause()] = append(confirmed[s.fault.cause()], about)
+		}
+	}
+	for _, repeats := range confirmed {
+		if len(repeats) > mostOfOneCause {
+			slices.SortFunc(repeats, func(a, b subject) int { return compareFaults(j.suspicions[a].fault, j.suspicions[b].fault) })
+			for _, about := range repeats[mostOfOneCause:] {
+				delete(j.suspicions, about)
+			}
+		}
+	}
 }
 
 // suspect records that a peer lacks what it should have. Extra milliseconds are allowed on top of the usual patience.
 func (j *Judge) suspect(about subject, wanted any, extra int64, describe func() Fault) {
 	s := j.suspicions[about]
 	if s == nil || !s.confirmed && !same(s.wanted, wanted) {
-		if len(j.suspicions) >= mostSuspicions {
-			return
-		}
 		s = &suspicion{fault: describe(), wanted: wanted, since: j.now, firstRound: j.round, patience: patienceMillis + extra}
 		s.fault = j.stamped(s.fault, about.rule, about.peer)
 		j.suspicions[about] = s
@@ -115,8 +134,11 @@ func (j *Judge) Faults() []Fault {
 			faults = append(faults, s.fault)
 		}
 	}
-	slices.SortFunc(faults, func(a, b Fault) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.round, b.round), cmp.Compare(len(a.Node.Path), len(b.Node.Path)), cmp.Compare(a.Message, b.Message))
-	})
+	slices.SortFunc(faults, compareFaults)
 	return fold(faults)
+}
+
+func compareFaults(a, b Fault) int {
+	return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.round, b.round), cmp.Compare(len(a.Node.Path), len(b.Node.Path)),
+		cmp.Compare(a.Message, b.Message), cmp.Compare(a.Peer, b.Peer), cmp.Compare(a.Rule, b.Rule))
 }

@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,13 +24,13 @@ func (j *Judge) findMissing() {
 			j.acquit(about, nil)
 		}
 	}
-	for at, e := range j.entities {
+	for at, e := range inOrder(j.entities) {
 		if len(e.holders) == 0 || j.hiddenAround(at) {
 			continue
 		}
 		holder := e.holders[0]
 		for _, p := range j.present {
-			if p.nodes[at] == nil {
+			if leftOut := p.Cut && e.scene == "" && e.script == ""; p.nodes[at] == nil && !leftOut {
 				j.suspectMissing(p, holder, topmostMissing(p, holder, at))
 			}
 		}
@@ -123,9 +124,9 @@ func (j *Judge) findLeftovers() {
 		if slices.Contains(j.server.Sees, id) {
 			continue
 		}
-		for at, e := range j.entities {
-			if e.player == id && (e.spawned || namedAfter(at, id)) {
-				j.suspectCharacter(e, leaver)
+		for _, e := range j.entities {
+			if e.player == id && j.goesWith(e, leaver) {
+				j.suspectCharacter(e, leaver.title())
 			}
 		}
 		for at, n := range j.server.nodes {
@@ -138,6 +139,18 @@ func (j *Judge) findLeftovers() {
 	}
 }
 
+// goesWith leaves out what a leaver has built, and a character that the server has taken over.
+func (j *Judge) goesWith(e *entity, leaver *peer) bool {
+	if n := j.server.nodes[e.path]; n != nil && n.handedOver > leaver.seen {
+		return false
+	}
+	rest := strings.Replace(path.Base(e.path), strconv.FormatInt(leaver.ID, 10), "", 1)
+	if namedAfter(e.path, leaver.ID) {
+		return e.path == leaver.character || rest == unnumbered(rest)
+	}
+	return e.path == leaver.character && e.spawned
+}
+
 // stays reports whether a leftover is still there, as far as its peer can still tell.
 func (j *Judge) stays(about subject) bool {
 	p := j.peers[about.peer]
@@ -146,7 +159,7 @@ func (j *Judge) stays(about subject) bool {
 	case j.phase() == record.HostLeaves || p.ID == 0:
 		return true
 	case n == nil || !isEntry:
-		return n != nil
+		return n != nil && !n.Hidden
 	default:
 		roster, _ := n.Values[key].(map[string]any)
 		_, has := roster[id]
@@ -176,18 +189,19 @@ func (j *Judge) suspectEntry(at, key string, roster map[string]any, id int64) {
 	}
 	j.suspect(subject{LeaverStays, j.server.Peer, at, key + "/" + strconv.FormatInt(id, 10)}, nil, leaverGraceMillis, func() Fault {
 		// Numbers by peer are scores and cooldowns, which do no harm by staying. A roster describes everyone who is there.
-		_, isNumber := entry.(float64)
+		// One that has changed since may have the leaver marked as away.
+		revised := j.server.nodes[at].changed[key] > j.left[id].seen
 		ofAll := !slices.ContainsFunc(j.server.Sees, func(other int64) bool {
 			return !slices.Contains(slices.Collect(maps.Keys(roster)), strconv.FormatInt(other, 10))
 		})
 		severity := finding.Note
-		if ofAll && !isNumber {
+		if ofAll && !revised && !onlyNumbers(entry) {
 			severity = finding.Warning
 		}
 		name := strings.TrimPrefix(key, record.Member)
 		return Fault{
 			Severity: severity, Node: j.server.describe(at), Blame: Writing, Name: name, entity: at,
-			Message:  fmt.Sprintf("%s has left, and `%s` of %s still has its entry on %s", j.left[id], name, code(at), j.server.title()),
+			Message:  fmt.Sprintf("%s has left, and `%s` of %s still has its entry on %s", j.left[id].title(), name, code(at), j.server.title()),
 			Help:     "erase it in a handler of `multiplayer.peer_disconnected`",
 			Explains: []string{"missing-disconnect-handler"},
 		}

@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func (j *Judge) compareCopies(e *entity, owner *peer, at, key string) {
 		case other == nil || other.Authority != owner.ID:
 		case near(property, wanted, other.Values[key]):
 			j.acquit(about, wanted)
-		case j.rests(other, key) && !(isPlace(property) && j.crowded(p, e)):
+		case j.rests(other, key) && (!isPlace(property) || !j.crowded(p, e)):
 			j.suspect(about, wanted, j.interval, func() Fault {
 				name, _, _ := strings.Cut(property, ":")
 				return Fault{
@@ -68,7 +69,7 @@ func (j *Judge) compareShown() {
 				j.comparePlaces(e)
 			}
 			if e.spawned && slices.Contains([]string{"modulate", "texture", "text"}, key) {
-				j.findOwnChoice(e, at, key)
+				j.findOwnChoice(e, player, at, key)
 			}
 			if !n.Control || e.spawned && player != 0 || key == "value" {
 				j.compareLateJoiner(e, at, key)
@@ -80,13 +81,17 @@ func (j *Judge) compareShown() {
 func (j *Judge) comparePlaces(e *entity) {
 	const key = "position"
 	owner := j.byID(j.server.nodes[e.path].Authority)
-	if owner == nil || !j.rests(owner.nodes[e.path], key) {
+	// A dedicated server may only pass a character's moves on.
+	if owner != nil && owner.Dedicated && !j.changedFor(serverID, e.path, key) && j.changedFor(e.player, e.path, key) {
+		owner = j.byID(e.player)
+	}
+	if owner == nil || !j.rests(owner.nodes[e.path], key) || e.player != 0 && j.seatedAlike() {
 		return
 	}
 	wanted := owner.nodes[e.path].Values[key]
 	for _, p := range j.present {
 		switch other, about := p.nodes[e.path], (subject{StateDiffers, p.Peer, e.path, key}); {
-		case other == nil || other.Hidden || p.Late:
+		case other == nil || other.Hidden || p.Late || p.Dedicated:
 		case near(key, wanted, other.Values[key]):
 			j.acquit(about, wanted)
 		case j.rests(other, key) && !j.crowded(p, e):
@@ -101,20 +106,29 @@ func (j *Judge) comparePlaces(e *entity) {
 	}
 }
 
-// findOwnChoice finds a look that every peer has chosen for itself, as `randi()` does. Any two may differ for a reason, such as their teams.
-func (j *Judge) findOwnChoice(e *entity, at, key string) {
+// findOwnChoice finds a look that every peer has chosen for itself, as `randi()` does. Any two may differ for a reason, such as their teams,
+// and so may a character's own player and a server that shows nothing.
+func (j *Judge) findOwnChoice(e *entity, player int64, at, key string) {
 	const fewestPeers = 3
 	var values []any
 	var shown []string
+	about := subject{StateDiffers, j.server.Peer, at, key}
 	for _, p := range j.present {
-		n := p.nodes[at]
-		if n == nil || n.Hidden || n.changed[key] > 0 || slices.ContainsFunc(values, func(other any) bool { return same(other, n.Values[key]) }) {
+		switch n := p.nodes[at]; {
+		case p.Dedicated || p.ID == player:
+		case n == nil || n.Hidden:
 			return
+		case key == "text" && n.changed[key] > 0, slices.ContainsFunc(values, func(other any) bool { return same(other, n.Values[key]) }):
+			delete(j.suspicions, about) // It depends on who looks, as a distance or a side does.
+			return
+		case n.changed[key] > 0:
+			return
+		default:
+			values, shown = append(values, n.Values[key]), append(shown, show(n.Values[key])+" on "+p.title())
 		}
-		values, shown = append(values, n.Values[key]), append(shown, show(n.Values[key])+" on "+p.title())
 	}
 	if len(values) >= fewestPeers {
-		j.suspect(subject{StateDiffers, j.server.Peer, at, key}, values[0], j.interval, func() Fault {
+		j.suspect(about, values[0], j.interval, func() Fault {
 			return Fault{
 				Severity: finding.Warning, Node: j.server.describe(at), Blame: Writing, Name: key, entity: e.label(),
 				Message: fmt.Sprintf("`%s` of %s is different on every peer: %s", key, code(at), strings.Join(shown, ", ")),
@@ -172,7 +186,7 @@ func lateSeverity(key string, value any) finding.Severity {
 type kind struct{ scene, within, key string }
 
 func kindOf(node Node, key string) kind {
-	return kind{node.Scene, cmp.Or(node.Within, node.Path), key}
+	return kind{node.Scene, unnumbered(cmp.Or(node.Within, node.Path)), key}
 }
 
 // unsentChanges finds what changes for its owner and never for those who watch. Looking only at rest would miss an animation.
@@ -198,8 +212,12 @@ func (u unsentChanges) faults() []Fault {
 }
 
 func (j *Judge) findUnsent() {
+	maps.DeleteFunc(j.unsent.misses, func(what kind, m *miss) bool {
+		n := j.peers[m.fault.Peer].nodes[m.fault.Node.Path]
+		return n != nil && n.changed[what.key] > 0 // It has caught up.
+	})
 	for _, p := range j.present {
-		for at, n := range p.nodes {
+		for at, n := range inOrder(p.nodes) {
 			if len(n.changed) == 0 || n.Personal {
 				continue
 			}

@@ -3,6 +3,7 @@ package judge
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -28,11 +29,33 @@ func near(property string, a, b any) bool {
 	if isPlace(property) {
 		return within(a, b, func(float64) float64 { return reachOf(a) })
 	}
+	if strings.Contains(property, "rotation") && !strings.Contains(property, "degrees") {
+		b = unwound(a, b)
+	}
 	return within(a, b, func(size float64) float64 { return share * max(1, size) })
 }
 
+// unwound returns the angles b less the whole turns that part them from a. lerp_angle may come to rest a turn away.
+func unwound(a, b any) any {
+	switch b := b.(type) {
+	case float64:
+		if a, isNumber := a.(float64); isNumber {
+			return a + math.Remainder(b-a, 2*math.Pi)
+		}
+	case []any:
+		if a, _ := a.([]any); len(a) == len(b) {
+			angles := make([]any, len(b))
+			for i := range b {
+				angles[i] = unwound(a[i], b[i])
+			}
+			return angles
+		}
+	}
+	return b
+}
+
 func isPlace(property string) bool {
-	return strings.HasSuffix(property, "position") || strings.HasSuffix(property, "transform")
+	return strings.HasSuffix(property, "position") || strings.Contains(property, "position:") || strings.HasSuffix(property, "transform")
 }
 
 func reachOf(place any) float64 {
@@ -125,4 +148,15 @@ func show(value any) string {
 		return string([]rune(text)[:longestShown]) + "..."
 	}
 	return text
+}
+
+func onlyNumbers(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return len(value) > 0 && !slices.ContainsFunc(value, func(part any) bool { return !onlyNumbers(part) })
+	case map[string]any:
+		return onlyNumbers(slices.Collect(maps.Values(value)))
+	}
+	_, isNumber := value.(float64)
+	return isNumber
 }

@@ -2,10 +2,12 @@ package judge
 
 import (
 	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gdnetlint/internal/record"
 )
@@ -22,8 +24,8 @@ type world struct {
 	// present holds the peers that are in the session, and server the first of them, unless it has gone.
 	present []*peer
 	server  *peer
-	// left names the peers that were in the session, by id.
-	left map[int64]string
+	// left holds the peers that were in the session, by id, as they last were there.
+	left map[int64]*peer
 	// spawned holds the paths at which a spawner has made a node on some peer.
 	spawned map[string]bool
 	// entities holds the networked nodes of all peers.
@@ -35,12 +37,18 @@ type world struct {
 type peer struct {
 	record.Sight
 	nodes map[string]*node
+	// character is the path of the last one that the peer had, or "".
+	character string
+	// seen is the last round in which the peer was looked at, and cameraSince the first in which it had its camera.
+	seen, cameraSince int
 }
 
 type node struct {
 	*record.Node
 	born   int
 	bornAt int64
+	// handedOver is the last round in which its authority changed.
+	handedOver int
 	// changed holds the last round in which each value changed, and first the first such change during play.
 	changed map[string]int
 	first   map[string]stamp
@@ -66,7 +74,7 @@ func (w *world) phase() string { return record.Phase(w.step) }
 func (w *world) advance(moment record.Moment) {
 	w.step, w.now, w.round = moment.Step, moment.Millis, w.round+1
 	for _, p := range w.present {
-		w.left[p.ID] = p.title()
+		w.left[p.ID] = new(*p)
 	}
 	w.present, w.server = nil, nil
 	for _, sight := range moment.Sights {
@@ -85,6 +93,11 @@ func (w *world) advance(moment record.Moment) {
 		}
 	}
 	w.findEntities()
+	for _, p := range w.present {
+		if e := w.characterOf(p); e != nil {
+			p.character = e.path
+		}
+	}
 }
 
 func (w *world) update(p *peer, sight record.Sight) {
@@ -105,10 +118,16 @@ func (w *world) update(p *peer, sight record.Sight) {
 				old.noteChange(key, w)
 			}
 		}
+		if now.Authority != old.Authority {
+			old.handedOver = w.round
+		}
 		old.Node = now
 	}
+	if sight.Camera != p.Camera {
+		p.cameraSince = w.round
+	}
 	sight.Changed, sight.Gone, sight.Spawned = nil, nil, nil
-	p.Sight = sight
+	p.Sight, p.seen = sight, w.round
 }
 
 func (n *node) noteChange(key string, w *world) {
@@ -137,6 +156,22 @@ func (w *world) byID(id int64) *peer {
 		return w.present[index]
 	}
 	return nil
+}
+
+// inOrder is for the loops in which the first to come wins.
+func inOrder[V any](byName map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			if !yield(name, byName[name]) {
+				return
+			}
+		}
+	}
+}
+
+// unnumbered makes one name of those that a game numbers, such as Bullet7 and Bullet8.
+func unnumbered(name string) string {
+	return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "")
 }
 
 // lineage yields a path and those above it, up to a child of /root.
@@ -171,7 +206,7 @@ func (p *peer) describe(at string) Node {
 
 // Describe says where a node comes from, if any peer has it.
 func (j *Judge) Describe(at string) (Node, bool) {
-	for _, p := range j.peers {
+	for _, p := range inOrder(j.peers) {
 		if p.nodes[at] != nil {
 			return p.describe(at), true
 		}
