@@ -50,9 +50,28 @@ func (t *thread) excused() bool {
 	return harm == harmless || t.whileLeaving() && harm != lost && t.Kind != console.ScriptError
 }
 
+// outlastsLeaving reports whether a game goes on printing the thread once a player has left by the game's own button.
+func (t *thread) outlastsLeaving() bool {
+	const frames, span = 10, 300 * time.Millisecond
+	return slices.ContainsFunc(t.all, func(seen *sighting) bool { return seen.Steps["leave"] >= frames && seen.Streak >= span })
+}
+
+// losesSetup reports whether a reliable RPC came before its node while players were joining. Nothing sends it again.
+func (t *thread) losesSetup() bool {
+	return slices.ContainsFunc(t.all, func(seen *sighting) bool {
+		if !strings.HasPrefix(seen.Text, "Failed to get path from RPC") || seen.Step != "join" || seen.spot.class == nil {
+			return false
+		}
+		table := seen.spot.game.Ops.Table(seen.spot.class)
+		return len(table.Names) > 0 && !slices.ContainsFunc(table.Names, func(name string) bool { return table.ByName[name].Transfer != "reliable" })
+	})
+}
+
 // severity judges a thread by itself.
 func (t *thread) severity() finding.Severity {
 	switch harm := t.wording.harm; {
+	case harm == idle && t.outlastsLeaving(), t.losesSetup():
+		return finding.Warning
 	case t.excused(), t.Kind == console.Warning:
 		return finding.Note
 	case harm == lost, harm == lostInSession && !t.whileLeaving():

@@ -85,7 +85,7 @@ func (s *session) enter(first *peer) (*peer, error) {
 		}
 		failure = cmp.Or(failure, s.explainNoWay(p, moves))
 		wrongSide := p.status.WrongSide
-		hopeless := p.fate == "crashed" || p.fate == "hung" || s.Scenario.Has(probe.Function(record.Phase(s.step))) || p.failedToLoad()
+		hopeless := p.fate == "crashed" || p.fate == "hung" || s.Scenario.Has(s.entryFunction()) || p.failedToLoad()
 		how := p.launch
 		switch {
 		case len(moves) > 0 && (wrongSide || p.fate != ""):
@@ -118,6 +118,15 @@ func (s *session) enter(first *peer) (*peer, error) {
 	}
 }
 
+// entryFunction names the scenario's function that would take a peer in. A late joiner with none of its own comes as any client does.
+func (s *session) entryFunction() string {
+	function := probe.Function(record.Phase(s.step))
+	if record.Phase(s.step) == record.LateJoin && !s.Scenario.Has(function) {
+		return record.Join
+	}
+	return function
+}
+
 func (p *peer) banKey(move string) string { return fmt.Sprint(p.serves(), move) }
 
 func (p *peer) failedToLoad() bool {
@@ -126,7 +135,7 @@ func (p *peer) failedToLoad() bool {
 
 // findWay presses and types until the peer's side is open, and returns its moves: the paths of controls, and inputs.
 func (s *session) findWay(p *peer) (moves []string) {
-	if p.refresh(); s.byScenario(probe.Function(record.Phase(s.step)), p) {
+	if p.refresh(); s.byScenario(s.entryFunction(), p) {
 		s.until(splashTime, func() bool { p.refresh(); return p.status.Open || !p.running() })
 		return nil
 	}

@@ -50,6 +50,9 @@ func (s *session) result() *Result {
 	summary.RPCs, summary.Spawners = s.coverage(messages)
 	r := &Result{Summary: summary}
 	source := &blame.Source{Games: slices.Compact([]*model.Game{s.Server, s.Client}), Static: s.Static, GameOf: s.gameOf}
+	for _, p := range s.peers {
+		source.Peers = append(source.Peers, p.name)
+	}
 	r.Findings = s.scenarioFindings(&messages)
 	if len(s.peers) > 0 {
 		s.addCauses(r, source, messages)

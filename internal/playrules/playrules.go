@@ -38,10 +38,10 @@ func All() []*rules.Rule {
 				"Change it only on its authority, and replicate it.",
 			"Values that are still changing, and small differences in numbers, do not count. Nor do cameras, canvas layers, viewports and all below them, "+
 				"or script variables that no synchronizer lists."),
-		record("play-late-joiner", finding.Error, "A peer that joins late lacks what the others have",
+		record("play-late-joiner", finding.Warning, "A peer that joins late lacks what the others have",
 			"An RPC reaches only those who are there when it is sent, so the late joiner lacks a node, or sees a door shut that is open for all others. "+
 				"Spawn with a MultiplayerSpawner, replicate the state or send it to each peer that connects, or refuse peers once the game has started. "+
-				"A missing node is an error, a value that shows is a warning, and another property or a `bool` variable is a note.",
+				"A missing node or a value that shows is a warning, and another property or a `bool` variable is a note.",
 			"All who were there must agree on the value. Other variables, such as counts and histories, are not compared. "+
 				"A game may turn the late joiner away, and `late_join = false` under `[play]` leaves the step out."),
 		record("play-leaver-stays", finding.Warning, "The character or the entry of a peer that has left remains",
@@ -53,7 +53,7 @@ func All() []*rules.Rule {
 			"Every peer has a copy of each character, and each copy runs the same script. "+
 				"Read the input, and switch the camera on, only `if is_multiplayer_authority()`. A wrong camera is an error, and foreign input a warning.",
 			"A camera counts only just after a character arrives, since a dead player may watch on through another's. "+
-				"A body must follow two different inputs, since one may be a push. A variable of the character's own script is a note."),
+				"A body must follow two different inputs, and stand clear of the others, since bodies push each other. A variable of the character's own script is a note."),
 		record(ForgedRequest, finding.Error, "The server obeys a request that one client makes in another's name",
 			"A client repeated a request of its own with another player's id or node, and that player's state changed on the server. A cheater can do the same. "+
 				"Act only for `multiplayer.get_remote_sender_id()`.",
