@@ -45,6 +45,9 @@ func Choose(games []*model.Game) (server, client *model.Game, err error) {
 		if game.Loose {
 			return nil, nil, fmt.Errorf("`%s` has no project.godot, so Godot cannot run it", game.Name())
 		}
+		if len(game.Settings.Variants("application", "run/main_scene")) == 0 {
+			return nil, nil, fmt.Errorf("`%s` has no main scene, so Godot cannot run it", game.Name())
+		}
 		if !slices.ContainsFunc(game.Ops.Endpoints(), redirectable) {
 			return nil, nil, fmt.Errorf("`%s` connects through neither ENet nor WebSocket, and play cannot stand in for another service", game.Name())
 		}

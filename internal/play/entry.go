@@ -49,6 +49,9 @@ func (s *session) launches(serves bool) []launch {
 	apart := func(cues, shared []string) []string {
 		return slices.DeleteFunc(slices.Clone(cues), func(cue string) bool { return slices.Contains(shared, cue) })
 	}
+	if !serves {
+		other.Arguments = append(slices.Clip(other.Arguments), "--headless")
+	}
 	cued := launch{apart(own.Arguments, other.Arguments), apart(own.Features, other.Features), serves && own.Headless}
 	isCued := len(cued.arguments)+len(cued.features) > 0 || cued.dedicated
 	byPlayer := own.ByControl || len(own.Inputs) > 0
@@ -147,6 +150,8 @@ func (s *session) findWay(p *peer) (moves []string) {
 		var controls []control
 		s.until(wait, func() bool {
 			p.refresh()
+			// A button may stay disabled until a name has been typed.
+			p.fillFields(p.controls())
 			controls = p.controls()
 			best = s.bestWay(p, controls, before)
 			return best.Path != "" || len(inputs) > 0 || p.status.Open || p.status.WrongSide || !p.running()
@@ -155,28 +160,18 @@ func (s *session) findWay(p *peer) (moves []string) {
 			break
 		}
 		own, _, _ := p.sides()
-		p.fillFields(controls)
 		if before = controls; len(inputs) > 0 && !best.leads(own.goal) {
 			moves = append(moves, inputs[0])
 			p.tap(inputs[0])
 			inputs = inputs[1:]
 		} else {
 			moves = append(moves, best.Path)
-			p.use(p.reread(best))
+			p.use(best)
 		}
 		s.awaitResponse(p, before, best.leads(own.goal))
 	}
 	p.refresh()
 	return moves
-}
-
-// reread returns a field with the text that it has been given since.
-func (p *peer) reread(c control) control {
-	controls := p.controls()
-	if index := slices.IndexFunc(controls, func(other control) bool { return other.Path == c.Path }); index >= 0 {
-		return controls[index]
-	}
-	return c
 }
 
 func (s *session) awaitResponse(p *peer, before []control, direct bool) {

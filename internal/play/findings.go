@@ -71,8 +71,9 @@ func (s *session) gameOf(peer string) *model.Game {
 
 // addCauses adds what Godot printed and what the judge found. A missing node and the errors about it are one finding.
 func (s *session) addCauses(r *Result, source *blame.Source, messages []console.Message) {
-	// What a forged request makes Godot print is its due.
-	messages = slices.DeleteFunc(messages, func(message console.Message) bool { return message.Step == record.Forge })
+	partlyLoaded := slices.ContainsFunc(messages, console.Message.LoadFailure)
+	// What a forged request makes Godot print is its due, and a remark tells of what did not load.
+	messages = slices.DeleteFunc(messages, func(message console.Message) bool { return message.Step == record.Forge || message.LoadFailure() })
 	causes, other := source.Explain(messages, func(path string) (blame.Node, bool) {
 		node, known := s.judge.Describe(path)
 		return blame.Node(node), known
@@ -99,9 +100,19 @@ func (s *session) addCauses(r *Result, source *blame.Source, messages []console.
 		r.Findings = append(r.Findings, found)
 	}
 	for _, cause := range causes {
-		cause.Rule = engineError
+		if cause.Rule = engineError; r.Summary.Joined == 0 && cause.Severity < finding.Error || followsAbsence(cause, partlyLoaded) {
+			cause.Severity = finding.Note
+		}
 		r.Findings = append(r.Findings, cause.Finding)
 	}
+}
+
+// followsAbsence reports whether a cause is a null that the network need not explain: a resource did not load, or the game is being torn down.
+func followsAbsence(cause blame.Cause, partlyLoaded bool) bool {
+	onlyAtEnd := !slices.ContainsFunc(cause.Messages, func(message console.Message) bool { return message.Step != record.HostLeaves })
+	return (partlyLoaded || onlyAtEnd) && slices.ContainsFunc(cause.Messages, func(message console.Message) bool {
+		return message.Kind == "script error" && (strings.Contains(message.Text, "null") || strings.Contains(message.Text, "'Nil'"))
+	})
 }
 
 func echoes(cause blame.Cause, fault judge.Fault, found finding.Finding) bool {

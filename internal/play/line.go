@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"sync/atomic"
 )
 
 // message is a command for the probe.
@@ -32,6 +33,7 @@ type line struct {
 	answers  chan json.RawMessage
 
 	listener net.Listener
+	taken    atomic.Bool
 	cancel   func()
 	workers  sync.WaitGroup
 }
@@ -74,6 +76,10 @@ func (l *line) serve(ctx context.Context, conn net.Conn, portFor func(request) i
 	}
 	if first.Kind != "commands" {
 		_ = encoder.Encode(map[string]int{"port": portFor(first)}) // A peer that has died is noticed by its process.
+		return
+	}
+	if l.taken.Swap(true) {
+		_ = conn.Close() // The game has started a copy of itself, which this ends.
 		return
 	}
 	for {

@@ -78,7 +78,7 @@ type Node struct {
 	RPCs      bool   `json:"rpcs,omitempty"`
 	Control   bool   `json:"control,omitempty"`
 	Hidden    bool   `json:"hidden,omitempty"`
-	// Personal is set for a camera, a canvas layer or a viewport, and all below it.
+	// Personal is set for a camera, what carries it, a canvas layer or a viewport, and all below it.
 	Personal bool           `json:"personal,omitempty"`
 	Values   map[string]any `json:"values,omitempty"`
 

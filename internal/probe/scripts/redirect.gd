@@ -1,7 +1,7 @@
 @tool
 class_name GdnetlintRedirect
 extends RefCounted
-## Opens the game's peer on loopback, whatever address and port the game names.
+## Opens the game's peer on loopback, whatever address and port the game names. Results are ints, since a game may have a class named Error.
 
 const LOOPBACK: String = "127.0.0.1"
 
@@ -15,7 +15,7 @@ func _init(peer: Object) -> void:
 
 
 ## The arguments after the port are ENet's, or WebSocket's address and TLS options, which are dropped.
-func create_server(port: int, second: Variant = 32, third: Variant = 0, in_bandwidth: int = 0, out_bandwidth: int = 0) -> Error:
+func create_server(port: int, second: Variant = 32, third: Variant = 0, in_bandwidth: int = 0, out_bandwidth: int = 0) -> int:
 	var local_port: int = _ask("serve", port, 0 if _web else int(second))
 	if local_port == 0:
 		return ERR_CANT_CREATE
@@ -25,7 +25,7 @@ func create_server(port: int, second: Variant = 32, third: Variant = 0, in_bandw
 	return _opened(_peer.create_server(local_port, second, third, in_bandwidth, out_bandwidth), true)
 
 
-func create_client(address: String, second: Variant = null, channels: int = 0, in_bandwidth: int = 0, out_bandwidth: int = 0, _local_port: int = 0) -> Error:
+func create_client(address: String, second: Variant = null, channels: int = 0, in_bandwidth: int = 0, out_bandwidth: int = 0, _local_port: int = 0) -> int:
 	if address.strip_edges().is_empty():
 		return ERR_CANT_RESOLVE
 	var authority: String = address.split("://")[-1].get_slice("/", 0)
@@ -45,7 +45,7 @@ func _ask(kind: String, port: int, seats: int) -> int:
 	return int(GdnetlintWire.ask({"kind": kind, "network": "tcp" if _web else "udp", "port": port, "seats": seats}).get("port", 0))
 
 
-func _opened(error: Error, serves: bool) -> Error:
+func _opened(error: int, serves: bool) -> int:
 	if error == OK:
 		GdnetlintPlay.probe.network.opened(_peer, serves)
 	return error

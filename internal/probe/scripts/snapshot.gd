@@ -66,7 +66,7 @@ func _visit(node: Node, parent_path: String, personal: bool) -> void:
 	if node.is_queued_for_deletion():
 		return
 	var path: String = "%s/%s" % [parent_path, node.name]
-	personal = personal or node is CanvasLayer or node is Viewport or node is Camera2D or node is Camera3D
+	personal = personal or node is CanvasLayer or node is Viewport or node is Camera2D or node is Camera3D or _is_head(node)
 	var networked: bool = node is MultiplayerSynchronizer or node is MultiplayerSpawner or node.get_script() != null or node.scene_file_path != ""
 	if networked or _last.has(path) or _now.size() <= MOST_PLAIN_NODES:
 		var described: Dictionary = _describe(node, personal)
@@ -75,6 +75,11 @@ func _visit(node: Node, parent_path: String, personal: bool) -> void:
 			_changed[path] = described
 	for child: Node in node.get_children():
 		_visit(child, path, personal)
+
+
+# What carries a camera bobs and sways for its own player alone.
+func _is_head(node: Node) -> bool:
+	return node.get_class() in ["Node3D", "SpringArm3D"] and node.scene_file_path == "" and node.get_children().any(func(child: Node) -> bool: return child is Camera3D)
 
 
 func _describe(node: Node, personal: bool) -> Dictionary:
