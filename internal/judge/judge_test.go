@@ -155,8 +155,18 @@ func TestLateJoiners(t *testing.T) {
 		return three().put(everyone, "Door", n).set(everyone, "Door", key, had).wait(long).joinLate().set("late", "Door", key, has)
 	}
 	judged{
-		"an open door":        {lacks(record.Node{}, "visible", false, true), "warning play-late-joiner late Main/Door visible"},
-		"a switch":            {lacks(record.Node{}, "var open", true, false), "note play-late-joiner late Main/Door open"},
+		"an open door": {lacks(record.Node{}, "visible", false, true), "warning play-late-joiner late Main/Door visible"},
+		"a switch":     {lacks(record.Node{}, "var open", true, false), "note play-late-joiner late Main/Door open"},
+		"a sliding door": {
+			lacks(record.Node{}, "visible", true, true).put(everyone+" late", "Door/Leaf", record.Node{Class: "StaticBody2D"}).
+				set(everyone, "Door/Leaf", "position", xy(90, 0)).set("late", "Door/Leaf", "position", xy(0, 0)),
+			"warning play-late-joiner late Main/Door/Leaf position",
+		},
+		"a backdrop": {
+			lacks(record.Node{}, "visible", true, true).put(everyone+" late", "Door/Sky", record.Node{Class: "Parallax2D"}).
+				set(everyone, "Door/Sky", "position", xy(90, 0)).set("late", "Door/Sky", "position", xy(0, 0)),
+			"note play-late-joiner late Main/Door/Sky position",
+		},
 		"a counter":           {lacks(record.Node{}, "var shots", 7.0, 0.0), ""},
 		"a menu":              {lacks(record.Node{Control: true}, "visible", false, true), ""},
 		"a HUD":               {lacks(record.Node{Personal: true}, "value", 7.0, 0.0), ""},

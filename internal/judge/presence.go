@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -200,7 +201,7 @@ func (j *Judge) suspectEntry(at, key string, roster map[string]any, id int64) {
 		}
 		name := strings.TrimPrefix(key, record.Member)
 		return Fault{
-			Severity: severity, Node: j.server.describe(at), Blame: Writing, Name: name, entity: at,
+			Severity: severity, Node: j.server.describe(at), Blame: Writing, Name: name, entity: cmp.Or(j.server.nodes[at].Script, at),
 			Message:  fmt.Sprintf("%s has left, and `%s` of %s still has its entry on %s", j.left[id].title(), name, code(at), j.server.title()),
 			Help:     "erase it in a handler of `multiplayer.peer_disconnected`",
 			Explains: []string{"missing-disconnect-handler"},

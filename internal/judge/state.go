@@ -152,6 +152,9 @@ func (j *Judge) compareLateJoiner(e *entity, at, key string) {
 		return
 	}
 	severity := lateSeverity(key, wanted)
+	if key == "position" && at != e.path && !isSolid(n) {
+		severity = finding.Note // Backdrops and trails move by themselves.
+	}
 	_, player := j.around(at)
 	disagrees := func(p *peer) bool {
 		return p != late && (!j.rests(p.nodes[at], key) || !near(key, wanted, p.nodes[at].Values[key]))
@@ -168,6 +171,10 @@ func (j *Judge) compareLateJoiner(e *entity, at, key string) {
 			Help:    "replicate the state with a synchronizer, or send it to each peer that connects",
 		}
 	})
+}
+
+func isSolid(n *node) bool {
+	return slices.ContainsFunc([]string{"Body", "Area", "Mesh", "CSG"}, func(part string) bool { return strings.Contains(n.Class, part) })
 }
 
 // lateSeverity is 0 for what a late joiner need not have, such as a count of shots or a chat's history.

@@ -60,9 +60,7 @@ func (s *session) readyAndStart() {
 	for range mostLobbies {
 		pressed := false
 		for _, p := range s.players() {
-			for count := 0; count < mostPresses && s.pressNext(record.Start, p, prepares); count++ {
-				pressed = true
-			}
+			pressed = s.pressAll(record.Start, p, prepares) || pressed
 		}
 		for _, p := range slices.Backward(s.players()) {
 			if s.pressNext(record.Start, p, control.starts) {
@@ -80,6 +78,15 @@ func (s *session) readyAndStart() {
 func (s *session) awaitStart(p *peer) {
 	s.until(responseTime, func() bool { return !slices.ContainsFunc(p.controls(), control.starts) })
 	s.settle()
+}
+
+// pressAll uses the wanted controls one by one, also those that a press brings up, and reports whether there was any.
+func (s *session) pressAll(phase string, p *peer, wanted func(control) bool) bool {
+	count := 0
+	for count < mostPresses && s.pressNext(phase, p, wanted) {
+		count++
+	}
+	return count > 0
 }
 
 // pressNext uses the first wanted control that a peer has not used yet, and reports whether there was one.
@@ -189,8 +196,7 @@ func (s *session) takeTurn(p *peer) {
 	// What worked the first time may not work again, as with a node that is taken from a pool.
 	maps.DeleteFunc(p.pressed, func(path string, _ bool) bool { return path[0] == '/' })
 	again := func(c control) bool { return c.leads(trail.Sends) && !c.starts() && !c.says(readyWords) }
-	for count := 0; count < mostPresses && s.pressNext(record.Play, p, again); count++ {
-	}
+	s.pressAll(record.Play, p, again)
 }
 
 func (s *session) hold(p *peer, input string) {

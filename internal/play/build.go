@@ -68,12 +68,12 @@ func (b *build) close() {
 	_ = b.copy.Close()
 }
 
-// lastWords returns why a game did not load or, if it never said, the last that it printed.
+// lastWords returns why a game did not load or crashed or, if it never said, the last that it printed.
 func lastWords(log *console.Log) []string {
 	const most = 3
 	var lines []string
 	for _, message := range log.Messages() {
-		if message.LoadFailure() && len(lines) < most {
+		if (message.LoadFailure() || message.Kind == console.Crash) && len(lines) < most {
 			lines = append(lines, "Godot printed: "+quote(message))
 		}
 	}

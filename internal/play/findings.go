@@ -44,7 +44,7 @@ func (s *session) result() *Result {
 			summary.Remarks = append(summary.Remarks, fmt.Sprintf("The console of %s was flooded with %d lines, which slows a game down.", p.title(), p.log.Lines()))
 		}
 	}
-	if index := slices.IndexFunc(messages, console.Message.LoadFailure); index >= 0 {
+	if index := slices.IndexFunc(messages, console.Message.LoadFailure); index >= 0 && summary.Joined > 0 {
 		summary.Remarks = append(summary.Remarks, "A part of the game did not load, and so was not played: "+strings.TrimSuffix(quote(messages[index]), ".")+".")
 	}
 	summary.RPCs, summary.Spawners = s.coverage(messages)

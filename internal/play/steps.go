@@ -155,8 +155,7 @@ func (s *session) joinLate() {
 	}
 	s.settle()
 	if !s.Scenario.Has(probe.Function(record.LateJoin)) {
-		for s.pressNext(record.LateJoin, late, func(c control) bool { return c.says(readyWords) }) {
-		}
+		s.pressAll(record.LateJoin, late, func(c control) bool { return c.says(readyWords) })
 	}
 	s.settle()
 	if end(late); late.running() && !late.inSession() {

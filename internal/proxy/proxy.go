@@ -18,7 +18,7 @@ type Proxy struct {
 	port     int
 	server   netip.AddrPort
 	up, down *direction
-	setup time.Duration
+	setup    time.Duration
 	ctx      context.Context
 	cancel   context.CancelFunc
 	running  sync.WaitGroup

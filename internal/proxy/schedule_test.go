@@ -38,7 +38,7 @@ func TestDelayAndLoss(t *testing.T) {
 
 func TestSeedAndDirectionDecide(t *testing.T) {
 	delays := func(seed, stream uint64, loss float64) []time.Duration {
-		got, _ := fates(newDirection(Link{100 * ms, 50 * ms, loss, seed}, stream), 20)
+		got, _ := fates(newDirection(Link{Lag: 100 * ms, Jitter: 50 * ms, Loss: loss, Seed: seed}, stream), 20)
 		return got
 	}
 	if first := delays(1, 1, 0); !slices.Equal(first, delays(1, 1, 0.5)) || slices.Equal(first, delays(2, 1, 0)) || slices.Equal(first, delays(1, 2, 0)) {

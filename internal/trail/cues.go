@@ -38,8 +38,24 @@ type cueReader struct {
 	seen map[parser.Node]bool
 }
 
+// testsAround adds the branches that hold a place to its guards. In a loop over the arguments they are none, since a later turn may take them.
+func (r cueReader) testsAround(at site) []*flow.Test {
+	tests, enclosing := r.game.Flow.Graph(at.fn).Tests(at.node), at.fn.Enclosing(at.node)
+	for _, outer := range enclosing {
+		switch outer := outer.(type) {
+		case *parser.If:
+			if outer.Then.Contains(at.node.Range()) {
+				tests = append(tests, &flow.Test{Cond: outer.Cond, Holds: true})
+			}
+		case *parser.Case:
+			tests = append(tests, &flow.Test{Holds: true, Case: outer})
+		}
+	}
+	return tests
+}
+
 func (r cueReader) guards(at site, depth int) {
-	for _, test := range r.game.Flow.Graph(at.fn).Tests(at.node) {
+	for _, test := range r.testsAround(at) {
 		switch {
 		case test.Case == nil:
 			r.condition(resolve.Expr{Func: at.fn, Syntax: test.Cond}, test.Holds, depth)

@@ -140,6 +140,7 @@ func TestCues(t *testing.T) {
 		"a button":    {code: ready + "$Button.pressed.connect(host)", server: Cues{ByControl: true}},
 		"an argument": {code: ready + "if \"--server\" in OS.get_cmdline_args(): host()\n\telse: join()", server: server},
 		"negated":     {code: ready + "if not OS.get_cmdline_user_args().has(\"--server\"): return\n\thost()", server: server},
+		"in a loop":   {code: ready + "for given in OS.get_cmdline_args():\n\t\tif given == \"--server\": host()", server: server},
 		"a constant":  {code: "const FLAG := \"--server\"\n" + ready + "if FLAG in OS.get_cmdline_args(): host()", server: server},
 		"a flag":      {code: "var serving: bool = \"--server\" in OS.get_cmdline_args()\n" + ready + "if serving: host()", server: server},
 		"a flag that a test sets": {

@@ -62,8 +62,12 @@ func forgeries(sender: int, victim: int) -> Array:
 		var path: String = str(_requests[key][0])
 		var args: Array = _requests[key][1]
 		var swapped: Array = args.map(func(arg: Variant) -> Variant: return type_convert(victim, typeof(arg)) if str(arg) == str(sender) else arg)
-		if key[1] == sender and (path.contains(str(sender)) or swapped != args):
-			forged.append({"rpc": key[0], "path": path.replace(str(sender), str(victim)), "args": Marshalls.variant_to_base64(swapped)})
+		if key[1] != sender or not path.contains(str(sender)) and swapped == args:
+			continue
+		# The victim may have asked for the very same, as when all have one default name.
+		var reworded: Array = swapped.map(func(arg: Variant) -> Variant: return arg + "2" if arg is String and arg != str(victim) else arg)
+		for attempt: Array in [swapped] if reworded == swapped else [swapped, reworded]:
+			forged.append({"rpc": key[0], "path": path.replace(str(sender), str(victim)), "args": Marshalls.variant_to_base64(attempt)})
 	return forged
 
 
