@@ -16,6 +16,7 @@ import (
 	"gdnetlint/internal/pairing"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/runs"
+	"gdnetlint/internal/state"
 	"gdnetlint/internal/taint"
 	"gdnetlint/internal/tree"
 	"gdnetlint/internal/usage"
@@ -35,6 +36,7 @@ type Game struct {
 	Runs    *runs.Game
 	Wire    *wire.Game
 	Taint   *taint.Game
+	State   *state.Game
 	Usage   *usage.Game
 
 	unit *unit
@@ -102,6 +104,9 @@ func (g *Game) take(result any) {
 	case *usage.Game:
 		g.Usage = stage
 		g.take(stage.Game)
+	case *state.Game:
+		g.State = stage
+		g.take(stage.Taint)
 	case *taint.Game:
 		g.Taint = stage
 		g.take(stage.Runs)

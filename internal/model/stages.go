@@ -11,6 +11,7 @@ import (
 	"gdnetlint/internal/pairing"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/runs"
+	"gdnetlint/internal/state"
 	"gdnetlint/internal/taint"
 	"gdnetlint/internal/tree"
 	"gdnetlint/internal/usage"
@@ -49,13 +50,16 @@ var (
 	Taint = stage("taint", "where values go", func(pass *analysis.Pass, _ *unit) *taint.Game {
 		return taint.New(pass.ResultOf[Runs].(*runs.Game))
 	}, Runs)
+	State = stage("state", "who changes a value, and what carries it", func(pass *analysis.Pass, _ *unit) *state.Game {
+		return state.New(pass.ResultOf[Taint].(*taint.Game))
+	}, Taint)
 	Usage = stage("usage", "whether anything runs a script, a scene or a method", func(pass *analysis.Pass, _ *unit) *usage.Game {
 		return usage.New(pass.ResultOf[Pairing].(*pairing.Game))
 	}, Pairing)
 )
 
 // lastStages are those that no other builds on.
-var lastStages = []*analysis.Analyzer{Wire, Taint, Usage}
+var lastStages = []*analysis.Analyzer{Wire, State, Usage}
 
 func stage[T any](name, doc string, run func(*analysis.Pass, *unit) T, requires ...*analysis.Analyzer) *analysis.Analyzer {
 	return &analysis.Analyzer{

@@ -1,0 +1,226 @@
+package state
+
+import (
+	"slices"
+
+	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/netops"
+	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+)
+
+// Carrier is what takes a piece of state from one peer to the others.
+type Carrier uint8
+
+// The carriers. A piece that has several goes by the first.
+const (
+	// Nothing leaves each peer with its own value.
+	Nothing Carrier = iota
+	Synchronizer
+	RPC
+	// Setter is code that the arrival of a replicated value runs.
+	Setter
+	// SpawnData is sent once: as a synchronizer's spawn state, or to a spawn_function.
+	SpawnData
+	// Animation is a track of an animation, where a synchronizer or an RPC carries what is playing.
+	Animation
+	// Derived is worked out by every peer from a value that is carried.
+	Derived
+	Unknown
+)
+
+func (c Carrier) String() string {
+	return [...]string{"nothing", "synchronizer", "rpc", "setter", "spawn-data", "animation", "derived", "unknown"}[c]
+}
+
+// Carriage is a carrier with what shows it.
+type Carriage struct {
+	Carrier Carrier
+	// Evidence is nil for Nothing. For Unknown it says why.
+	Evidence *flow.Evidence
+	// Entry and Sync are set if a synchronizer lists the piece.
+	Entry *netops.Replicated
+	Sync  *netops.Synchronizer
+}
+
+func carriage(carrier Carrier, at project.Location, says string) Carriage {
+	return Carriage{Carrier: carrier, Evidence: &flow.Evidence{At: at, Says: says}}
+}
+
+// Carriage returns what carries the piece.
+func (p *Piece) Carriage() Carriage {
+	return p.carried.Get(func() Carriage {
+		if sent := p.sent(); sent.Carrier != Nothing {
+			return sent
+		}
+		if animated := p.animated(); animated.Carrier != Nothing {
+			return animated
+		}
+		g := p.game
+		for _, change := range p.Writers() {
+			if g.SideOf(change.Place) != Shared {
+				continue
+			}
+			if from, found := g.derived.On(change.Func, change.Site, change.Values...); found {
+				return carriage(Derived, change.At(), "each peer works it out from `"+flow.LastName(from.Syntax)+"`")
+			}
+		}
+		return p.Doubt()
+	})
+}
+
+// sent is [Piece.Carriage] less the carriers that depend on other pieces.
+func (p *Piece) sent() Carriage {
+	return p.straight.Get(func() Carriage {
+		g, listed := p.game, p.Listing()
+		if listed.Carrier == Synchronizer {
+			return listed
+		}
+		for _, change := range p.Writers() {
+			switch {
+			case g.SideOf(change.Place) == Nobody:
+			case g.byRPC.Reach(change.Func, change.Site) && g.SideOf(change.Place) != ServerOnly:
+				return carriage(RPC, change.At(), "an RPC changes it")
+			case g.byArrival.Reach(change.Func, change.Site) && g.SideOf(change.Place) == Shared:
+				listed = carriage(Setter, change.At(), "it changes when a replicated value arrives")
+			case listed.Carrier == Nothing && g.Ops.InSpawnFunction(change.Func):
+				listed = carriage(SpawnData, change.At(), "a `spawn_function` sets it")
+			}
+		}
+		return listed
+	})
+}
+
+// Listing returns the synchronizer's entry for the piece: one that keeps it up to date, or else one for the spawn. It reads no code.
+func (p *Piece) Listing() Carriage {
+	all := p.game.allEntries()
+	if p.Member != nil {
+		return all.byKey[pieceKey{member: p.Member}]
+	}
+	var best Carriage
+	for _, look := range p.Look.Overlapping() {
+		if found := all.byKey[pieceKey{decl: declOf(p.Node), look: look}]; found.Carrier != Nothing && best.Carrier != Synchronizer {
+			best = found
+		}
+	}
+	return best
+}
+
+func (p *Piece) animated() Carriage {
+	for _, track := range p.Tracks() {
+		if playing := p.game.Look(track.Mixer, api.Playing); playing != nil && playing.sent().Carrier != Nothing {
+			return carriage(Animation, track.At, "an animation of `"+track.Mixer.Name+"` drives it")
+		}
+	}
+	return Carriage{}
+}
+
+// Doubt returns Unknown if something that the model cannot read may carry the piece, and otherwise Nothing.
+func (p *Piece) Doubt() Carriage {
+	g := p.game
+	for _, change := range p.Untraced() {
+		if g.Arrives(change.Place) && g.SideOf(change.Place) == Shared {
+			return carriage(Unknown, change.At(), "this may change it, on an object that is not known")
+		}
+	}
+	all := g.allEntries()
+	for _, name := range p.names() {
+		if at, has := all.untraced[name]; has {
+			return carriage(Unknown, at, "this entry may be for it")
+		}
+	}
+	if all.computed != nil {
+		return carriage(Unknown, all.computed.At(), "code chooses what is replicated")
+	}
+	for _, node := range p.Nodes() {
+		if netops.UnderForeignScript(node) {
+			return carriage(Unknown, node.At(), "a script that is not read may send it")
+		}
+		for _, scene := range netops.ScenesWith([]*project.Node{node}) {
+			for _, name := range p.names() {
+				if at, has := g.listingsOf(scene).byAddon[name]; has {
+					return carriage(Unknown, at, "another kind of synchronizer lists it")
+				}
+			}
+		}
+	}
+	if p.Member != nil {
+		for _, mention := range g.Mentions(p.Member.Name) {
+			if flow.LastName(mention.Syntax) == "" && !slices.ContainsFunc(p.Writers(), func(c *Change) bool { return c.Site == mention.Func.Parent(mention.Syntax) }) {
+				return carriage(Unknown, mention.At(), "code names it in a string")
+			}
+		}
+	}
+	return Carriage{}
+}
+
+// names returns how lists of properties can name the piece, as [stateName] gives it.
+func (p *Piece) names() (names []string) {
+	if p.Member != nil {
+		return []string{stateName(p.Member.Name)}
+	}
+	for _, look := range p.Look.Overlapping() {
+		names = append(names, string(look))
+	}
+	return names
+}
+
+// Nodes returns the nodes that have the piece.
+func (p *Piece) Nodes() []*project.Node {
+	if p.Member != nil {
+		return p.Member.Func.Class.Self().Nodes
+	}
+	return []*project.Node{p.Node}
+}
+
+// entries is what the synchronizers list.
+type entries struct {
+	byKey map[pieceKey]Carriage
+	// untraced holds, by [stateName], the entries whose node is not known.
+	untraced map[string]project.Location
+	// computed is a call that adds an entry whose path is not known, or nil.
+	computed *resolve.Call
+}
+
+func (g *Game) allEntries() *entries {
+	return g.entries.Get(func() *entries {
+		all := &entries{byKey: map[pieceKey]Carriage{}, untraced: map[string]project.Location{}}
+		for _, sync := range g.Ops.Synchronizers() {
+			for _, config := range sync.Configs() {
+				for _, entry := range config.Properties {
+					all.add(sync, entry)
+				}
+			}
+		}
+		for _, call := range g.Calls("add_property") {
+			if path, known := call.Arg(0).Text(); known {
+				all.untraced[stateName(propertyIn(path))] = call.At()
+			} else if call.On().MayBe("SceneReplicationConfig") && !flow.IsTestOrEditorCode(call.Func) {
+				all.computed = call
+			}
+		}
+		return all
+	})
+}
+
+func (e *entries) add(sync *netops.Synchronizer, entry *netops.Replicated) {
+	name := stateName(propertyIn(entry.Path))
+	key := pieceKey{member: entry.Var}
+	switch {
+	case entry.Var != nil:
+	case entry.Node != nil && entry.Gap == nil:
+		key = pieceKey{decl: declOf(entry.Node), look: api.Look(name)}
+	default:
+		// A broken entry is another rule's concern.
+		e.untraced[name] = entry.At
+		return
+	}
+	found := carriage(Synchronizer, entry.At, "a synchronizer replicates it")
+	if entry.Mode == netops.Never {
+		found = carriage(SpawnData, entry.At, "it is sent only with the spawn")
+	}
+	if found.Entry, found.Sync = entry, sync; e.byKey[key].Carrier != Synchronizer && (entry.Mode != netops.Never || entry.Spawn) {
+		e.byKey[key] = found
+	}
+}
