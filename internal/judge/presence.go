@@ -178,7 +178,7 @@ func (j *Judge) suspectCharacter(e *entity, leaver string) {
 			Severity: finding.Warning, Node: have[0].describe(e.path), Blame: Adding, entity: e.label(),
 			Message:  fmt.Sprintf("%s has left, and its %s is still there on %s", leaver, code(e.path), names(have...)),
 			Help:     "free it in a handler of `multiplayer.peer_disconnected`",
-			Explains: []string{"missing-disconnect-handler"},
+			Explains: []string{"missing-disconnect-handler", "leaver-not-removed"},
 		}
 	})
 }

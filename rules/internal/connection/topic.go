@@ -16,6 +16,8 @@ func Rules() []*rule.Rule {
 		guessedPeerID(),
 		missingDisconnectHandler(),
 		uncheckedLeaverNode(),
+		leaverNotRemoved(),
+		signalConnectedAgain(),
 		closedPeerKept(),
 		lateJoinerState(),
 		teardownOrder(),

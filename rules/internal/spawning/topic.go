@@ -17,6 +17,9 @@ func Rules() []*rule.Rule {
 		spawnBeforeLoad(),
 		spawnStateLost(),
 		spawnLimit(),
+		hostLeftOut(),
+		placedUnderSpawner(),
+		rpcBeforeNode(),
 	}
 }
 
