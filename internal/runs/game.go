@@ -38,10 +38,11 @@ type Game struct {
 	unconditional, onArrival, everyFrame, setUp, streams *flow.Paths
 	looped                                               *flow.Solver[flow.Vertex, bool]
 
-	retired     lazy.Value[[]*resolve.Value]
-	startup     lazy.Value[*startup]
-	mayHavePeer *flow.Solver[flow.Vertex, bool]
-	connecting  lazy.Value[map[*resolve.Call][]*flow.Evidence]
+	retired lazy.Value[[]*resolve.Value]
+	startup lazy.Value[*startup]
+	// clientStartup is the start of a peer that is going to join.
+	clientStartup lazy.Value[*startup]
+	connecting    lazy.Value[map[*resolve.Call][]*flow.Evidence]
 
 	guards            *guardReader
 	testsMoreThanRole func(*resolve.Func, parser.Node) bool
@@ -66,7 +67,6 @@ type Game struct {
 func New(paired *pairing.Game, builds *export.Game, hostPlays *bool) *Game {
 	g := &Game{Code: paired.Code, Ops: paired.Ops, Tree: paired.Tree, Pairing: paired, Export: builds, HostPlays: hostPlays}
 	g.triggers = flow.NewSolver(g.solveTriggers, func(a, b api.Trigger) api.Trigger { return a | b })
-	g.mayHavePeer = flow.NewBoolSolver(g.solveMayHavePeer)
 	g.guards = newGuardReader(g)
 	g.testsMoreThanRole = g.Flow.Guarded(func(fn *resolve.Func, test *flow.Test) bool { return !g.TestsRole(fn, test) })
 	g.variations = flow.NewBoolSolver(g.solveVariation)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/api"
+	"gdnetlint/internal/export"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
@@ -22,14 +23,40 @@ type startup struct {
 	writes                   []*resolve.Write
 	assigning, assigningSoon *flow.Leaders
 	// connectors holds the callbacks of the start that are among assigningSoon.
-	connectors []*resolve.Func
+	connectors  []*resolve.Func
+	mayHavePeer *flow.Solver[flow.Vertex, bool]
 }
 
 // maxStartupNodes bounds the search of the first scene, which nested scenes can make exponential.
 const maxStartupNodes = 50000
 
-func (g *Game) findStartup() *startup {
-	s := &startup{order: map[*resolve.Class]int{}, scenes: map[*project.Scene]bool{}, writes: g.Ops.PeerWrites()}
+func (g *Game) findStartup() *startup { return g.startupWith(g.Ops.PeerWrites()) }
+
+// findClientStartup is the start of a peer that is going to join. It leaves out the servers that only some starts open, as under a flag,
+// and the peers of addons, such as a test tool that can connect by itself.
+func (g *Game) findClientStartup() *startup {
+	all := g.Ops.PeerWrites()
+	writes := lists.Filter(all, func(write *resolve.Write) bool {
+		if export.InAddon(write.Func.Class.Script) {
+			return false
+		}
+		opened := lists.Filter(g.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool {
+			return endpoint.Func == write.Func && endpoint.On().SharesOrigin(write.Assigned())
+		})
+		return len(opened) == 0 || slices.ContainsFunc(opened, func(endpoint *netops.Endpoint) bool {
+			return !endpoint.Serves || g.Unconditional(endpoint.Func, endpoint.Syntax)
+		})
+	})
+	joins := func(write *resolve.Write) bool { return g.Ops.Starts(write.Func) }
+	if len(writes) == len(all) || !slices.ContainsFunc(writes, joins) {
+		return nil
+	}
+	return g.startupWith(writes)
+}
+
+func (g *Game) startupWith(writes []*resolve.Write) *startup {
+	s := &startup{order: map[*resolve.Class]int{}, scenes: map[*project.Scene]bool{}, writes: writes}
+	s.mayHavePeer = flow.NewBoolSolver(func(vertex flow.Vertex, get func(flow.Vertex) bool) bool { return g.solveMayHavePeer(s, vertex, get) })
 	if len(s.writes) == 0 || len(g.Tree.Networks()) > 1 || g.Ops.CSharpMentions("multiplayer_peer") {
 		return nil
 	}
@@ -82,16 +109,28 @@ func (s *startup) enterAll(g *Game) (classes []*resolve.Class, complete bool) {
 
 // NoPeerYet reports whether a place runs only as the game starts, when no peer can exist.
 func (g *Game) NoPeerYet(fn *resolve.Func, site parser.Node) bool {
-	s := g.startup.Get(g.findStartup)
-	return s != nil && !g.mayHavePeer.Get(flow.Vertex{Func: fn}) && !g.assignsPeerBefore(s, fn, site) && g.pathFromStart(fn) != nil
+	return g.noPeerIn(g.startup.Get(g.findStartup), fn, site)
 }
 
-// BeforePeer returns why a place runs only as the game starts; nil unless it does.
+func (g *Game) noPeerIn(s *startup, fn *resolve.Func, site parser.Node) bool {
+	return s != nil && !s.mayHavePeer.Get(flow.Vertex{Func: fn}) && !g.assignsPeerBefore(s, fn, site) && g.pathFromStart(fn) != nil
+}
+
+// BeforePeer returns why a place runs only as the game starts, when a future client has no peer; nil unless it does.
 func (g *Game) BeforePeer(fn *resolve.Func, site parser.Node) []*flow.Evidence {
-	if !g.NoPeerYet(fn, site) {
+	s := g.startup.Get(g.findStartup)
+	if s == nil {
 		return nil
 	}
-	evidence := []*flow.Evidence{{At: g.startup.Get(g.findStartup).writes[0].At(), Says: "a peer is only assigned later, here"}}
+	if !g.noPeerIn(s, fn, site) {
+		if len(s.connectors) == 0 {
+			return nil
+		}
+		if s = g.clientStartup.Get(g.findClientStartup); !g.noPeerIn(s, fn, site) {
+			return nil
+		}
+	}
+	evidence := []*flow.Evidence{{At: s.writes[0].At(), Says: "a peer is only assigned later, here"}}
 	for _, edge := range slices.Backward(g.pathFromStart(fn)) {
 		if edge.FromCode() {
 			evidence = append(evidence, &flow.Evidence{At: edge.At, Says: "it is called from here as the game starts"})
@@ -109,8 +148,7 @@ func (g *Game) pathFromStart(fn *resolve.Func) flow.Path {
 	})
 }
 
-func (g *Game) solveMayHavePeer(vertex flow.Vertex, mayHavePeer func(flow.Vertex) bool) bool {
-	s := g.startup.Get(g.findStartup)
+func (g *Game) solveMayHavePeer(s *startup, vertex flow.Vertex, mayHavePeer func(flow.Vertex) bool) bool {
 	return slices.ContainsFunc(g.CallGraph.Edges(vertex), func(edge *flow.Edge) bool {
 		switch {
 		case edge.Kind == flow.Callback:

@@ -23,7 +23,9 @@ func authorityInReady() *rule.Rule {
 		Summary: "A spawned scene changes a synchronizer's authority in `_ready`",
 		Harm: "A client is still processing the spawn when `_ready` runs. " +
 			"Changing a synchronizer's authority then prints an error on every client, and a server-owned synchronizer that comes after it never syncs. " +
-			"Set the authority in `_enter_tree`, or in the spawner's `spawn_function`.",
+			"Set the authority in `_enter_tree`, or in the spawner's `spawn_function`. " +
+			"The spawn fails in the same way if the setter of a spawn property hands over the synchronizer that carries it, or one before that in the tree, " +
+			"and if clients only follow the server in the spawner's `spawned` signal.",
 		Quiet: "No spawner makes the scene; no synchronizer rooted at the scene's root changes; the id is 1; the call is deferred or follows an `await`; the authority is already set earlier.",
 		Fix:   "Moves the call to `_enter_tree`, if it only needs the node's name. Unsafe: the server's spawn values no longer travel through a synchronizer that a client owns.",
 		GodotPrints: []string{
@@ -46,6 +48,8 @@ func checkAuthorityInReady(p *pass) {
 		if handover.Deferred || !p.toPeer(handover) || earlier.Reach(handover.Func, handover.Syntax) {
 			continue
 		}
+		p.checkSetInSetter(handover, earlier)
+		p.checkSetOnSpawned(handover, earlier)
 		path := inReady.To(handover.Func, handover.Syntax)
 		sync, spawner := p.stillSpawning(handover, path.Start(), earlier)
 		if sync == nil {
@@ -117,16 +121,19 @@ func (p *pass) stillSpawning(h *netops.SetAuthority, ready *resolve.Func, earlie
 			if node.Scene == nil || !h.Affects(node) || !runsIn(ready.Class, node.Scene) || !sync.Root().Holds(node.Scene.Root()) {
 				continue
 			}
-			// Setting the authority that it already has does nothing.
-			alreadySet := slices.ContainsFunc(p.rivals(h, node), func(other *netops.SetAuthority) bool {
-				return p.Ops.InSpawnFunction(other.Func) || other.Func.Property != nil || earlier.Reach(other.Func, other.Syntax)
-			})
-			if spawner := p.Ops.SpawnedBy(node.Scene); spawner != nil && !alreadySet {
+			if spawner := p.Ops.SpawnedBy(node.Scene); spawner != nil && !p.alreadySet(h, node, earlier) {
 				return sync, spawner
 			}
 		}
 	}
 	return nil, nil
+}
+
+// alreadySet reports whether clients may have given a node its authority before a handover, which then does nothing.
+func (p *pass) alreadySet(h *netops.SetAuthority, node *project.Node, earlier *flow.Paths) bool {
+	return slices.ContainsFunc(p.rivals(h, node), func(other *netops.SetAuthority) bool {
+		return p.Ops.InSpawnFunction(other.Func) || other.Func.Property != nil && other.Func != h.Func || earlier.Reach(other.Func, other.Syntax)
+	})
 }
 
 // runsIn reports whether a scene has a node with a class's code.

@@ -98,3 +98,40 @@ func (p *pass) mayBeRemoved(node *project.Node) bool {
 	})
 	return freed || slices.ContainsFunc(p.Calls("remove_child"), func(call *resolve.Call) bool { return call.Arg(0).Holds(node) })
 }
+
+// withAddedParts adds a client's view of each scene that every copy of a player, or of such a part, adds below itself in code.
+func (p *pass) withAddedParts(views []*everyCopy) []*everyCopy {
+	seen := map[*project.Scene]bool{views[0].scene: true}
+	for i := 0; i < len(views); i++ {
+		whole := views[i]
+		if whole.peer != asClient {
+			continue
+		}
+		for _, add := range p.Ops.Adds() {
+			if len(add.Scenes) != 1 || seen[add.Scenes[0]] || !whole.hasLive(add.Func.Class) || !whole.addsPart(add) {
+				continue
+			}
+			seen[add.Scenes[0]] = true
+			views = append(views, p.copiesOf(add.Scenes[0])[0])
+		}
+	}
+	return views
+}
+
+// setUpByAdder reports whether the code that adds any player goes on to call a method of it, whoever the player is.
+func (c *everyCopy) setUpByAdder(method *resolve.Func) bool {
+	return slices.ContainsFunc(c.CallGraph.CallSites(method), func(edge *flow.Edge) bool {
+		return slices.ContainsFunc(c.Ops.AddsOf(c.scene), func(add *netops.Add) bool {
+			graph := c.Flow.Graph(add.Func)
+			return add.Func == edge.From && graph.Guard(edge.Site) == graph.Guard(add.Syntax) && c.addsAnyPlayer(add) &&
+				c.Runs.PeersAt(add.Func, add.Syntax)&role.Client != 0
+		})
+	})
+}
+
+// addsPart reports whether every copy makes an add below itself, and does nothing by which the part could be told whose it is.
+func (c *everyCopy) addsPart(add *netops.Add) bool {
+	return slices.ContainsFunc(c.nodes, add.Parent().Holds) && c.Runs.PerPlayer(add.Scenes[0]) == nil &&
+		(c.reaches(add.Func, add.Syntax) || c.setUpByAdder(add.Func) && c.passes(add.Func, add.Syntax)) &&
+		!slices.ContainsFunc(add.Func.Calls, c.asksOwner) && !(&disabling{pass: c.pass}).mayBeStopped(add.Scenes[0].Root())
+}

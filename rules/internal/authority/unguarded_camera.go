@@ -6,6 +6,7 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
@@ -68,7 +69,7 @@ func checkUnguardedCamera(p *pass) {
 				report(made, scene, camera, "is used in every player's instance on the host and in none on a client, as the server has authority over all").
 					Help("%s", giveAuthority)
 			case isSaved && saved.Value.IsTrue() && camera.Class() == "Camera3D":
-				report(saved.At(), scene, camera, takesView).
+				report(saved.At(), scene, camera, takesView).Because(p.currentReplicated(camera)).
 					Help("turn `Current` off in the scene, and call `make_current()` only where this peer owns the player")
 			case p.leftToEngine(camera, switches):
 				report(camera.At(), scene, camera, "is in every player's instance and no code chooses one, so peers look through whoever appeared first").
@@ -76,6 +77,18 @@ func checkUnguardedCamera(p *pass) {
 			}
 		}
 	}
+}
+
+// currentReplicated returns the entry of a synchronizer that spreads a camera's `current` to the other peers, or nil.
+func (p *pass) currentReplicated(camera *project.Node) *flow.Evidence {
+	for _, sync := range p.Ops.Synchronizers() {
+		for _, property := range sync.Properties() {
+			if property.Name == "current" && property.Node != nil && property.Node.Overlaps(camera) {
+				return &flow.Evidence{At: property.At, Says: "it is also replicated, which undoes each peer's own choice"}
+			}
+		}
+	}
+	return nil
 }
 
 // camerasOf returns the cameras of a scene that compete for the window.

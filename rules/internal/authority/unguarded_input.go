@@ -47,7 +47,7 @@ func checkUnguardedInput(p *pass) {
 	steered := map[role.Set]*steerable{asClient: p.steerableBy(asClient), asHost: p.steerableBy(asHost)}
 	for _, scene := range p.playerScenes() {
 		done := map[*project.Node]bool{}
-		for _, copies := range p.copiesOf(scene) {
+		for _, copies := range p.withAddedParts(p.copiesOf(scene)) {
 			input := copies.localInput()
 			for _, node := range copies.scripted {
 				if done[node] || !steered[copies.peer].has(p.ClassAt(node)) {

@@ -23,7 +23,7 @@ func roleBeforePeer() *rule.Rule {
 		Harm: "Until a peer is assigned, `is_server()` and `is_multiplayer_authority()` are true and `get_unique_id()` is 1 on every machine, also on those that will join as clients. Code in an " +
 			"autoload or in the first scene that asks once, in `_ready`, `_enter_tree` or an initializer, takes the server's branch everywhere. Ask after hosting " +
 			"or joining, or inside the handler that needs the answer.",
-		Quiet: "The question is asked again later; the function allows for offline play; an autoload or an earlier node can connect first; the scene is also loaded " +
+		Quiet: "The question is asked again later; the function allows for offline play; an autoload or an earlier node can join first, or always hosts; the scene is also loaded " +
 			"later; the branch only gives the server the authority, as every peer should.",
 		AlsoPrints: []string{
 			`Condition "!_has_authority(spawner)" is true. Returning: ERR_BUG`,

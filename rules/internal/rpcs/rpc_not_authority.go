@@ -55,15 +55,22 @@ func ring_bell() -> void:
 func checkRPCNotAuthority(p *pass) {
 	for _, send := range p.Ops.Sends() {
 		rpcs, sure := p.Wire.Receivers(send)
+		on := send.On
+		if !sure && on.Class == nil && !send.Doubtful && p.Tree.HostsAndJoins() {
+			// A body that the server has hit has no known script, but only a node with the RPC can take the call.
+			rpcs = p.Wire.PossibleReceivers(send)
+			on = nodesWith(rpcs)
+			sure = p.Runs.Passing(send.Func, send.Syntax)&role.Client == 0 && !p.Ops.CSharpMentions(send.Method)
+		}
 		open := func(rpc *netops.RPC) bool { return rpc.AnyPeer || !rpc.Certain }
 		if !sure || len(rpcs) == 0 || slices.ContainsFunc(rpcs, open) || flow.IsTestOrEditorCode(send.Func) {
 			continue
 		}
-		senders := p.unauthorizedSenders(send, rpcs[0])
+		senders := p.unauthorizedSenders(send, on, rpcs[0])
 		if senders == 0 {
 			continue
 		}
-		who, handover := "a peer that does not own this node", p.handoverOf(send.On.Nodes)
+		who, handover := "a peer that does not own this node", p.handoverOf(on.Nodes)
 		switch {
 		case senders&role.Client == 0:
 			who = "the server, which does not own a client's node,"
@@ -81,14 +88,14 @@ func checkRPCNotAuthority(p *pass) {
 }
 
 // unauthorizedSenders returns the peers that are known to make a send without being, for the receiver, the node's authority.
-func (p *pass) unauthorizedSenders(send *netops.Send, receiver *netops.RPC) role.Set {
+func (p *pass) unauthorizedSenders(send *netops.Send, on *resolve.Value, receiver *netops.RPC) role.Set {
 	if p.Ops.ToSender(send) {
 		return 0
 	}
 	if p.Runs.SureKinds(send.Func.Class)&p.Runs.Passing(send.Func, send.Syntax) == 0 {
 		return 0
 	}
-	owner := p.ownerOf(send.On)
+	owner := p.ownerOf(on)
 	for _, partner := range p.Partners() {
 		if receiver.Func.Program() == partner.Program && (p.Ops.Serves() || partner.Tree.OwnerOfClass(receiver.Func.Class) != tree.ServerOwned) {
 			return 0
@@ -106,8 +113,8 @@ func (p *pass) unauthorizedSenders(send *netops.Send, receiver *netops.RPC) role
 			return reach.Sure & role.Others & role.Client
 		}
 		return reach.Sure & role.Others
-	case owner == tree.PeerOwned && reach.May&role.Client == 0 && reach.Surely(role.Server):
-		if p.Runs.GuardAt(send.Func, send.Syntax) == runs.Understood && p.ownedByName(send.On.Nodes) {
+	case owner == tree.PeerOwned && reach.May&role.Client == 0 && (reach.Surely(role.Server) || reach.May != 0 && send.On.Class == nil):
+		if p.Runs.GuardAt(send.Func, send.Syntax) == runs.Understood && p.ownedByPlayers(on.Nodes) {
 			return role.Server
 		}
 	}
@@ -124,9 +131,26 @@ func (p *pass) ownerOf(node *resolve.Value) tree.Owner {
 	return tree.UnknownOwner
 }
 
-// ownedByName reports whether nodes are the roots of scenes that each player has one of.
-func (p *pass) ownedByName(nodes []*project.Node) bool {
-	return len(nodes) > 0 && !slices.ContainsFunc(nodes, func(node *project.Node) bool { return !p.Ops.NamedAfterAuthority(p.ClassAt(node)) })
+// ownedByPlayers reports whether nodes are the roots of scenes that each player has one of.
+func (p *pass) ownedByPlayers(nodes []*project.Node) bool {
+	return len(nodes) > 0 && !slices.ContainsFunc(nodes, func(node *project.Node) bool {
+		return !p.Ops.NamedAfterAuthority(p.ClassAt(node)) && (node.Parent != nil || node.Scene == nil || p.Runs.PerPlayer(node.Scene) == nil || !p.handedOverEverywhere(node))
+	})
+}
+
+// handedOverEverywhere reports whether clients too give a node to a peer, and so expect its RPCs from that peer.
+func (p *pass) handedOverEverywhere(node *project.Node) bool {
+	handover := p.handoverOf([]*project.Node{node})
+	return handover != nil && !p.Ops.IsOwnID(handover.ID()) && p.Runs.PeersAt(handover.Func, handover.Syntax)&role.Client != 0
+}
+
+// nodesWith returns a value that can be any node with one of the RPCs.
+func nodesWith(rpcs []*netops.RPC) *resolve.Value {
+	var nodes []*resolve.Value
+	for _, rpc := range rpcs {
+		nodes = append(nodes, rpc.Func.Class.Self())
+	}
+	return resolve.Join(nodes)
 }
 
 // handoverOf returns a call that gives one of the nodes to a peer, or nil.

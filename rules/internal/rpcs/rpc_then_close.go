@@ -20,7 +20,7 @@ func rpcThenClose() *rule.Rule {
 		Harm: "With ENet, an RPC that is followed by `close()` or `disconnect_peer()` in the same frame never runs, even if it is reliable, and nothing is printed. " +
 			"Nor does one that is sent after `close()`. The kicked player never learns why. " +
 			"Wait a moment before closing, let the receiver hang up, or use `peer_disconnect_later()`.",
-		Quiet: "There is an `await` between them; another peer is disconnected; the close has a condition of its own; the game does not use ENet.",
+		Quiet: "There is an `await` between them; another peer is disconnected; the close has a condition of its own; the send comes first, and the game does not use ENet.",
 		Example: rule.Example{
 			Bad: `-- lobby.gd --
 extends Node
@@ -60,10 +60,15 @@ func explain(reason: String) -> void:
 }
 
 func checkRPCThenClose(p *pass) {
-	cuts := p.findCuts()
-	if cuts == nil {
-		return
+	if cuts := p.findCuts(); cuts != nil {
+		p.reportSendsBeforeCut(cuts)
 	}
+	if len(p.Tree.Networks()) <= 1 {
+		p.reportSendsAfterClose()
+	}
+}
+
+func (p *pass) reportSendsBeforeCut(cuts *cuts) {
 	for _, send := range p.Ops.Sends() {
 		if flow.IsTestOrEditorCode(send.Func) {
 			continue
@@ -76,13 +81,30 @@ func checkRPCThenClose(p *pass) {
 			Because(route.Evidence()...).Related(cut.At(), "the connection ends here").
 			Help("wait before `%s()`, as with `await get_tree().create_timer(0.5).timeout`, or let the receiver hang up", cut.Name)
 	}
-	p.reportSendsAfterClose()
+}
+
+// closesSession reports whether a call of `close` is made on `multiplayer_peer`, or on a member that is assigned to it.
+func (p *pass) closesSession(closing *resolve.Call) bool {
+	if closing.Receiver == nil || flow.IsTestOrEditorCode(closing.Func) {
+		return false
+	}
+	name := flow.LastName(closing.Receiver)
+	if name == "multiplayer_peer" {
+		return netops.OnPeer(closing)
+	}
+	return slices.ContainsFunc(p.Ops.PeerWrites(), func(write *resolve.Write) bool {
+		if flow.LastName(write.Value) != name {
+			return false
+		}
+		member := write.Func.Variable(write.Value)
+		return member != nil && member.Member && member == closing.Func.Variable(closing.Receiver)
+	})
 }
 
 // reportSendsAfterClose reports the RPCs that are bound to follow `multiplayer_peer.close()`, with no new session in between.
 func (p *pass) reportSendsAfterClose() {
-	for _, closing := range p.Ops.Closes() {
-		if flow.LastName(closing.Receiver) != "multiplayer_peer" || closing.Deferred {
+	for _, closing := range p.Calls("close") {
+		if closing.Deferred || !p.closesSession(closing) {
 			continue
 		}
 		writes := p.Ops.PeerWrites()

@@ -16,12 +16,14 @@ func renamedAPI() *rule.Rule {
 		Name: "renamed-api", Topic: rule.TopicProject, Severity: finding.Error, Needs: rule.NeedsLoading,
 		Summary: "A networking name does not exist in the project's version of Godot 4",
 		Harm: "Godot 4.5 renamed `Node.get_rpc_config` to `get_node_rpc_config`, and each name fails in the other's versions. " +
-			"`auth_timout` is a misspelling from Godot's multiplayer tutorial: the property has always been `auth_timeout`.",
+			"`auth_timout` is a misspelling from Godot's multiplayer tutorial: the property has always been `auth_timeout`. " +
+			"`close`, `get_connection_status` and the like are methods of `multiplayer.multiplayer_peer`, not of `multiplayer`.",
 		Quiet: "The call is `Script.get_rpc_config`; the project defines the name or declares no version; the function first tests the version or `has_method`.",
 		Fix:   "Writes the name that exists. It is safe unless the project defines that name too.",
 		GodotPrints: []string{
 			"Invalid assignment of property or key 'auth_timout' with value of type 'TYPE' on a base object of type 'SceneMultiplayer'.",
 			"Invalid call. Nonexistent function 'get_rpc_config' in base 'CLASS'.",
+			"Invalid call. Nonexistent function 'METHOD' in base 'SceneMultiplayer'.",
 		},
 		Example: rule.Example{
 			Bad: `-- net.gd --
@@ -47,6 +49,7 @@ func checkRenamedAPI(p *pass) {
 				Fix("Use `auth_timeout`", respell(write.Func, write.NameSpan, write.Name, "auth_timeout"))
 		}
 	}
+	p.checkPeerMethods()
 	if p.Version.Minor < 0 {
 		return
 	}
@@ -65,6 +68,27 @@ func checkRenamedAPI(p *pass) {
 		}
 		found.Help("use `%s`: the method was renamed in Godot 4.5", present).
 			FixSafeIf(!p.Declares(present), "Use `"+present+"`", respell(call.Func, call.NameSpan, missing, present))
+	}
+}
+
+// checkPeerMethods finds the methods of a peer that are called on the MultiplayerAPI.
+func (p *pass) checkPeerMethods() {
+	ofAnyPeer := []string{"close", "get_connection_status", "generate_unique_id", "set_target_peer", "set_transfer_mode", "set_transfer_channel"}
+	ofTransport := []string{"create_server", "create_client", "create_mesh", "get_peer", "get_host", "set_bind_ip", "get_peer_address"}
+	for _, call := range p.Calls(slices.Concat(ofAnyPeer, ofTransport)...) {
+		if call.Receiver == nil || !call.On().Is("MultiplayerAPI") || slices.ContainsFunc(call.Func.Calls, probesEngine) {
+			continue
+		}
+		if slices.ContainsFunc(p.Methods(call.Name), func(method *resolve.Func) bool { return method.Class.Instance().Is("MultiplayerAPI") }) {
+			continue
+		}
+		found := p.Report(call.NameAt(), "`%s` is a method of the peer, not of the MultiplayerAPI, so this call fails", call.Name)
+		if !slices.Contains(ofAnyPeer, call.Name) {
+			found.Help("call it on the peer object, such as an `ENetMultiplayerPeer`, that is assigned to `multiplayer_peer`")
+			continue
+		}
+		found.Help("call it on `multiplayer.multiplayer_peer`").
+			Fix("Call it on `multiplayer_peer`", rule.InsertAt(call.Func.Class.Script, call.Receiver.Range().End, ".multiplayer_peer"))
 	}
 }
 

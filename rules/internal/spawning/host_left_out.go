@@ -111,7 +111,9 @@ func (p *pass) usesOfOtherIDs() []*taint.Use {
 
 // playerSpawns returns the spawns of the scenes that there is one of for each player, or that are named after a peer.
 func (p *pass) playerSpawns(idUses []*taint.Use) []*netops.Spawn {
-	namings := lists.Filter(idUses, func(use *taint.Use) bool { return use.Kind == taint.Stored && use.Write != nil && use.Write.Name == "name" })
+	namings := lists.Filter(idUses, func(use *taint.Use) bool {
+		return use.Kind == taint.Stored && use.Write != nil && use.Write.Name == "name"
+	})
 	return lists.Filter(p.Ops.Spawns(), func(spawn *netops.Spawn) bool {
 		return slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool {
 			return p.isPlayer(scene) || slices.ContainsFunc(namings, func(use *taint.Use) bool { return use.Write.On().Holds(scene.Root()) })

@@ -1,8 +1,6 @@
 package spawning
 
 import (
-	"slices"
-
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
@@ -42,7 +40,7 @@ func checkPlacedUnderSpawner(p *pass) {
 	for _, spawner := range p.Ops.Spawners() {
 		for _, node := range spawner.Appearances() {
 			path, hasPath := node.Property("spawn_path")
-			list, hasList := node.Property("_spawnable_scenes")
+			list, hasList := node.Property(spawnList)
 			if !hasPath || !hasList || path.Value.Arg() != "." || len(spawner.Writes("spawn_path")) > 0 {
 				continue
 			}
@@ -52,8 +50,7 @@ func checkPlacedUnderSpawner(p *pass) {
 			}
 			for _, child := range node.Children() {
 				scene := child.Instanced()
-				listed := func(entry string) bool { return p.Resolve(entry, list.Scene.Res) == scene.Res }
-				if scene == nil || reported[child.At()] || !slices.ContainsFunc(list.Value.Strings(), listed) {
+				if scene == nil || reported[child.At()] || len(p.entriesFor(node, scene)) == 0 {
 					continue
 				}
 				reported[child.At()] = true

@@ -19,7 +19,8 @@ func sceneNotSpawnable() *rule.Rule {
 		Name: "scene-not-spawnable", Topic: rule.TopicSpawners, Severity: finding.Warning,
 		Summary: "Only the server adds a networked scene, and no spawner replicates it",
 		Harm: "A spawner replicates only the scenes in its **Auto Spawn List**, and only as direct children of its **Spawn Path**. A scene that inherits a " +
-			"listed one does not count. Any other node exists on the server alone: clients never see it, and its RPCs and synchronizers miss.",
+			"listed one does not count. Any other node exists on the server alone: clients never see it, and its RPCs and synchronizers miss. " +
+			"Each level's spawner needs the scene in its own list, and the path must match in letter case, also on Windows and macOS.",
 		Quiet: "Clients add the scene or a counterpart too; the scene has no RPC, synchronizer or spawner; a spawner's list or path is not known.",
 		Fix:   "Adds the scene to the list of the spawner that watches the parent. Unsafe: clients start to get the node.",
 		Example: rule.Example{
@@ -39,16 +40,22 @@ spawn_path = NodePath("../Units")
 `,
 			Good: spawnerScene,
 		},
-	}, checkSceneNotSpawnable, model.Ops, model.Tree, model.Pairing, model.Runs)
+	}, checkSceneNotSpawnable, model.Ops, model.Tree, model.Pairing, model.Runs, model.Taint)
 }
 
 func checkSceneNotSpawnable(p *pass) {
 	for _, add := range p.Ops.Adds() {
 		for _, scene := range add.Scenes {
-			if p.serverAlone(add, scene) {
+			if p.serverAlone(add, scene) || p.onlyChoiceUnlisted(add, scene) {
 				reportNotSpawnable(p, add, scene)
 				break
 			}
+		}
+	}
+	for _, spawn := range p.Ops.Spawns() {
+		if spawn.Add != nil && p.Tree.HostsAndJoins() && p.Runs.PeersAt(spawn.Func, spawn.Syntax)&role.Server != 0 {
+			p.checkListSpelling(spawn)
+			p.checkEveryLevelLists(spawn)
 		}
 	}
 }
@@ -72,19 +79,18 @@ func reportNotSpawnable(p *pass, add *netops.Add, scene *project.Scene) {
 }
 
 func listScene(spawner *netops.Spawner, scene *project.Scene) rule.Edit {
-	const key = "_spawnable_scenes"
 	if spawner.Node == nil {
 		return rule.Edit{}
 	}
 	var entries []string
-	if setting, ok := spawner.Node.Property(key); ok {
+	if setting, ok := spawner.Node.Property(spawnList); ok {
 		for _, entry := range setting.Value.Strings() {
 			entries = append(entries, strconv.Quote(entry))
 		}
 	}
 	entries = append(entries, strconv.Quote(scene.Res))
 	decl := spawner.Node.Layers[0]
-	return rule.SetProperty(decl.Scene.File, decl.Section, key, "PackedStringArray("+strings.Join(entries, ", ")+")")
+	return rule.SetProperty(decl.Scene.File, decl.Section, spawnList, "PackedStringArray("+strings.Join(entries, ", ")+")")
 }
 
 // serverAlone reports whether only the server makes an add, and nothing may give clients the same node.
@@ -131,6 +137,7 @@ func (p *pass) mayMirror(call *resolve.Call, add *netops.Add, scene *project.Sce
 	}
 	name := p.Ops.Naming(add)
 	return child.Partial || slices.ContainsFunc(scenes, func(other *project.Scene) bool {
-		return p.Pairing.Networked(other) != nil && p.Ops.SpawnedBy(other) == nil && (name.Given || other.Root().Name == scene.Root().Name)
+		encloses := slices.Contains(netops.ScenesWith(add.Parent().Nodes), other)
+		return !encloses && p.Pairing.Networked(other) != nil && p.Ops.SpawnedBy(other) == nil && (name.Given || other.Root().Name == scene.Root().Name)
 	})
 }

@@ -18,7 +18,8 @@ func spawnOnClient() *rule.Rule {
 		Summary: "A client spawns or frees a node of the server's spawner",
 		Harm: "Only a spawner's authority replicates. On a client, `spawn()` returns null, an added node stays local and can block the server's node of the " +
 			"same name, and a freed node lives on everywhere else. Let the server do it, through an RPC if a client decides. Freeing the node on every " +
-			"peer is a note: a client prints an error whenever it is ahead of the despawn, which is usual if each peer runs its own timer.",
+			"peer is a note: a client prints an error whenever it is ahead of the despawn, which is usual if each peer runs its own timer. " +
+			"It is a warning if the node frees itself once it is empty, and only the server ever fills it.",
 		Quiet: "A client owns the spawner; the nodes are freed because the connection has ended; the scene is also used without a spawner.",
 		GodotPrints: []string{
 			"Condition \"!is_inside_tree() || !get_multiplayer()->has_multiplayer_peer() || !is_multiplayer_authority()\" is true. Returning: nullptr",
@@ -56,7 +57,7 @@ func add_unit(_id: int) -> void:
 		$Units.add_child(UNIT.instantiate(), true)
 `,
 		},
-	}, checkSpawnOnClient, model.Ops, model.Tree, model.Runs)
+	}, checkSpawnOnClient, model.Ops, model.Tree, model.Runs, model.Taint)
 }
 
 func checkSpawnOnClient(p *pass) {
@@ -80,7 +81,15 @@ func checkFreesOnClient(p *pass) {
 	noted := map[*netops.Spawn]rule.Report{}
 	for _, call := range p.API.Calls(p.Program, api.FreesNode) {
 		spawn := p.spawnOf(flow.Subject(call))
-		if spawn == nil || !p.madeByClient(call, spawn.Spawner) || p.madeByClient(spawn.Call, spawn.Spawner) || p.Ops.EndsSession(call.Func) {
+		if spawn == nil || p.madeByClient(spawn.Call, spawn.Spawner) || p.Ops.EndsSession(call.Func) {
+			continue
+		}
+		if member := p.emptyOnClients(call); member != nil && p.Tree.OwnerOfSpawner(spawn.Spawner) == tree.ServerOwned {
+			p.Report(call.At(), "only the server fills `%s`, so every client frees this spawned node at once, while it lives on for the server", member.Name).
+				Related(spawn.Spawner.At(), "the server owns this spawner").Help("free it only if `multiplayer.is_server()`: the spawner removes it from clients")
+			continue
+		}
+		if !p.madeByClient(call, spawn.Spawner) {
 			continue
 		}
 		switch first, repeats := noted[spawn]; {

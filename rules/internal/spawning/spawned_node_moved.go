@@ -10,6 +10,7 @@ import (
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -57,12 +58,12 @@ func _unhandled_key_input(_event: InputEvent) -> void:
 }
 
 func checkSpawnedNodeMoved(p *pass) {
-	if len(p.Ops.Spawns()) == 0 {
+	if len(p.Ops.Spawners()) == 0 {
 		return
 	}
 	moved := func(call *resolve.Call, node resolve.Expr) *netops.Spawn {
 		spawn := p.spawnOf(node)
-		if spawn == nil || flow.IsTestOrEditorCode(call.Func) || p.Runs.PeersAt(call.Func, call.Syntax)&role.Server == 0 || readiedAgain(p, spawn) {
+		if spawn == nil || flow.IsTestOrEditorCode(call.Func) || p.Runs.PeersAt(call.Func, call.Syntax)&role.Server == 0 || readiedAgain(p, spawn.Scenes) {
 			return nil
 		}
 		return spawn
@@ -79,8 +80,12 @@ func checkSpawnedNodeMoved(p *pass) {
 			continue
 		}
 		if again := p.addedAgain(call); again != nil {
+			spawner := p.pooledUnder(call, again)
 			if spawn := moved(call, resolve.Expr{Func: call.Func, Syntax: call.Args[0]}); spawn != nil {
-				p.Report(again.At(), "this adds again a node that %s spawned, but clients have deleted it and do not get it back", spawn.Spawner.Label()).
+				spawner = spawn.Spawner
+			}
+			if spawner != nil {
+				p.Report(again.At(), "this adds again a node that %s spawned, but clients have deleted it and do not get it back", spawner.Label()).
 					Related(call.At(), "it is despawned here").
 					Help("spawn a new node, or call `request_ready()` before adding it back under the spawner")
 			}
@@ -116,10 +121,10 @@ func nameReplicated(p *pass, spawn *netops.Spawn) bool {
 	})
 }
 
-func readiedAgain(p *pass, spawn *netops.Spawn) bool {
+func readiedAgain(p *pass, scenes []*project.Scene) bool {
 	return slices.ContainsFunc(p.Calls("request_ready"), func(call *resolve.Call) bool {
 		on := call.On()
-		return on.Partial || slices.ContainsFunc(spawn.Scenes, func(scene *project.Scene) bool { return on.Holds(scene.Root()) })
+		return on.Partial || slices.ContainsFunc(scenes, func(scene *project.Scene) bool { return on.Holds(scene.Root()) })
 	})
 }
 
@@ -154,6 +159,29 @@ func (p *pass) addFromPool(store *resolve.Call) *resolve.Call {
 		for _, call := range take.Func.Calls {
 			if call.Name == "add_child" && p.Flow.Graph(take.Func).Reaches(take.Syntax, call.Syntax) {
 				return call
+			}
+		}
+	}
+	return nil
+}
+
+// pooledUnder returns the spawner under which a listed scene is added again, where a container hides from the types what is added; or nil.
+func (p *pass) pooledUnder(removal, again *resolve.Call) *netops.Spawner {
+	if flow.IsTestOrEditorCode(again.Func) || len(again.Args) == 0 {
+		return nil
+	}
+	for _, spawner := range p.Ops.Spawners() {
+		if !spawner.Watches(removal.On()) || !spawner.Watches(again.On()) || p.Runs.PeersAt(again.Func, again.Syntax)&role.Server == 0 {
+			continue
+		}
+		for _, origin := range p.Taint.Origins(resolve.Expr{Func: again.Func, Syntax: again.Args[0]}, taint.Sent) {
+			if origin.Call() == nil {
+				continue
+			}
+			scenes := netops.InstancesIn(origin.Value())
+			listed := slices.ContainsFunc(scenes, func(scene *project.Scene) bool { return slices.Contains(spawner.Listed().Scenes, scene) })
+			if listed && !readiedAgain(p, scenes) {
+				return spawner
 			}
 		}
 	}
