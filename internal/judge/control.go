@@ -140,7 +140,7 @@ func (j *Judge) compareResponses(actor, other *peer, mine, theirs string, charac
 		// Something else can move a character once, but hardly in two directions.
 		inputsNeeded := 1
 		if key == "position" {
-			followed, inputsNeeded = sameHeading(heading(myStart, value), heading(theirStart, theirValue)) && !j.crowded(actor, character), 2
+			followed, inputsNeeded = sameHeading(heading(myStart, value), heading(theirStart, theirValue)) && (theirs != character.path || !j.crowded(actor, character)), 2
 		} else {
 			followed = same(value, theirValue) && !forThemToo && !actor.nodes[theirs].Hidden
 		}
@@ -154,8 +154,9 @@ func (j *Judge) compareResponses(actor, other *peer, mine, theirs string, charac
 			continue
 		}
 		name, severity := strings.TrimPrefix(key, record.Member), finding.Warning
-		if name != key && theirs == character.path {
-			severity = finding.Note // Many games read the input in every copy, and only act on it in their own.
+		if !slices.Contains([]string{"position", "rotation", "scale", "flip_h", "visible"}, key) {
+			// Counters and animations run in step by themselves, and many games read the input in every copy but act on it only in their own.
+			severity = finding.Note
 		}
 		j.proven = append(j.proven, j.stamped(Fault{
 			Severity: severity, Node: node, Blame: Writing, Name: name,

@@ -18,6 +18,8 @@ type entity struct {
 	limited             bool
 	// player is the peer whose character it is, or 0.
 	player int64
+	// inCharacter is set for an entity that lies inside a character.
+	inCharacter bool
 }
 
 // label is what all copies of one thing have in common.
@@ -52,6 +54,10 @@ func (w *world) findEntities() {
 	}
 	maps.DeleteFunc(w.spawned, func(at string, _ bool) bool { return w.entities[at] == nil })
 	w.findPlayers()
+	for at, e := range w.entities {
+		_, player := w.around(path.Dir(at))
+		e.inCharacter = player != 0
+	}
 }
 
 func (w *world) entity(p *peer, at string) *entity {

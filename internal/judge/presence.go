@@ -69,11 +69,25 @@ func (j *Judge) suspectMissing(p, holder *peer, at string) {
 			lacking = "on no client"
 		}
 		node := holder.describe(at)
+		if rule == LateJoiner && inOtherRoom(p, holder, at) {
+			severity = finding.Note
+		}
 		return Fault{
 			Severity: severity, Message: fmt.Sprintf("%s exists on %s and %s", code(at), names(have...), lacking), Help: help,
 			Node: node, Blame: Adding, Explains: missingRules, entity: node.Scene,
 		}
 	})
+}
+
+// inOtherRoom reports whether a peer has been given an instance of its own in place of a missing one, as `Lobby1` for `Lobby0`. A character is no room.
+func inOtherRoom(p, holder *peer, missing string) bool {
+	scene := holder.nodes[missing].Scene
+	for at, n := range p.nodes {
+		if scene != "" && n.Scene == scene && path.Dir(at) == path.Dir(missing) && !namedAfter(at, p.ID) && n.Authority != p.ID && n.Values["position"] == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // compareAuthority looks at synchronizers and spawners, whose packets are refused unless both ends agree.

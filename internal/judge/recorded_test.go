@@ -44,7 +44,7 @@ var recorded = map[string][]string{
 	"owner-only-animation-not-replicated.bad": {"warning play-state-differs host Main/Players/ID/Sprite flip_h"},
 	"reparent-spawned-node.bad":               {"error play-node-missing client1 Main/Ferry/Deck/Barrel"},
 	"synchronized-texture.bad":                {"warning play-state-differs client1 Main/Banner/Cloth texture"},
-	"tool-added-to-player-in-code.bad":        {"warning play-foreign-control host Main/Players/ID/Ladle rotation"},
+	"tool-added-to-player-in-code.bad":        {"warning play-foreign-control client1 Main/Players/1/Ladle position"},
 }
 
 func TestRecordedSessions(t *testing.T) {

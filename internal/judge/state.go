@@ -65,7 +65,7 @@ func (j *Judge) compareShown() {
 			if strings.HasPrefix(key, record.Replicated) || !j.rests(n, key) {
 				continue
 			}
-			if key == "position" && at == e.path && (e.replicated || e.player != 0) {
+			if key == "position" && e.placedBy(at, n) {
 				j.comparePlaces(e)
 			}
 			if e.spawned && slices.Contains([]string{"modulate", "texture", "text"}, key) {
@@ -173,6 +173,11 @@ func (j *Judge) compareLateJoiner(e *entity, at, key string) {
 	})
 }
 
+// placedBy reports whether a node says where the entity is. A part of a character that has a synchronizer of its own, such as a trail, need not.
+func (e *entity) placedBy(at string, n *node) bool {
+	return at == e.path && (e.spawned || e.player != 0 || e.replicated && (!e.inCharacter || isSolid(n)))
+}
+
 func isSolid(n *node) bool {
 	return slices.ContainsFunc([]string{"Body", "Area", "Mesh", "CSG"}, func(part string) bool { return strings.Contains(n.Class, part) })
 }
@@ -255,7 +260,7 @@ func (j *Judge) changedFor(id int64, at, key string) bool {
 func othersShouldSee(e *entity, player int64, at string, n *node, key string) bool {
 	switch key {
 	case "position", "rotation":
-		return at == e.path && (e.replicated || e.player != 0)
+		return e.placedBy(at, n)
 	case "animation", "assigned_animation", "flip_h", "frame":
 		return e.replicated || player != 0
 	case "value":

@@ -41,7 +41,7 @@ func (c control) harmless() bool {
 	const ending = trail.Leaves | trail.Quits
 	forward := c.says(startWords) || c.says(readyWords)
 	leaves := c.says(leaveWords) || c.says(backWords) && c.leads(trail.ChangesScene) || !forward && c.leads(ending)
-	return (c.Kind == "button" || c.Kind == "field") && !c.leads(trail.Serves|trail.Joins|trail.Outside) && !leaves
+	return (c.Kind == "button" || c.Kind == "field") && !c.leads(trail.Serves|trail.Joins|trail.Outside) && !leaves && !c.Covered
 }
 
 func (c control) starts() bool {

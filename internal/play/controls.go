@@ -28,9 +28,11 @@ var (
 type control struct {
 	Path string `json:"path"`
 	// Kind is "button", "on" for one that is switched on, "field" or "other".
-	Kind     string   `json:"kind"`
-	Text     string   `json:"text"`
-	Hint     string   `json:"hint"`
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	Hint string `json:"hint"`
+	// Covered is set under a panel that takes the clicks.
+	Covered  bool     `json:"covered"`
 	Handlers []string `json:"handlers"`
 
 	goals trail.Goal

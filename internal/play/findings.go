@@ -56,7 +56,7 @@ func (s *session) result() *Result {
 	r.Findings = s.scenarioFindings(&messages)
 	if len(s.peers) > 0 {
 		s.addCauses(r, source, messages)
-		r.Findings = slices.Concat(r.Findings, s.endings(), s.budgetFindings(summary))
+		r.Findings = slices.Concat(joinAlike(r.Findings), s.endings(), s.budgetFindings(summary))
 	}
 	slices.SortStableFunc(r.Summary.Timeline, func(a, b record.Event) int { return cmp.Compare(a.Start, b.Start) })
 	return r
@@ -84,7 +84,10 @@ func (s *session) addCauses(r *Result, source *blame.Source, messages []console.
 			r.Summary.Timeline = append(r.Summary.Timeline, record.Event{Peer: message.Peer, Kind: "error", Text: message.Text, Start: s.millis(message.First), End: s.millis(message.Last)})
 		}
 	}
-	for _, fault := range s.judge.Faults() {
+	// What is missing or left over leads, since values follow from it.
+	faults := s.judge.Faults()
+	slices.SortStableFunc(faults, func(a, b judge.Fault) int { return cmp.Compare(a.Blame, b.Blame) })
+	for _, fault := range faults {
 		found := s.place(source, fault)
 		r.Summary.Timeline = append(r.Summary.Timeline, record.Event{Peer: fault.Peer, Kind: "fault", Text: fault.Message, Start: fault.Millis, End: fault.Millis})
 		causes = slices.DeleteFunc(causes, func(cause blame.Cause) bool {
@@ -122,42 +125,6 @@ func echoes(cause blame.Cause, fault judge.Fault, found finding.Finding) bool {
 	return cause.At == found.At || slices.ContainsFunc(cause.Paths, func(path string) bool {
 		return path == fault.Node.Path || strings.HasPrefix(path, fault.Node.Path+"/")
 	})
-}
-
-func (s *session) place(source *blame.Source, fault judge.Fault) finding.Finding {
-	node := blame.Node(fault.Node)
-	found := finding.Finding{
-		Rule: fault.Rule, Severity: fault.Severity, Message: fault.Message, Help: fault.Help,
-		Notes: append(slices.Clip(fault.Notes), "first seen in the step `"+fault.Step+"`"),
-	}
-	switch fault.Blame {
-	case judge.Adding:
-		found.At = source.Added(node)
-	case judge.Writing:
-		found.At = source.Written(node, fault.Name)
-	case judge.Handover:
-		found.At = cmp.Or(s.handoverOf(node), source.Declared(node))
-	case judge.Method:
-		found.At = s.Server.ClassOf(s.Server.Script(node.Script)).Method(fault.Name).At()
-	}
-	source.Cite(&found, node, fault.Explains...)
-	return found
-}
-
-// handoverOf returns a call of set_multiplayer_authority that reaches a node, or the zero place.
-func (s *session) handoverOf(node blame.Node) project.Location {
-	for _, game := range []*model.Game{s.Server, s.Client} {
-		scene := game.Scene(node.Scene)
-		if scene == nil || scene.Root() == nil || scene.Root().Find(node.Within) == nil {
-			continue
-		}
-		for _, handover := range game.Ops.AuthorityCalls() {
-			if handover.Affects(scene.Root().Find(node.Within)) {
-				return handover.At()
-			}
-		}
-	}
-	return project.Location{}
 }
 
 // scenarioFindings takes the scenario's own errors out of the messages, and returns them with the failed expectations.

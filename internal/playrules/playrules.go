@@ -53,7 +53,7 @@ func All() []*rules.Rule {
 			"Every peer has a copy of each character, and each copy runs the same script. "+
 				"Read the input, and switch the camera on, only `if is_multiplayer_authority()`. A wrong camera is an error, and foreign input a warning.",
 			"A camera counts only just after a character arrives, since a dead player may watch on through another's. "+
-				"A body must follow two different inputs, and stand clear of the others, since bodies push each other. A variable of the character's own script is a note."),
+				"A body must follow two different inputs, and stand clear of the others, since bodies push each other. A variable or an animation that follows is a note."),
 		record(ForgedRequest, finding.Error, "The server obeys a request that one client makes in another's name",
 			"A client repeated a request of its own with another player's id or node, and that player's state changed on the server. A cheater can do the same. "+
 				"Act only for `multiplayer.get_remote_sender_id()`.",

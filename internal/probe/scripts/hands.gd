@@ -6,9 +6,13 @@ extends RefCounted
 var holding: String = ""
 
 
-## Returns those of the inputs that exist. Escape is left out, since it pauses or leaves.
+## Returns those of the inputs that exist. Escape is left out, since it pauses or leaves. So is an action with no binding, unless the game has bound none.
 static func available(inputs: Array) -> Array:
+	var is_unbound: Callable = func(input: String) -> bool: return InputMap.has_action(input) and InputMap.action_get_events(input).is_empty()
+	var binds: bool = inputs.any(func(input: String) -> bool: return InputMap.has_action(input) and not is_unbound.call(input))
 	return inputs.filter(func(input: String) -> bool:
+		if binds and is_unbound.call(input):
+			return false
 		var event: InputEvent = _event_for(input)
 		return event != null and not (event is InputEventKey and KEY_ESCAPE in [event.keycode, event.physical_keycode]))
 

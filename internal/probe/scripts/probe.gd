@@ -37,6 +37,12 @@ func _init() -> void:
 	_snapshot = GdnetlintSnapshot.new(JSON.parse_string(FileAccess.get_file_as_string("res://gdnetlint_play/plan.txt")))
 
 
+# With no display, the window would be too small for any layout.
+func _enter_tree() -> void:
+	if DisplayServer.get_name() == "headless":
+		get_window().size = Vector2i(ProjectSettings.get_setting("display/window/size/viewport_width"), ProjectSettings.get_setting("display/window/size/viewport_height"))
+
+
 func _process(_delta: float) -> void:
 	if not _wire.is_open():
 		OS.kill(OS.get_process_id())
@@ -70,7 +76,7 @@ func do_snapshot() -> Dictionary:
 
 
 func do_controls() -> Array:
-	return GdnetlintScreen.usable(get_tree().root).map(GdnetlintScreen.describe)
+	return GdnetlintScreen.usable(get_tree().root).map(GdnetlintScreen.describe.bind(GdnetlintScreen.shields(get_tree().root)))
 
 
 func do_labels() -> Array:

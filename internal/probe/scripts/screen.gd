@@ -16,7 +16,14 @@ static func usable(root: Node) -> Array[Control]:
 	return found
 
 
-static func describe(control: Control) -> Dictionary:
+## Returns the panels that take the mouse from whatever lies under them.
+static func shields(root: Node) -> Array:
+	return root.find_children("*", "Control", true, false).filter(func(control: Control) -> bool:
+		var is_panel: bool = control.get_class() in ["Control", "Panel", "ColorRect"] and control.get_child_count() == 0
+		return is_panel and control.mouse_filter == Control.MOUSE_FILTER_STOP and control.is_visible_in_tree())
+
+
+static func describe(control: Control, panels: Array) -> Dictionary:
 	var kind: String = "field"
 	if control is BaseButton:
 		kind = "on" if control.button_pressed else "button"
@@ -27,6 +34,8 @@ static func describe(control: Control) -> Dictionary:
 		"kind": kind,
 		"text": str(control.get("text")) if "text" in control else "",
 		"hint": str(control.get("placeholder_text")) if "placeholder_text" in control else "",
+		"covered": panels.any(func(panel: Control) -> bool:
+			return panel.get_canvas() == control.get_canvas() and panel.is_greater_than(control) and panel.get_global_rect().encloses(control.get_global_rect())),
 		"handlers": _handlers(control),
 	}
 
