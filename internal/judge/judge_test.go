@@ -167,6 +167,11 @@ func TestLateJoiners(t *testing.T) {
 				set(everyone, "Door/Sky", "position", xy(90, 0)).set("late", "Door/Sky", "position", xy(0, 0)),
 			"note play-late-joiner late Main/Door/Sky position",
 		},
+		"another room": {
+			three().put(everyone, "Room0", record.Node{Class: "SubViewport"}).crate(everyone, "Room0/Crate").wait(long).joinLate().
+				free("late", "Room0").put("late", "Room1", record.Node{Class: "SubViewport"}),
+			"note play-late-joiner late Main/Room0",
+		},
 		"a counter":           {lacks(record.Node{}, "var shots", 7.0, 0.0), ""},
 		"a menu":              {lacks(record.Node{Control: true}, "visible", false, true), ""},
 		"a HUD":               {lacks(record.Node{Personal: true}, "value", 7.0, 0.0), ""},

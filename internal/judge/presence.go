@@ -79,11 +79,11 @@ func (j *Judge) suspectMissing(p, holder *peer, at string) {
 	})
 }
 
-// inOtherRoom reports whether a peer has been given an instance of its own in place of a missing one, as `Lobby1` for `Lobby0`. A character is no room.
+// inOtherRoom reports whether a peer has a viewport of its own in place of a missing one. That is how a server keeps its matches apart.
 func inOtherRoom(p, holder *peer, missing string) bool {
-	scene := holder.nodes[missing].Scene
+	room := holder.nodes[missing]
 	for at, n := range p.nodes {
-		if scene != "" && n.Scene == scene && path.Dir(at) == path.Dir(missing) && !namedAfter(at, p.ID) && n.Authority != p.ID && n.Values["position"] == nil {
+		if (room.Class == "SubViewport" || room.Class == "Window") && n.Class == room.Class && path.Dir(at) == path.Dir(missing) {
 			return true
 		}
 	}
