@@ -17,7 +17,7 @@ func rows(kind Kind, class, names string, meaning Row) []Row {
 
 // godot is the table of Godot's own API.
 func godot() []Row {
-	return slices.Concat(godotOperations(), godotTriggers(), godotGuards(), godotMovement())
+	return slices.Concat(godotOperations(), godotTriggers(), godotGuards(), godotMovement(), godotLocal())
 }
 
 func godotOperations() []Row {

@@ -100,9 +100,9 @@ func godotTransfers(add func(class, names string, row ValueRow)) {
 	add("JSON", "parse_string", ValueRow{Transfer: Converts})
 	add("Marshalls", "base64_to_raw base64_to_utf8", ValueRow{Transfer: Converts})
 	add("ProjectSettings", "globalize_path localize_path", ValueRow{Transfer: Converts})
-	add(builtIn, "path_join format", ValueRow{Transfer: Combines})
+	add(builtIn, "path_join format join", ValueRow{Transfer: Combines})
 	add(builtIn, "to_int to_float", ValueRow{Transfer: Recasts, Numeric: true})
-	add(builtIn, `duplicate slice strip_edges to_lower to_upper to_snake_case trim_prefix trim_suffix simplify_path
+	add(builtIn, `duplicate slice strip_edges to_lower to_upper to_snake_case trim_prefix trim_suffix simplify_path left right substr
 		get_string_from_utf8 get_string_from_ascii to_utf8_buffer decompress decompress_dynamic`, ValueRow{Transfer: Recasts})
 	add(builtIn, "split rsplit", ValueRow{Transfer: Splits})
 	add(builtIn, "append push_back push_front insert", ValueRow{Transfer: Appends})

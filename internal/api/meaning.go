@@ -43,6 +43,13 @@ const (
 	MovesNode
 	SetsVelocity
 	Slides
+	// Rolls gives a random result, and ReadsClock the time. ReadsChoice gives what the local player chose in a control.
+	Rolls
+	ReadsClock
+	ReadsChoice
+	// OpensWindow shows a dialog, and ParsesMarkup reads its argument as BBCode.
+	OpensWindow
+	ParsesMarkup
 	// MakesCurrent and ClearsCurrent change which camera a viewport shows.
 	MakesCurrent
 	ClearsCurrent

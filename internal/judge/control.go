@@ -33,7 +33,7 @@ func (j *Judge) compareCameras() {
 				return Fault{
 					Severity: finding.Error, Message: p.title() + problem, Node: p.describe(camera), Blame: Writing, Name: cameraSwitch(p.nodes[camera]),
 					Help:     "switch a character's camera on only on its own player's peer",
-					Explains: []string{"unguarded-camera"}, entity: own.label() + " camera",
+					Explains: []string{"unguarded-camera", "constant-role-test"}, entity: own.label() + " camera",
 				}
 			})
 		}

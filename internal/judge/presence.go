@@ -16,7 +16,7 @@ import (
 // leaverGraceMillis is added to the patience, since games let a leaver's character fade.
 const leaverGraceMillis = 1500
 
-var missingRules = strings.Fields("scene-not-spawnable empty-spawn-path unresolved-spawn-path auto-node-name spawn-before-load spawn-on-client spawned-node-moved " +
+var missingRules = strings.Fields("scene-not-spawnable empty-spawn-path unresolved-spawn-path auto-node-name spawn-before-load spawn-on-client one-sided-scene-change spawned-node-moved " +
 	"spawn-function spawn-limit role-before-peer")
 
 func (j *Judge) findMissing() {

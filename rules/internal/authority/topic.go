@@ -12,6 +12,8 @@ func Rules() []*rule.Rule {
 		authorityFromSyncedProperty(),
 		authorityNameNotID(),
 		unguardedInput(),
+		unguardedTrigger(),
+		constantRoleTest(),
 		movementInProcess(),
 		unguardedCamera(),
 	}

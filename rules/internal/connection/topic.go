@@ -8,6 +8,7 @@ func Rules() []*rule.Rule {
 	return []*rule.Rule{
 		assertSideEffect(),
 		roleBeforePeer(),
+		offlinePeerTest(),
 		uncheckedCreate(),
 		peerAssignment(),
 		peerArgument(),

@@ -19,6 +19,8 @@ func Rules() []*rule.Rule {
 		rpcObjectArg(),
 		rpcSelfNoCallLocal(),
 		rpcMissingCallLocal(),
+		rpcNeverSent(),
+		appliedTwice(),
 		rpcNotAuthority(),
 		rpcBeforeConnect(),
 		multiplayerOutsideTree(),

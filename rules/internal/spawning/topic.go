@@ -15,6 +15,8 @@ func Rules() []*rule.Rule {
 		spawnedNodeMoved(),
 		rpcInSpawnReady(),
 		spawnBeforeLoad(),
+		oneSidedSceneChange(),
+		divergingRandom(),
 		spawnStateLost(),
 		spawnLimit(),
 		hostLeftOut(),

@@ -10,10 +10,12 @@ func Rules() []*rule.Rule {
 		senderOutsideRPC(),
 		rpcCalledDirectly(),
 		peerIDFromArgument(),
+		ownIDAsSender(),
 		uncheckedSender(),
 		uncheckedValue(),
 		clientOwnedState(),
 		remoteCodeLoad(),
+		remoteMarkup(),
 		objectDecoding(),
 		unverifiedTLS(),
 	}
