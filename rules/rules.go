@@ -9,6 +9,7 @@ import (
 
 	"gdnetlint/rules/internal/authority"
 	"gdnetlint/rules/internal/connection"
+	"gdnetlint/rules/internal/replication"
 	"gdnetlint/rules/internal/rpcs"
 	"gdnetlint/rules/internal/rule"
 	"gdnetlint/rules/internal/setup"
@@ -60,6 +61,7 @@ func All() []*Rule {
 		connection.Rules(),
 		spawning.Rules(),
 		synchronizers.Rules(),
+		replication.Rules(),
 		authority.Rules(),
 		setup.Rules(),
 		upkeep.Rules(),

@@ -19,6 +19,7 @@ const (
 	Transform Look = "transform"
 	Visible   Look = "visible"
 	Playing   Look = "animation"
+	Flipped   Look = "flip_h"
 	Text      Look = "text"
 	Value     Look = "value"
 )
@@ -100,3 +101,8 @@ func (l Look) Overlapping() []Look {
 
 // Places reports whether a look is part of where a node is.
 func (l Look) Places() bool { return len(l.Overlapping()) > 1 }
+
+// FindsNodes reports whether a method gives whatever nodes there are in a group, under a parent, or in the way.
+func FindsNodes(method string) bool {
+	return slices.Contains([]string{"get_nodes_in_group", "get_children", "get_collider", "get_overlapping_bodies", "intersect_ray"}, method)
+}

@@ -11,7 +11,8 @@ import (
 	"gdnetlint/internal/record"
 )
 
-var stateRules = strings.Fields("sync-object-property sync-path-unresolved sync-root-path spawn-state-lost rpc-missing-call-local sync-config-missing diverging-random applied-twice")
+var stateRules = strings.Fields("sync-object-property sync-path-unresolved sync-root-path spawn-state-lost rpc-missing-call-local sync-config-missing diverging-random applied-twice " +
+	"unreplicated-change one-sided-signal non-authority-write")
 
 // compareReplicated holds each synchronizer's values against those of its authority.
 func (j *Judge) compareReplicated() {

@@ -5,9 +5,9 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
-	"gdnetlint/internal/resolve"
 )
 
 // Carrier is what takes a piece of state from one peer to the others.
@@ -66,6 +66,9 @@ func (p *Piece) Carriage() Carriage {
 				return carriage(Derived, change.At(), "each peer works it out from `"+flow.LastName(from.Syntax)+"`")
 			}
 		}
+		if suspects := p.Suspects(); len(suspects) > 0 {
+			return carriage(Unknown, suspects[0].At(), "this may change it, on an object that is not known")
+		}
 		return p.Doubt()
 	})
 }
@@ -80,7 +83,7 @@ func (p *Piece) sent() Carriage {
 		for _, change := range p.Writers() {
 			switch {
 			case g.SideOf(change.Place) == Nobody:
-			case g.byRPC.Reach(change.Func, change.Site) && g.SideOf(change.Place) != ServerOnly:
+			case g.FollowsRPC(change.Place) && g.SideOf(change.Place) != ServerOnly:
 				return carriage(RPC, change.At(), "an RPC changes it")
 			case g.byArrival.Reach(change.Func, change.Site) && g.SideOf(change.Place) == Shared:
 				listed = carriage(Setter, change.At(), "it changes when a replicated value arrives")
@@ -116,14 +119,17 @@ func (p *Piece) animated() Carriage {
 	return Carriage{}
 }
 
-// Doubt returns Unknown if something that the model cannot read may carry the piece, and otherwise Nothing.
+// Suspects returns the untraced changes that something from the network sets off on any client.
+func (p *Piece) Suspects() []*Change {
+	g := p.game
+	return lists.Filter(p.Untraced(), func(change *Change) bool {
+		return (g.FollowsRPC(change.Place) || g.byArrival.Reach(change.Func, change.Site)) && g.SideOf(change.Place) == Shared
+	})
+}
+
+// Doubt returns Unknown if a list or a script that the model cannot read may carry the piece, and otherwise Nothing.
 func (p *Piece) Doubt() Carriage {
 	g := p.game
-	for _, change := range p.Untraced() {
-		if g.Arrives(change.Place) && g.SideOf(change.Place) == Shared {
-			return carriage(Unknown, change.At(), "this may change it, on an object that is not known")
-		}
-	}
 	all := g.allEntries()
 	for _, name := range p.names() {
 		if at, has := all.untraced[name]; has {
@@ -172,55 +178,4 @@ func (p *Piece) Nodes() []*project.Node {
 		return p.Member.Func.Class.Self().Nodes
 	}
 	return []*project.Node{p.Node}
-}
-
-// entries is what the synchronizers list.
-type entries struct {
-	byKey map[pieceKey]Carriage
-	// untraced holds, by [stateName], the entries whose node is not known.
-	untraced map[string]project.Location
-	// computed is a call that adds an entry whose path is not known, or nil.
-	computed *resolve.Call
-}
-
-func (g *Game) allEntries() *entries {
-	return g.entries.Get(func() *entries {
-		all := &entries{byKey: map[pieceKey]Carriage{}, untraced: map[string]project.Location{}}
-		for _, sync := range g.Ops.Synchronizers() {
-			for _, config := range sync.Configs() {
-				for _, entry := range config.Properties {
-					all.add(sync, entry)
-				}
-			}
-		}
-		for _, call := range g.Calls("add_property") {
-			if path, known := call.Arg(0).Text(); known {
-				all.untraced[stateName(propertyIn(path))] = call.At()
-			} else if call.On().MayBe("SceneReplicationConfig") && !flow.IsTestOrEditorCode(call.Func) {
-				all.computed = call
-			}
-		}
-		return all
-	})
-}
-
-func (e *entries) add(sync *netops.Synchronizer, entry *netops.Replicated) {
-	name := stateName(propertyIn(entry.Path))
-	key := pieceKey{member: entry.Var}
-	switch {
-	case entry.Var != nil:
-	case entry.Node != nil && entry.Gap == nil:
-		key = pieceKey{decl: declOf(entry.Node), look: api.Look(name)}
-	default:
-		// A broken entry is another rule's concern.
-		e.untraced[name] = entry.At
-		return
-	}
-	found := carriage(Synchronizer, entry.At, "a synchronizer replicates it")
-	if entry.Mode == netops.Never {
-		found = carriage(SpawnData, entry.At, "it is sent only with the spawn")
-	}
-	if found.Entry, found.Sync = entry, sync; e.byKey[key].Carrier != Synchronizer && (entry.Mode != netops.Never || entry.Spawn) {
-		e.byKey[key] = found
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"gdnetlint/internal/runs"
 	"gdnetlint/internal/taint"
 	"gdnetlint/internal/tree"
+	"gdnetlint/parser"
 )
 
 // Game is the state of a project's nodes.
@@ -28,9 +29,12 @@ type Game struct {
 	entries lazy.Value[*entries]
 	listed  lazy.Map[*project.Scene, *listings]
 
-	bystanders, afterStart, byRPC, byArrival, onLeave *flow.Paths
-	derived                                           *taint.Influence
-	leaverFree                                        lazy.Value[bool]
+	// bystanders are the paths that a client can take for a node which is not its own.
+	bystanders, bystandersLater, clientsLater *flow.Paths
+	afterStart, byRPC, byArrival, onLeave     *flow.Paths
+	forOwner                                  func(*resolve.Func, parser.Node) bool
+	derived                                   *taint.Influence
+	leaverFree                                lazy.Value[bool]
 }
 
 // New returns the state of a game.
@@ -39,21 +43,16 @@ func New(values *taint.Game) *Game {
 	local := func(from api.Trigger) *flow.Paths {
 		return g.CallGraph.Paths(flow.Search{From: from, Avoid: flow.Remote})
 	}
-	g.bystanders = g.bystanderPaths()
+	g.prepareSides()
 	g.afterStart, g.byRPC = local(api.AnyTrigger&^(api.Start|api.SpawnFunction)), local(api.RPC)
 	g.byArrival, g.onLeave = local(api.Replicated), g.CallGraph.Paths(flow.Search{From: api.Leave})
-	g.derived = g.Influence(func(read resolve.Expr) bool {
-		piece := g.ReadBy(read)
-		return piece != nil && piece.sent().Carrier != Nothing
-	})
-	return g
-}
-
-// Influence returns the influence of some expressions, along every sure way on one peer.
-func (g *Game) Influence(is func(resolve.Expr) bool) *taint.Influence {
-	return g.Taint.Influence(taint.Cause{
-		Is:      is,
+	g.derived = values.Influence(taint.Cause{
+		Is: func(read resolve.Expr) bool {
+			piece := g.ReadBy(read)
+			return piece != nil && piece.sent().Carrier != Nothing
+		},
 		Through: func(resolve.Expr, *resolve.Var) bool { return true },
 		Along:   func(edge *flow.Edge) bool { return edge.Sure },
 	})
+	return g
 }

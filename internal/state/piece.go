@@ -1,12 +1,15 @@
 package state
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/lists"
+	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -30,6 +33,13 @@ type pieceKey struct {
 	look   api.Look
 }
 
+func (p *Piece) key() pieceKey {
+	if p.Member != nil {
+		return pieceKey{member: p.Member}
+	}
+	return pieceKey{decl: declOf(p.Node), look: p.Look}
+}
+
 type accesses struct {
 	writers []*Change
 	readers []Place
@@ -51,12 +61,12 @@ func (g *Game) Look(node *project.Node, look api.Look) *Piece {
 	return g.pieces.Get(pieceKey{decl: decl, look: look}, func() *Piece { return &Piece{Node: decl.Node(), Look: look, game: g} })
 }
 
-// ChangedBy returns the piece that a change is of; nil unless it is of exactly one.
-func (g *Game) ChangedBy(change *Change) *Piece {
+// ChangedBy returns the pieces that a change is known to be able to be of: several, if scenes share its script.
+func (g *Game) ChangedBy(change *Change) []*Piece {
 	if change.Member != nil {
-		return g.Member(change.Member)
+		return []*Piece{g.Member(change.Member)}
 	}
-	return g.lookOf(change.On(), change.Look)
+	return g.looksOf(change.On(), change.Look)
 }
 
 // ReadBy returns the piece that a name stands for, or nil.
@@ -72,16 +82,20 @@ func (g *Game) ReadBy(read resolve.Expr) *Piece {
 		return g.Member(v)
 	}
 	if row := api.LookOfProperty(name); row != nil {
-		return g.lookOf(flow.OwnerOfName(read), row.Look)
+		if pieces := g.looksOf(flow.OwnerOfName(read), row.Look); len(pieces) > 0 {
+			return pieces[0]
+		}
 	}
 	return nil
 }
 
-func (g *Game) lookOf(on *resolve.Value, look api.Look) *Piece {
-	if len(on.Nodes) == 0 || slices.ContainsFunc(on.Nodes, func(node *project.Node) bool { return declOf(node) != declOf(on.Nodes[0]) }) {
-		return nil
+func (g *Game) looksOf(on *resolve.Value, look api.Look) (pieces []*Piece) {
+	for _, node := range on.Nodes {
+		if piece := g.Look(node, look); piece != nil {
+			pieces = lists.AppendNew(pieces, piece)
+		}
 	}
-	return g.Look(on.Nodes[0], look)
+	return pieces
 }
 
 // Name is what messages call the piece.
@@ -160,8 +174,29 @@ func (p *Piece) lookAccesses() (found accesses) {
 		found.writers = append(found.writers, changes.byNode[declOf(p.Node)]...)
 		found.untraced = append(found.untraced, lists.Filter(changes.untraced, func(change *Change) bool {
 			on := change.On()
-			return on.MayBe(p.Node.Class()) && (on.Class == nil || class != nil && on.Class.Related(class))
+			return on.MayBe(p.Node.Class()) && (on.Class == nil || class != nil && on.Class.Related(class)) && g.mayName(change.Object, p.Node)
 		})...)
 	}
 	return found
+}
+
+// mayName reports whether an expression of unknown value can stand for a node. Code outside a scene
+// gets at the nodes inside it by a path, or by a member of the root's script.
+func (g *Game) mayName(object resolve.Expr, node *project.Node) bool {
+	source := flow.Source(object.Func, object.Syntax)
+	endsAtIt := func(to string) bool {
+		last := strings.TrimPrefix(path.Base(to), "%")
+		return last == node.Name || last == ".." || node.Parent == nil
+	}
+	if literal, ok := source.Syntax.(*parser.GetNode); ok {
+		return endsAtIt(literal.Path)
+	}
+	if call := flow.CallAt(source.Func, source.Syntax); call != nil && len(call.Args) > 0 {
+		to, known := call.Arg(0).Text()
+		return !known || endsAtIt(to)
+	}
+	if selector, ok := source.Syntax.(*parser.Selector); ok && g.ClassAt(node.Scene.Root()).Var(selector.Name.Name) != nil {
+		return true
+	}
+	return node.Parent == nil || slices.Contains(netops.ScenesWith(object.Func.Class.Self().Nodes), node.Scene)
 }

@@ -49,19 +49,42 @@ func (g *Game) SideOf(place Place) Side {
 // OnlyAtStart reports whether a place runs only as its node is made or enters the tree.
 func (g *Game) OnlyAtStart(place Place) bool { return !g.afterStart.Reach(place.Func, place.Site) }
 
-// Arrives reports whether an RPC or a replicated value that comes in can lead to a place.
-func (g *Game) Arrives(place Place) bool {
-	return g.byRPC.Reach(place.Func, place.Site) || g.byArrival.Reach(place.Func, place.Site)
+// FollowsRPC reports whether the arrival of an RPC can lead to a place.
+func (g *Game) FollowsRPC(place Place) bool { return g.byRPC.Reach(place.Func, place.Site) }
+
+// SideAfterStart is [Game.SideOf] less the ways from a node's start. A helper that every peer calls in `_ready`, and only the server later, is the server's.
+func (g *Game) SideAfterStart(place Place) Side {
+	switch side := g.SideOf(place); {
+	case side == Nobody || g.OnlyAtStart(place):
+		return Nobody
+	case side == ServerOnly || !g.clientsLater.Reach(place.Func, place.Site):
+		return ServerOnly
+	case side == OwnerOnly || !g.bystandersLater.Reach(place.Func, place.Site):
+		return OwnerOnly
+	}
+	return Shared
 }
 
-// bystanderPaths are those that a client can take for a node which is not its own.
-func (g *Game) bystanderPaths() *flow.Paths {
-	forOwner := g.Flow.Guarded(func(fn *resolve.Func, test *flow.Test) bool {
-		return g.Runs.TestsOwnPlayer(fn, test) && test.Holds == g.trueForOwner(flow.Source(fn, test.Cond))
-	})
-	return g.CallGraph.Paths(flow.Search{From: api.AnyTrigger, Avoid: flow.Remote, Through: func(fn *resolve.Func, site parser.Node) bool {
-		return g.Runs.PeersAt(fn, site)&role.Client&role.Others != 0 && !forOwner(fn, site)
-	}})
+func (g *Game) prepareSides() {
+	client := func(fn *resolve.Func, site parser.Node) bool { return g.Runs.PeersAt(fn, site)&role.Client != 0 }
+	bystander := func(fn *resolve.Func, site parser.Node) bool {
+		return g.Runs.PeersAt(fn, site)&role.Client&role.Others != 0 && !g.forOwner(fn, site)
+	}
+	// A start that waits may go on for ever.
+	later := func(edge *flow.Edge) bool {
+		return edge.Trigger&(api.Start|api.SpawnFunction) == 0 || edge.To.Func != nil && len(edge.To.Func.Awaits) > 0
+	}
+	g.forOwner = g.Flow.Guarded(g.passedByOwner)
+	g.bystanders = g.CallGraph.Paths(flow.Search{From: api.AnyTrigger, Avoid: flow.Remote, Through: bystander})
+	g.bystandersLater = g.CallGraph.Paths(flow.Search{From: api.AnyTrigger, Starts: later, Avoid: flow.Remote, Through: bystander})
+	g.clientsLater = g.CallGraph.Paths(flow.Search{From: api.AnyTrigger, Starts: later, Avoid: flow.Remote, Through: client})
+}
+
+// BehindOwnerTest reports whether a place's own function lets only the owner of some node through to it.
+func (g *Game) BehindOwnerTest(place Place) bool { return g.forOwner(place.Func, place.Site) }
+
+func (g *Game) passedByOwner(fn *resolve.Func, test *flow.Test) bool {
+	return g.Runs.TestsOwnPlayer(fn, test) && test.Holds == g.trueForOwner(flow.Source(fn, test.Cond))
 }
 
 // trueForOwner says which way round a test for the peer's own player is written.

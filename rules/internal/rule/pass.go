@@ -20,6 +20,7 @@ const (
 	TopicSpawners      = "Spawners and node names"
 	TopicConnection    = "Connection"
 	TopicSynchronizers = "Synchronizers"
+	TopicState         = "State that does not arrive"
 	TopicAuthority     = "Authority"
 	TopicProject       = "Project and export"
 	TopicRun           = "About the run itself"
