@@ -69,7 +69,7 @@ func checkLeaverNotRemoved(p *pass) {
 		}),
 	}
 	l.checkRosters()
-	l.checkPlayers(p.Flow.Below(0, handlers...))
+	l.checkPlayers()
 }
 
 func (l *leaving) checkRosters() {
@@ -200,12 +200,7 @@ func (l *leaving) handlerIn(class *resolve.Class) *resolve.Func {
 	return l.handler
 }
 
-// checkPlayers is given the code that surely runs when a peer leaves, which settles most games at once.
-func (l *leaving) checkPlayers(handling []*resolve.Func) {
-	mayFreeAny := func(call *resolve.Call) bool { node := l.freedBy(call); return node != nil && node.Partial }
-	if slices.ContainsFunc(handling, func(fn *resolve.Func) bool { return slices.ContainsFunc(fn.Calls, mayFreeAny) }) {
-		return
-	}
+func (l *leaving) checkPlayers() {
 	onJoin := l.CallGraph.Paths(flow.Search{From: api.Join, Avoid: flow.Unsure})
 	for _, scene := range l.Scenes {
 		if l.Runs.PerPlayer(scene) == nil {
