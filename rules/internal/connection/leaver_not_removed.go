@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"gdnetlint/internal/api"
+	"gdnetlint/internal/export"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
@@ -43,7 +45,7 @@ func on_left(id: int) -> void:
 			"A side table, such as a tally of one round, is a note, and only if its entries are counted. A list is taken for one if the leaver is erased from another, " +
 			"or the game empties it within a session.",
 		Quiet: "Nothing goes through the entries or counts them; the handler marks the entry, as for reconnecting, or ends the match; " +
-			"a timer or a frame removes entries; nothing handles `peer_disconnected`, which is for `missing-disconnect-handler`.",
+			"a timer or a frame removes entries; only an addon handles `peer_disconnected`, or nothing does, which is for `missing-disconnect-handler`.",
 		Example: rule.Example{Bad: lobby, Good: lobby + "\tplayers.erase(id)\n"},
 	}, checkLeaverNotRemoved, model.Ops, model.Runs, model.Taint)
 }
@@ -54,10 +56,13 @@ type leaving struct {
 	handler *resolve.Func
 	// onLeave leads from the signal, and upkeep also from whatever else may notice that a peer has gone.
 	onLeave, upkeep *flow.Paths
+	ends            lazy.Value[bool]
 }
 
 func checkLeaverNotRemoved(p *pass) {
-	handlers := lists.Filter(p.Ops.HandlersOf("peer_disconnected"), func(fn *resolve.Func) bool { return !flow.IsTestOrEditorCode(fn) })
+	handlers := lists.Filter(p.Ops.HandlersOf("peer_disconnected"), func(fn *resolve.Func) bool {
+		return !flow.IsTestOrEditorCode(fn) && !export.InAddon(fn.Class.Script)
+	})
 	if len(handlers) == 0 || p.Ops.CSharpMentions("peer_disconnected") {
 		return
 	}
@@ -82,7 +87,7 @@ func (l *leaving) checkRosters() {
 		seen[roster] = true
 		reads := l.Taint.Mentioning(roster)
 		listing := slices.IndexFunc(reads, goesThrough)
-		if listing < 0 || slices.ContainsFunc(reads, l.tendsEntry) || l.rebuilt(roster) || l.erasesFromUnknown() || l.endsMatch() {
+		if listing < 0 || slices.ContainsFunc(reads, l.tendsEntry) || l.rebuilt(roster) || l.erasesFromUnknown() || l.ends.Get(l.endsMatch) {
 			continue
 		}
 		// A leftover in a side table does harm only where it is counted.
@@ -186,8 +191,16 @@ func (l *leaving) isTally(reads []resolve.Expr) bool {
 // endsMatch reports whether a peer's leaving can end the match for the rest.
 func (l *leaving) endsMatch() bool {
 	ends := slices.Concat(l.API.Calls(l.Program, api.ChangesScene, api.ReloadsScene, api.UnloadsScene), l.Calls("quit"), l.Ops.Closes())
-	return slices.ContainsFunc(ends, func(call *resolve.Call) bool { return l.onLeave.Enter(call.Func) }) ||
-		slices.ContainsFunc(l.Ops.PeerAssignments(), func(write *resolve.Write) bool { return l.onLeave.Enter(write.Func) })
+	paths := l.CallGraph.Paths(flow.Search{From: api.Leave, Through: l.Flow.Unguarded(testsForServerID)})
+	return slices.ContainsFunc(ends, func(call *resolve.Call) bool { return paths.Reach(call.Func, call.Syntax) }) ||
+		slices.ContainsFunc(l.Ops.PeerAssignments(), func(write *resolve.Write) bool { return paths.Reach(write.Func, write.Syntax) })
+}
+
+// testsForServerID reads `if id == 1`, under which it is the server that has left.
+func testsForServerID(fn *resolve.Func, test *flow.Test) bool {
+	comparison, ok := test.Cond.(*parser.Binary)
+	return ok && (comparison.Op == "==" && test.Holds || comparison.Op == "!=" && !test.Holds) &&
+		fn.LocalIn(comparison.X) != nil && fn.Eval(comparison.Y).Const == int64(1)
 }
 
 // handlerIn returns a class's own handler of leaving, or else the game's first.
@@ -207,15 +220,31 @@ func (l *leaving) checkPlayers() {
 			continue
 		}
 		makers := l.makersOf(scene)
-		made := slices.IndexFunc(makers, func(call *resolve.Call) bool { return onJoin.Reach(call.Func, call.Syntax) })
-		if made < 0 || l.mayFree(scene.Root()) || l.endsMatch() {
+		made := slices.IndexFunc(makers, func(call *resolve.Call) bool {
+			return l.Ops.AuthorityFromName(scene) != nil || onJoin.Reach(call.Func, call.Syntax)
+		})
+		if made < 0 || l.mayFree(scene.Root()) || l.ends.Get(l.endsMatch) {
 			continue
 		}
 		l.Report(l.handlerIn(makers[made].Func.Class).At(), "the `%s` of a peer that leaves is never freed, so it stays in the game", scene.Res).
-			Related(makers[made].At(), "one is made here for each peer that connects").
+			Related(makers[made].At(), "one is made here for each peer").
 			Help("free the peer's node when it leaves")
 		return
 	}
+}
+
+// picksByID reports whether a function may be told a peer's id, or asks who is still there.
+func picksByID(fn *resolve.Func) bool {
+	return slices.ContainsFunc(fn.Params, func(param *resolve.Var) bool {
+		return fn.Name != "_notification" && slices.Contains([]string{"", "int"}, param.Declared().Name)
+	}) || slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool { return call.Name == "get_peers" })
+}
+
+// mayRunOnLeave reports whether a callable of the engine is handed on when a peer leaves, or is connected to a signal that may tell of it.
+func (l *leaving) mayRunOnLeave(callable resolve.Expr) bool {
+	return l.onLeave.Enter(callable.Func) || slices.ContainsFunc(l.CallGraph.Uses(callable), func(edge *flow.Edge) bool {
+		return edge.Kind == flow.Handled || edge.Trigger&(api.Leave|api.Unknown) != 0
+	})
 }
 
 func (l *leaving) makersOf(scene *project.Scene) (calls []*resolve.Call) {
@@ -244,7 +273,9 @@ func (l *leaving) mayFree(player *project.Node) bool {
 	class := l.ClassAt(player)
 	return slices.ContainsFunc(l.API.Calls(l.Program, api.FreesNode, api.RemovesChild), func(call *resolve.Call) bool {
 		node := l.freedBy(call)
-		return (node.Partial || node.Holds(player)) && (l.onLeave.Enter(call.Func) || !node.Self && l.upkeep.Enter(call.Func) && len(call.Func.Params) > 0)
-	}) || len(l.References("queue_free")) > 0 || class != nil && slices.ContainsFunc(class.Methods, l.onLeave.Enter) ||
+		// Whatever is no control may be the level that holds the players.
+		return (node.Holds(player) || !node.Is("Control")) && l.onLeave.Enter(call.Func) ||
+			(node.Partial || node.Holds(player)) && !node.Self && picksByID(call.Func) && l.upkeep.Enter(call.Func)
+	}) || slices.ContainsFunc(l.References("queue_free"), l.mayRunOnLeave) || class != nil && slices.ContainsFunc(class.Methods, l.onLeave.Enter) ||
 		slices.ContainsFunc(l.Ops.AuthorityCalls(), func(handover *netops.SetAuthority) bool { return handover.ToServer && l.onLeave.Enter(handover.Func) })
 }
