@@ -76,7 +76,7 @@ func newRootCommand() *cobra.Command {
 	root.SetVersionTemplate("gdnetlint {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newCheckCommand(), newPlayCommand(), newMapCommand(), newRulesCommand(), newExplainCommand(), newInitCommand(), newLSPCommand(), newCompatCommand())
+	root.AddCommand(newCheckCommand(), newPlayCommand(), newMapCommand(), newWhoCommand(), newRulesCommand(), newExplainCommand(), newInitCommand(), newLSPCommand(), newCompatCommand())
 	addCompletions(root)
 	return root
 }

@@ -28,5 +28,5 @@ func writeGitLab(w io.Writer, r *Report) error {
 			Location: gitlabLocation{r.repositoryPath(e.At.File.Path), gitlabLines{e.At.Line()}},
 		})
 	}
-	return encodeASCII(w, issues)
+	return EncodeASCII(w, issues)
 }

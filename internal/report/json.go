@@ -121,7 +121,7 @@ func writeJSON(w io.Writer, r *Report) error {
 			Fingerprint: f.fingerprint, Fix: r.jsonFix(f.Fix), Unused: jsonUnusedOf(f.Unused),
 		})
 	}
-	return encodeASCII(w, document)
+	return EncodeASCII(w, document)
 }
 
 func jsonUnusedOf(unused *finding.Unused) *jsonUnused {
@@ -149,8 +149,8 @@ func (r *Report) jsonLocation(at project.Location) jsonLocation {
 	return location
 }
 
-// encodeASCII writes JSON that survives any console's code page and cannot steer a terminal or a CI runner.
-func encodeASCII(w io.Writer, document any) error {
+// EncodeASCII writes JSON that survives any console's code page and cannot steer a terminal or a CI runner.
+func EncodeASCII(w io.Writer, document any) error {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

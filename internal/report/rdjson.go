@@ -69,7 +69,7 @@ func writeRDJSON(w io.Writer, r *Report) error {
 		}
 		document.Diagnostics = append(document.Diagnostics, diagnostic)
 	}
-	return encodeASCII(w, document)
+	return EncodeASCII(w, document)
 }
 
 // rdSuggestions joins a fix's edits into one suggestion, so that a reviewer cannot accept half of it.

@@ -35,7 +35,7 @@ func writeSARIF(w io.Writer, r *Report) error {
 	for _, e := range entries[:min(len(entries), sarifResultLimit)] {
 		run.Results = append(run.Results, r.sarifResult(e))
 	}
-	return encodeASCII(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
+	return EncodeASCII(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
 }
 
 // sarifInvocations gives each gap as a notification. The tool has still run to its end.

@@ -59,6 +59,12 @@ func (g *Game) ReachAt(fn *resolve.Func, node parser.Node) Reach { return g.reac
 // ReachOfSend returns who makes a send. For `button.pressed.connect(begin.rpc)`, that is whoever presses the button.
 func (g *Game) ReachOfSend(send *netops.Send) Reach { return g.reacher().ofSend(send) }
 
+// ReachAlong returns who takes an edge, as seen from the node that its target runs on.
+func (g *Game) ReachAlong(edge *flow.Edge) Reach { return g.reacher().along(edge) }
+
+// Kinds returns the kinds of peer that there are in the network of a class's nodes.
+func (g *Game) Kinds(class *resolve.Class) Reach { return g.kindsAt(class) }
+
 // SurelyAt reports whether one of the peers is known to get to a place. It asks the cheap questions first.
 func (g *Game) SurelyAt(fn *resolve.Func, node parser.Node, peers role.Set) bool {
 	peers &= g.kindsAt(fn.Class).Sure

@@ -10,6 +10,9 @@ import (
 	"gdnetlint/internal/tree"
 )
 
+// Residents returns the peers that are known to have nodes of a class.
+func (g *Game) Residents(class *resolve.Class) role.Set { return g.reacher().residents(class).Sure }
+
 // residents returns the peers that have nodes of a class.
 func (r reacher) residents(class *resolve.Class) Reach {
 	if !r.sure {

@@ -35,7 +35,7 @@ func (r reacher) callback(fn *resolve.Func, trigger api.Trigger) Reach {
 	if reach.Sure == 0 {
 		return reach
 	}
-	return reach.sureOnlyOf(role.Anyone &^ g.mayBeStopped(fn))
+	return reach.sureOnlyOf(role.Anyone &^ g.MayBeStopped(fn))
 }
 
 // switchesOf returns the calls such as `set_process(false)` that can concern a callback.
@@ -95,8 +95,8 @@ func (g *Game) passingAlong(path flow.Path) role.Set {
 	return peers
 }
 
-// mayBeStopped returns the peers on which code may keep a callback from running.
-func (g *Game) mayBeStopped(callback *resolve.Func) (stopped role.Set) {
+// MayBeStopped returns the peers on which code may keep a callback from running.
+func (g *Game) MayBeStopped(callback *resolve.Func) (stopped role.Set) {
 	class := callback.Class
 	// Only its subclasses run it, through a `super` that they may guard.
 	abstract := len(class.Nodes()) == 0 && slices.ContainsFunc(class.Subclasses, func(sub *resolve.Class) bool { return sub.Method(callback.Name) != callback })
@@ -135,7 +135,7 @@ func (g *Game) mayBeStopped(callback *resolve.Func) (stopped role.Set) {
 
 // EverStopped reports whether, on any peer and at any time, code or a scene may keep a node from a callback, or free the node.
 func (g *Game) EverStopped(callback *resolve.Func, node *project.Node) bool {
-	if len(g.switchesOf(callback)) > 0 || g.mayBeStopped(callback) != 0 {
+	if len(g.switchesOf(callback)) > 0 || g.MayBeStopped(callback) != 0 {
 		return true
 	}
 	frees := g.API.Calls(g.Program, api.FreesNode)
