@@ -71,5 +71,46 @@ await_rules(client, { note })
 vim.fn.writefile({ 'spawn_path = NodePath("..")' }, 'client/arena.tscn', 'a')
 await_rules('client/arena.tscn', {})
 
+-- Hints say who runs each function. The client's `greet` has none, since nothing sends it.
+local function await_hints(buffer, labels)
+  await('the hints ' .. vim.inspect(labels), function()
+    local shown = {}
+    for _, hint in ipairs(vim.lsp.inlay_hint.get({ bufnr = buffer })) do
+      local at = hint.inlay_hint.position
+      local header = vim.api.nvim_buf_get_lines(buffer, at.line, at.line + 1, true)[1]
+      assert(at.character == #header, 'a hint stands inside ' .. header)
+      shown[header:match('^func ([%w_]+)')] = hint.inlay_hint.label
+    end
+    return shown._ready == labels._ready and shown.greet == labels.greet
+  end)
+end
+
+local function await_hover(pattern, text)
+  vim.fn.cursor(1, 1)
+  vim.fn.search(pattern)
+  vim.lsp.buf.hover()
+  await('a hover with ' .. text, function()
+    local window = vim.b.lsp_floating_preview
+    if not (window and vim.api.nvim_win_is_valid(window)) then
+      return false
+    end
+    local shown = table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), '\n')
+    assert(shown:find(text, 1, true), 'the hover reads ' .. shown)
+    vim.api.nvim_win_close(window, true)
+    return true
+  end)
+end
+
+local client_buffer = vim.api.nvim_get_current_buf()
+await_hints(client_buffer, { _ready = 'clients' })
+await_hover([[^func \zs_ready]], 'Godot calls `_ready`')
+await_hover([[^func \zsgreet]], 'Nothing in sight runs `greet`')
+
+-- An unsaved send in the server gives the client's function a hint, in a buffer that has not changed.
+vim.cmd.split(server)
+vim.api.nvim_buf_set_lines(0, -1, -1, true, { 'var greeted := 0', 'func _process(_delta: float) -> void:', '\tgreeted += 1', '\tgreet.rpc()' })
+await_hints(client_buffer, { _ready = 'clients', greet = 'clients' })
+await_hover([[\t\zsgreeted]], '`greeted` is written by: server')
+
 assert(#vim.lsp.get_clients() == 1, 'both projects must share one server')
 print('all steps passed')

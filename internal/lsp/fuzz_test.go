@@ -34,6 +34,7 @@ func FuzzInput(f *testing.F) {
 	const script = `"textDocument":{"uri":"ROOT/a.gd","version":2}`
 	for i, messages := range []string{
 		`{"id":1,"method":"textDocument/hover","params":{` + script + `,"position":{"line":8,"character":7}}}`,
+		`{"id":1,"method":"textDocument/inlayHint","params":{` + script + `,"range":{"start":{"line":0,"character":0},"end":{"line":99,"character":0}}}}`,
 		`{"method":"textDocument/didChange","params":{` + script + `,"contentChanges":[{"range":{"start":{"line":3,"character":9},"end":{"line":4,"character":1}},"text":"a):\r\n\t"}]}}`,
 		`{"method":"textDocument/didChange","params":{` + script + `,"contentChanges":[{"text":"\ufefffunc ("}]}}`,
 		`{"method":"textDocument/didSave"}` + "\n" + `{"method":"textDocument/didClose","params":{` + script + `}}`,

@@ -28,6 +28,21 @@ func (m markup) strong(word string) string {
 	return "**" + word + "**"
 }
 
+// sentence shows text in which the user's own stands between backticks. No part of it is read as Markdown.
+func (m markup) sentence(text string) string {
+	parts := strings.Split(text, "`")
+	for i, part := range parts {
+		if i%2 == 1 {
+			parts[i] = m.code(part)
+		} else if m == markdown {
+			parts[i] = escapeMarkdown.Replace(part)
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+var escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "&", `\&`, "~", `\~`, "\n", " ", "\r", " ")
+
 // code keeps a user's text on one line, and from being read as Markdown.
 func (m markup) code(text string) string {
 	text = strings.Join(strings.Fields(text), " ")

@@ -3,7 +3,8 @@ package lsp
 // The parts of LSP 3.17 that the server uses.
 
 const (
-	codeNotInitialized = -32002
+	codeNotInitialized  = -32002
+	codeContentModified = -32801
 
 	syncIncremental = 2
 	fileChanged     = 2
@@ -56,6 +57,7 @@ type capabilities struct {
 	}
 	Workspace struct {
 		WorkspaceEdit         struct{ DocumentChanges bool }
+		InlayHint             struct{ RefreshSupport bool }
 		DidChangeWatchedFiles struct{ DynamicRegistration, RelativePatternSupport bool }
 	}
 	TextDocument struct {
@@ -75,6 +77,13 @@ type documentParams struct {
 	Position       position
 	Range          span
 	Context        struct{ Only []string }
+}
+
+type inlayHint struct {
+	Position    position `json:"position"`
+	Label       string   `json:"label"`
+	Tooltip     string   `json:"tooltip"`
+	PaddingLeft bool     `json:"paddingLeft"`
 }
 
 type contentChange struct {

@@ -1,4 +1,4 @@
-// Package lsp is the language server: diagnostics, code actions and hover, from unsaved buffers.
+// Package lsp is the language server: diagnostics, code actions, hover and inlay hints, from unsaved buffers.
 package lsp
 
 import (
@@ -47,6 +47,8 @@ type server struct {
 	toldGaps map[string]string
 	// gapsDue is set by a change to the files or the folders. Typing does not set it, so it brings no message.
 	gapsDue bool
+	// hintsShown is set while the client has hints that follow from the present analysis, and hintsStale once that has changed.
+	hintsShown, hintsStale bool
 }
 
 // Serve answers one client until it sends exit or closes the input. Exit without shutdown is an error.
@@ -104,6 +106,7 @@ func (s *server) catchUp() {
 	}
 	if s.unpublished && len(s.inbox) == 0 {
 		s.publish()
+		s.refreshHints()
 	}
 }
 
@@ -169,6 +172,8 @@ func (s *server) dispatch(request *jsonrpc2.Request) (result any, err error) {
 		return call(request, s.codeActions)
 	case "textDocument/hover":
 		return call(request, s.hover)
+	case "textDocument/inlayHint":
+		return call(request, s.inlayHints)
 	default:
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "the server has no method " + request.Method}
 	}
@@ -214,6 +219,7 @@ func (s *server) initialize(params initializeParams) (object, error) {
 			"textDocumentSync":   object{"openClose": true, "change": syncIncremental, "save": true},
 			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindAnyFixAll, kindFixAll}},
 			"hoverProvider":      true,
+			"inlayHintProvider":  true,
 			"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},
 	}, nil
@@ -245,6 +251,11 @@ func (s *server) hover(params documentParams) (object, error) {
 	}
 	format := chooseMarkup(s.client.TextDocument.Hover.ContentFormat)
 	description, at, ok := hoverAt(owner.games, owner.name(path), offset, format)
+	if runners, place, found := describeRunners(owner, owner.name(path), offset, format); found && ok {
+		description = runners + "\n" + description
+	} else if found {
+		description, at, ok = runners, place, true
+	}
 	if !ok {
 		return nil, nil
 	}

@@ -17,6 +17,7 @@ import (
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/overlay"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/who"
 	"gdnetlint/rules"
 )
 
@@ -40,7 +41,9 @@ type target struct {
 
 	findings []finding.Finding
 	games    []*model.Game
-	gaps     []finding.Gap
+	// answers holds who runs what, for the games of which the client has asked that.
+	answers map[*model.Game]*who.Game
+	gaps    []finding.Gap
 	// failed is set if the check did not finish, so that gaps may be incomplete.
 	failed bool
 }
@@ -86,6 +89,7 @@ func (t *target) update(documents map[string]*document) []string {
 	}
 	result := t.check(t.withBuffers(documents))
 	t.findings, t.games, t.configured, t.analysed = result.Findings, result.Games, true, true
+	t.answers = map[*model.Game]*who.Game{}
 	t.gaps, t.failed = result.Gaps, len(result.Failures) > 0
 	var lasting, fresh []string
 	for _, err := range append(result.Failures, t.settingsErr) {

@@ -152,6 +152,7 @@ func (s *server) analyse() {
 			t.openBeside(s.folders)
 			s.targets[path] = t
 		}
+		s.hintsStale = s.hintsStale || s.hintsShown && !t.analysed
 		for _, trouble := range t.update(s.documents) {
 			s.showError(trouble)
 		}

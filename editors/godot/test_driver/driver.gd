@@ -38,6 +38,7 @@ func _ready() -> void:
 
 func _work() -> void:
 	await _browse()
+	await _ask_who()
 	await _offer_unsafe_fix()
 	await _fix()
 	await _add_awkward_files()
@@ -60,6 +61,23 @@ func _browse() -> void:
 	_press("Explain")
 	await _until(func() -> bool: return "WHAT GOES WRONG" in _details.get_parsed_text())
 	_saw("explained", "WHAT GOES WRONG" in _details.get_parsed_text())
+
+
+func _ask_who() -> void:
+	var who: Label = _panel.find_child("Who", true, false) as Label
+	await _until(func() -> bool: return who.visible)
+	_saw("who at the caret", who.text)
+	_saw("who's chain", who.tooltip_text)
+	_code().set_caret_line(_code().search("request_score.rpc_id", 0, 0, 0).y)
+	await _until(func() -> bool: return "refresh_score" in who.text)
+	_saw("who after moving", "refresh_score" in who.text)
+	_code().insert_text("# typed\n", 0, 0)
+	await _until(func() -> bool: return "Save" in who.text)
+	_saw("who while unsaved", who.text)
+	_code().undo()
+	_code().set_caret_line(0)
+	await _until(func() -> bool: return not who.visible)
+	_saw("who outside a function", who.visible)
 
 
 func _offer_unsafe_fix() -> void:

@@ -18,6 +18,7 @@ const MOST_LAG_MSEC: int = 10000
 var _status: Label = Label.new()
 var _gaps: Label = Label.new()
 var _session: Label = Label.new()
+var _who: Label = Label.new()
 var _list: Tree = Tree.new()
 var _details: RichTextLabel = RichTextLabel.new()
 var _fix: Button = Button.new()
@@ -38,6 +39,7 @@ func _init() -> void:
 	add_child(_build_toolbar())
 	add_child(_build_remark(_gaps, "Gaps"))
 	add_child(_build_remark(_session, "Session"))
+	add_child(_build_remark(_who, "Who"))
 	var split: HSplitContainer = HSplitContainer.new()
 	split.size_flags_vertical = SIZE_EXPAND_FILL
 	split.add_child(_build_list())
@@ -54,6 +56,12 @@ func show_gaps(gaps: PackedStringArray) -> void:
 	_gaps.visible = not gaps.is_empty()
 	_gaps.text = "Left out: %s." % "; ".join(gaps) if _gaps.visible else ""
 	_gaps.tooltip_text = "\n".join(gaps)
+
+
+func show_who(summary: String, chain: String) -> void:
+	_who.visible = not summary.is_empty()
+	_who.text = summary
+	_who.tooltip_text = chain
 
 
 func show_playing(playing: bool) -> void:

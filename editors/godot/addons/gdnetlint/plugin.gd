@@ -10,6 +10,7 @@ const FindingsPanel := preload("panel.gd")
 const Fixer := preload("fixer.gd")
 const Navigation := preload("navigation.gd")
 const Play := preload("play.gd")
+const Who := preload("who.gd")
 
 # Saving a scene also saves its scripts; the pause makes that one check.
 const PAUSE_SECONDS: float = 0.2
@@ -19,6 +20,7 @@ var _command: Command
 # A session has a command of its own, so that stopping it leaves a check running.
 var _play_command: Command
 var _pause: Timer
+var _who: Who
 var _binary: Binary = Binary.new()
 var _latest: Check = Check.new()
 var _played: Play = Play.new()
@@ -49,6 +51,12 @@ func _enter_tree() -> void:
 	_panel.say("Checking...")
 	add_control_to_bottom_panel(_panel, "gdnetlint")
 
+	_who = Who.new()
+	_who.audience = _panel
+	_who.binary = _binary
+	_who.answered.connect(_panel.show_who)
+	add_child(_who)
+
 	resource_saved.connect(_request_check.unbind(1))
 	scene_saved.connect(_request_check.unbind(1))
 	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_request_check)
@@ -61,6 +69,8 @@ func _exit_tree() -> void:
 	scene_saved.disconnect(_request_check.unbind(1))
 	EditorInterface.get_resource_filesystem().filesystem_changed.disconnect(_request_check)
 	EditorInterface.get_editor_settings().settings_changed.disconnect(_on_settings_changed)
+	remove_child(_who)
+	_who.queue_free()
 	remove_control_from_bottom_panel(_panel)
 	_panel.queue_free()
 
@@ -89,6 +99,7 @@ func _check() -> void:
 		_checking = false
 	if is_inside_tree():
 		_latest = check
+		_who.forget()
 		_show_findings()
 		_panel.show_gaps(check.gaps)
 		_panel.say(_summary())
