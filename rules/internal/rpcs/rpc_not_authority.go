@@ -3,6 +3,7 @@ package rpcs
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -21,7 +22,8 @@ func rpcNotAuthority() *rule.Rule {
 		Summary: "A peer that is not the node's authority sends an `authority` RPC",
 		Harm: "An RPC without `\"any_peer\"` is accepted only from the node's authority: the server, unless `set_multiplayer_authority` says otherwise. " +
 			"The sender gets no error, each receiver refuses the call, and with `call_local` it runs on the sender alone. " +
-			"Guard the call with `is_multiplayer_authority()`, or make the RPC `\"any_peer\"` and check its sender.",
+			"Guard the call with `is_multiplayer_authority()`. Only if other peers are meant to call it, make the RPC `\"any_peer\"` and check its sender: " +
+			"on a player's node, that would let everyone act in that player's name.",
 		Quiet:       "The sender may own the node; the receiving side's mode is `any_peer`; a test on the way may depend on the role in a manner that gdnetlint cannot read.",
 		GodotPrints: []string{`RPC 'METHOD' is not allowed on node PATH from: ID. Mode is "authority", authority is ID.`},
 		Example: rule.Example{
@@ -80,11 +82,27 @@ func checkRPCNotAuthority(p *pass) {
 		r := p.Report(send.At(), "%s sends %s, which is accepted only from the node's authority", who, send.Label()).
 			Because(p.Runs.Trail(send.Func, send.Syntax, senders)...).
 			Related(rpcs[0].Marked.At(), "this RPC has no `any_peer`").
-			Help("send it only if `is_multiplayer_authority()`, or add `\"any_peer\"` to its `@rpc` and check the sender there")
+			Help("%s", p.cureForSender(send, senders, handover != nil))
 		if handover != nil {
 			r.Related(handover.At(), "the node is given to a peer here")
 		}
 	}
+}
+
+// cureForSender offers `any_peer` only for a request to the server. Anywhere else it would make the wrong sender's call succeed.
+func (p *pass) cureForSender(send *netops.Send, senders role.Set, handedOver bool) string {
+	perPlayer := slices.ContainsFunc(netops.ScenesWith(send.On.Nodes), func(scene *project.Scene) bool { return p.Runs.PerPlayer(scene) != nil })
+	switch {
+	case senders&role.Client == 0:
+		return "move the RPC to a node that the server owns, such as a child that keeps the authority 1"
+	case handedOver:
+		return "send it only where this peer owns the node, for example after `if not is_multiplayer_authority(): return`"
+	case perPlayer && send.On.Self && p.Runs.TriggersOf(send.Func)&(api.Input|api.Tick) != 0:
+		return "give each player the authority over the node that sends this, and send it only if `is_multiplayer_authority()`"
+	case send.ToServer():
+		return "if clients may ask this of the server, add `\"any_peer\"` to its `@rpc` and check the sender there"
+	}
+	return "send it only if `multiplayer.is_server()`; a client that wants it done asks the server, in a request that the server checks"
 }
 
 // unauthorizedSenders returns the peers that are known to make a send without being, for the receiver, the node's authority.

@@ -23,7 +23,9 @@ func spawnStateLost() *rule.Rule {
 		Summary: "A value that the server gives a spawned node is lost on clients",
 		Harm: "The server sends spawn state only for synchronizers that it owns. If a client owns the synchronizer, the value is never sent, and the " +
 			"client's default then replaces it: the player starts at the origin. Set the value in a `spawn_function`, which every peer runs. An " +
-			"`@onready` initializer likewise overwrites a spawn value on clients; use a plain `var`.",
+			"`@onready` initializer likewise overwrites a spawn value on clients; use a plain `var`. " +
+			"`set_multiplayer_authority` also goes to all children, so authority over a whole player takes a synchronizer that is meant for the server's state " +
+			"with it, and none of the server's changes is ever sent. Hand over only the node that the client drives.",
 		Quiet: "A `spawn_function`, an RPC or the node's own start-up sets the value; a synchronizer of the server's carries it; " +
 			"the value is the zero that the node has anyway.",
 		Example: rule.Example{
@@ -68,7 +70,7 @@ func make(id: int) -> Node:
 	return unit
 `,
 		},
-	}, checkSpawnStateLost, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint)
+	}, checkSpawnStateLost, model.Ops, model.Tree, model.Runs, model.Wire, model.Taint, model.State)
 }
 
 func checkSpawnStateLost(p *pass) {
@@ -85,6 +87,7 @@ func checkSpawnStateLost(p *pass) {
 			}
 		}
 	}
+	checkTakenSynchronizers(p, reported)
 }
 
 func checkOnReadySpawnValues(p *pass, scene *project.Scene) {
@@ -135,6 +138,10 @@ func checkFirstValues(p *pass, spawn *netops.Spawn, reported map[project.Locatio
 			}
 			if name, _, _ := strings.Cut(value.Property, ":"); !reported[value.At()] {
 				reported[value.At()] = true
+				if taken := p.takenFromServer(carrier.Sync, handover); taken != nil {
+					taken.report(p, value.siteAt(), reported)
+					return
+				}
 				p.Report(value.siteAt(), "the server sets `%s` on a node whose synchronizer a client owns, so the value is never sent and the client's replaces it", name).
 					Related(value.At(), "it is set here").Related(carrier.At, "`%s` replicates it", carrier.Sync.Label()).
 					Related(handover.At(), "the client gets the authority here").
