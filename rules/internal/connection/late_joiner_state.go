@@ -12,6 +12,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/state"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
@@ -21,9 +22,11 @@ func lateJoinerState() *rule.Rule {
 		Name: "late-joiner-state", Topic: rule.TopicConnection, Severity: finding.Note,
 		Summary: "Lasting state changes only by a broadcast RPC, which a later peer never gets",
 		Harm: "An RPC reaches the peers that are there when it is sent. Someone who joins later sees the first value: a closed door that is open for everyone else. " +
-			"Replicate the variable with a MultiplayerSynchronizer, or send it to each newcomer.",
+			"Nor does a later peer get a node that such an RPC has made. Replicate the variable with a MultiplayerSynchronizer and the node with a " +
+			"MultiplayerSpawner, or send them to each newcomer.",
 		Quiet: "A synchronizer has the variable; the script sends an RPC to single peers, or sends one when a peer joins; the value is sent or changed every frame; " +
 			"a timer, an animation or a tween puts it back; it is worked out anew before each use; the RPC frees the node; " +
+			"leaving an area takes it back; it counts through a list; the node that is made frees itself, or is an effect; " +
 			"the game takes one client, sets `refuse_new_connections`, or starts its matches by changing everyone's scene.",
 		Example: rule.Example{
 			Shared: `-- net.gd --
@@ -71,7 +74,7 @@ func set_open(value: bool) -> void:
 	is_open = value
 `,
 		},
-	}, checkLateJoinerState, model.Ops, model.Pairing, model.Runs)
+	}, checkLateJoinerState, model.Ops, model.Pairing, model.Runs, model.State)
 }
 
 func checkLateJoinerState(p *pass) {
@@ -97,6 +100,7 @@ func checkLateJoinerState(p *pass) {
 			first[class] = found
 		}
 	}
+	p.reportBroadcastNodes(greeters)
 	for _, class := range classes {
 		rpc, write := first[class].rpc, first[class].write
 		p.Report(rpc.Func.At(), "`%s` reaches other peers only by a broadcast of `%s`, so a peer that joins later keeps the first value", write.Name, rpc.Name).
@@ -134,7 +138,13 @@ func (p *pass) recurs(send *netops.Send) bool {
 	undoes := delayed && len(p.Ops.SendsNamed(send.Method)) > 1
 	rpc := p.Ops.Delivery(send)
 	lossy := rpc != nil && rpc.Transfer != "reliable"
-	return undoes || p.Runs.EveryFrame(send.Func, send.Syntax) != nil || lossy && p.Runs.Streams(send) || p.answersEveryFrame(send)
+	return undoes || p.onLeavingArea(send.Func) || p.Runs.EveryFrame(send.Func, send.Syntax) != nil || lossy && p.Runs.Streams(send) || p.answersEveryFrame(send)
+}
+
+func (p *pass) onLeavingArea(fn *resolve.Func) bool {
+	return slices.ContainsFunc(p.CallGraph.Into(fn), func(edge *flow.Edge) bool {
+		return edge.Connection != nil && (edge.Connection.Name == "body_exited" || edge.Connection.Name == "area_exited")
+	})
 }
 
 // answersEveryFrame reports whether a send is the unconditional reply to an RPC that comes on every frame.
@@ -205,7 +215,17 @@ func (l *lastingState) lasts(write *resolve.Write) bool {
 	if member == nil || member.Value().IsObject() {
 		return false
 	}
-	return l.byRPC.Get(member, func() bool { return l.onlyByRPC(member) }) && !l.isScratch(member, write) && !l.endsNode(write)
+	return l.byRPC.Get(member, func() bool { return l.onlyByRPC(member) && !l.isCursor(member) }) && !l.isScratch(member, write) && !l.endsNode(write)
+}
+
+// isCursor reports whether a member counts through a list, as the place in a dialogue does. That is soon over.
+func (p *pass) isCursor(member *resolve.Var) bool {
+	piece := p.State.Member(member)
+	steps := slices.ContainsFunc(piece.Writers(), func(change *state.Change) bool { return !change.Replaces })
+	return steps && slices.ContainsFunc(piece.Readers(), func(read state.Place) bool {
+		index, ok := read.Func.Parent(read.Site).(*parser.Index)
+		return ok && index.Index == read.Site
+	})
 }
 
 // isScratch reports whether a member serves as a local: the write works it out from other state, and comes before every use.
