@@ -128,7 +128,9 @@ func (p *Piece) Suspects() []*Change {
 }
 
 // Doubt returns Unknown if a list or a script that the model cannot read may carry the piece, and otherwise Nothing.
-func (p *Piece) Doubt() Carriage {
+func (p *Piece) Doubt() Carriage { return p.doubted.Get(p.findDoubt) }
+
+func (p *Piece) findDoubt() Carriage {
 	g := p.game
 	all := g.allEntries()
 	for _, name := range p.names() {

@@ -22,9 +22,9 @@ type Piece struct {
 	Node   *project.Node
 	Look   api.Look
 
-	game              *Game
-	accesses          lazy.Value[accesses]
-	straight, carried lazy.Value[Carriage]
+	game                       *Game
+	accesses                   lazy.Value[accesses]
+	straight, carried, doubted lazy.Value[Carriage]
 }
 
 type pieceKey struct {
@@ -109,7 +109,7 @@ func (p *Piece) Name() string {
 // Writers returns the changes of the piece in source order, less a setter's own. [Game.SideOf] and package runs say who makes each.
 func (p *Piece) Writers() []*Change { return p.access().writers }
 
-// Readers returns the places that use the piece's value.
+// Readers returns the places that use a member's value. A look has none: the screen shows it.
 func (p *Piece) Readers() []Place { return p.access().readers }
 
 // Untraced returns the changes that may be of the piece too, since their object is not known.
