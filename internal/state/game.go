@@ -23,6 +23,7 @@ type Game struct {
 	Runs  *runs.Game
 	Taint *taint.Game
 
+	taken   lazy.Map[*netops.Synchronizer, *Taken]
 	pieces  lazy.Map[pieceKey, *Piece]
 	sites   lazy.Value[map[api.Look][]site]
 	looks   lazy.Map[api.Look, *lookChanges]

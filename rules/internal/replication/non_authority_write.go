@@ -28,7 +28,8 @@ func nonAuthorityWrite() *rule.Rule {
 			"overwrites it: the client opens a door that stays shut for everyone else, or the server moves a player who snaps back. " +
 			"Ask the authority to make the change, with an RPC.",
 		Quiet: "An RPC makes the same change on the authority; the authority runs the same code, so that the others only predict or interpolate; " +
-			"the value is set as the node starts, or before it is spawned; it is not known who owns the synchronizer.",
+			"the value is set as the node starts, or before it is spawned; it is not known who owns the synchronizer. " +
+			"If authority over a whole player takes the server's synchronizer with it, `spawn-state-lost` reports that instead.",
 		Example: rule.Example{
 			Shared: playerGame,
 			Bad: ownedPlayer + `
@@ -199,6 +200,10 @@ func (in *intrusions) checkServerWrite(piece *state.Piece, change *state.Change)
 	peers := in.Runs.PeersAt(change.Func, change.Site)
 	if in.State.SideOf(change.Place) != state.ServerOnly || change.On().Self && peers&role.Others == 0 ||
 		in.isOnNewNode(change) || !in.byServer.Reach(change.Func, change.Site) || in.isTold(piece, role.Client) || in.ownerRepeats(piece, change) {
+		return false
+	}
+	// Where the whole synchronizer went to the client by mistake, spawn-state-lost reports that cause once.
+	if in.State.TakenFromServer(piece.Listing().Sync) != nil {
 		return false
 	}
 	in.report(piece, change, "the server changes `%s`, which the owning client replicates").

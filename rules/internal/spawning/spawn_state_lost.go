@@ -138,8 +138,8 @@ func checkFirstValues(p *pass, spawn *netops.Spawn, reported map[project.Locatio
 			}
 			if name, _, _ := strings.Cut(value.Property, ":"); !reported[value.At()] {
 				reported[value.At()] = true
-				if taken := p.takenFromServer(carrier.Sync, handover); taken != nil {
-					taken.report(p, value.siteAt(), reported)
+				if sync := p.takenSynchronizer(carrier.Sync); sync != nil {
+					reportTaken(p, sync, value.siteAt(), reported)
 					return
 				}
 				p.Report(value.siteAt(), "the server sets `%s` on a node whose synchronizer a client owns, so the value is never sent and the client's replaces it", name).
