@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 const maxContainers = 64
 
 // containerPrefix is what `docker compose logs` puts before each line.
-var containerPrefix = regexp.MustCompile(`^([\w.-]+[-_]\d+) +\| ?`)
+var containerPrefix = pattern(`^([\w.-]+[-_]\d+) +\| ?`)
 
 // Read reads a saved console, in UTF-8 or, with a byte order mark, UTF-16.
 // It returns the log of that name, and then one for each container whose lines `docker compose` has mixed in.
@@ -70,7 +69,7 @@ func cutContainer(line string) (container, rest string) {
 	if !strings.Contains(line, " |") {
 		return "", line
 	}
-	parts := containerPrefix.FindStringSubmatch(line)
+	parts := containerPrefix().FindStringSubmatch(line)
 	if parts == nil {
 		return "", line
 	}
@@ -88,7 +87,7 @@ func notText(start []byte) error {
 }
 
 // enginesFunction is how the editor starts a message, which people often copy with it.
-var enginesFunction = regexp.MustCompile(`^(\S+ @ )?\w+(\(\))?: `)
+var enginesFunction = pattern(`^(\S+ @ )?\w+(\(\))?: `)
 
 // Pasted reads a message that was copied from a console, with or without the lines around its text.
 func Pasted(text string) []Message {
@@ -98,7 +97,7 @@ func Pasted(text string) []Message {
 	}
 	if len(log.Messages()) == 0 {
 		log = newSavedLog("")
-		log.Line("ERROR: " + enginesFunction.ReplaceAllString(strings.Join(strings.Fields(text), " "), ""))
+		log.Line("ERROR: " + enginesFunction().ReplaceAllString(strings.Join(strings.Fields(text), " "), ""))
 	}
 	return log.Messages()
 }

@@ -2,7 +2,6 @@
 package console
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -51,14 +50,14 @@ type Message struct {
 func (m Message) Texts() []string { return append([]string{m.Text}, m.Variants...) }
 
 var (
-	networkSource = regexp.MustCompile(`modules[/\\](multiplayer|enet|websocket|webrtc)[/\\]|[/\\](multiplayer_(api|peer)|gdscript_rpc_callable)\.cpp|^(rpcp|_rpc_bind|_rpc_id_bind) `)
-	networkText   = regexp.MustCompile(`^Multiplayer (can only|is already)|^(Signal|Attempt to disconnect) .*(SceneReplicationInterface|SceneCacheInterface|MultiplayerSpawner::|MultiplayerSynchronizer::)` +
+	networkSource = pattern(`modules[/\\](multiplayer|enet|websocket|webrtc)[/\\]|[/\\](multiplayer_(api|peer)|gdscript_rpc_callable)\.cpp|^(rpcp|_rpc_bind|_rpc_id_bind) `)
+	networkText   = pattern(`^Multiplayer (can only|is already)|^(Signal|Attempt to disconnect) .*(SceneReplicationInterface|SceneCacheInterface|MultiplayerSpawner::|MultiplayerSynchronizer::)` +
 		`|^(Signal|In Object of type .* signal) '(network_)?(peer_(dis)?connected|peer_packet|peer_authenticat\w+|connected_to_server|connection_failed|server_disconnected)'`)
 	// failedLookup is what the multiplayer module prints after its own get_node has failed.
-	failedLookup = regexp.MustCompile(`^(Parameter "node" is null|Condition "(node == nullptr|!node)" is true|Failed to get (path from RPC|cached (node|path)))`)
+	failedLookup = pattern(`^(Parameter "node" is null|Condition "(node == nullptr|!node)" is true|Failed to get (path from RPC|cached (node|path)))`)
 	// pathWithPeerID takes a long number for a client's id, which is random and has 31 bits.
-	pathWithPeerID = regexp.MustCompile(`^Node not found: "[^"]*\d{6}`)
-	loadFailure    = regexp.MustCompile(`^(Parse Error|Parser Error|Compile Error|Failed to load script|Failed loading (resource|scene)|Failed to instantiate (an autoload|scene)` +
+	pathWithPeerID = pattern(`^Node not found: "[^"]*\d{6}`)
+	loadFailure    = pattern(`^(Parse Error|Parser Error|Compile Error|Failed to load script|Failed loading (resource|scene)|Failed to instantiate (an autoload|scene)` +
 		`|Failed to create an autoload|Can't autoload|Cannot (load|open) (source code from )?file '[^']*\.(gd|tscn|scn|cs)'|No loader found for resource|Attempt to open script|res://\S+ - Parse Error)`)
 )
 
@@ -66,15 +65,15 @@ var (
 // It cannot tell for a script error, which takes the project to judge.
 func (m Message) Network() bool {
 	if strings.HasPrefix(m.Text, "Node not found: ") {
-		return m.PacketsNode() || slices.ContainsFunc(m.Texts(), pathWithPeerID.MatchString)
+		return m.PacketsNode() || slices.ContainsFunc(m.Texts(), pathWithPeerID().MatchString)
 	}
-	return networkSource.MatchString(m.Where) || networkText.MatchString(m.Text)
+	return networkSource().MatchString(m.Where) || networkText().MatchString(m.Text)
 }
 
 // PacketsNode reports whether the message is a `Node not found` for a path that came in a packet, and not from the game's own get_node.
 func (m Message) PacketsNode() bool {
-	return strings.HasPrefix(m.Text, "Node not found: ") && failedLookup.MatchString(m.Next)
+	return strings.HasPrefix(m.Text, "Node not found: ") && failedLookup().MatchString(m.Next)
 }
 
 // LoadFailure reports whether a script or a scene did not parse, compile or load.
-func (m Message) LoadFailure() bool { return m.Kind != Warning && loadFailure.MatchString(m.Text) }
+func (m Message) LoadFailure() bool { return m.Kind != Warning && loadFailure().MatchString(m.Text) }

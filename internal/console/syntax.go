@@ -1,25 +1,24 @@
 package console
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 )
 
 var (
-	escapeSequence = regexp.MustCompile("\x1b\\[[0-9;?]*[ -/]*[@-~]")
+	escapeSequence = pattern("\x1b\\[[0-9;?]*[ -/]*[@-~]")
 	// editorHeader is the first line of an entry copied from the editor's Errors tab.
-	editorHeader = regexp.MustCompile(`^([EW]) \d+:\d\d:\d\d[:.]\d+\s+(?:(?:\S+:\d+ @ [^:]*|[\w.<>@ ]*?[\w>](?:::\w+)*(?:\(\))?): )?(.*)`)
+	editorHeader = pattern(`^([EW]) \d+:\d\d:\d\d[:.]\d+\s+(?:(?:\S+:\d+ @ [^:]*|[\w.<>@ ]*?[\w>](?:::\w+)*(?:\(\))?): )?(.*)`)
 	// editorPlace is a row below it. The labels are translated, so only their shape counts.
-	editorPlace = regexp.MustCompile(`^(?:<[^>]*>)?\s*([^<>"]+\.\w+(?:::\w+)?):(\d+)(?: @ (.*?)(?:\(\))?)?$`)
+	editorPlace = pattern(`^(?:<[^>]*>)?\s*([^<>"]+\.\w+(?:::\w+)?):(\d+)(?: @ (.*?)(?:\(\))?)?$`)
 	// outputPlace starts the text of an error in the editor's Output panel.
-	outputPlace = regexp.MustCompile(`^(\S+\.(?:cpp|h|gd)):(\d+) - (.*)`)
+	outputPlace = pattern(`^(\S+\.(?:cpp|h|gd)):(\d+) - (.*)`)
 )
 
 // plain drops colours and the line end.
 func plain(line string) string {
 	if strings.Contains(line, "\x1b") {
-		line = escapeSequence.ReplaceAllString(line, "")
+		line = escapeSequence().ReplaceAllString(line, "")
 	}
 	return strings.TrimRight(line, "\r\n")
 }
@@ -27,7 +26,7 @@ func plain(line string) string {
 // header reads the first line of a message. prefixed is set if something, such as a timestamp, stands before it.
 func header(line string) (message Message, prefixed, found bool) {
 	if isEditorHeader(line) {
-		parts := editorHeader.FindStringSubmatch(line)
+		parts := editorHeader().FindStringSubmatch(line)
 		if parts[1] == "W" {
 			return Message{Kind: Warning, Text: parts[2]}, false, true
 		}
@@ -49,7 +48,7 @@ func header(line string) (message Message, prefixed, found bool) {
 		message.Kind = ScriptError
 	}
 	if strings.Contains(message.Text, " - ") {
-		if parts := outputPlace.FindStringSubmatch(message.Text); parts != nil {
+		if parts := outputPlace().FindStringSubmatch(message.Text); parts != nil {
 			message.Text = parts[3]
 			message.setPlace(frameOf("", parts[1], parts[2]))
 		}
@@ -58,7 +57,7 @@ func header(line string) (message Message, prefixed, found bool) {
 }
 
 func isEditorHeader(line string) bool {
-	return (strings.HasPrefix(line, "E ") || strings.HasPrefix(line, "W ")) && editorHeader.MatchString(line)
+	return (strings.HasPrefix(line, "E ") || strings.HasPrefix(line, "W ")) && editorHeader().MatchString(line)
 }
 
 // atLine reads "at: function (file:line)", whatever stands before it.
@@ -98,7 +97,7 @@ func functionAndFile(place string) (Frame, bool) {
 
 // editorLine reads a place in an entry from the editor's Errors tab.
 func editorLine(line string) (Frame, bool) {
-	parts := editorPlace.FindStringSubmatch(line)
+	parts := editorPlace().FindStringSubmatch(line)
 	if parts == nil {
 		return Frame{}, false
 	}

@@ -43,6 +43,9 @@ func (p *pass) reportBroadcastNodes(greeters map[*resolve.Func]bool) {
 }
 
 func (p *pass) broadcastNodes(greeters map[*resolve.Func]bool) (made []broadcastNode) {
+	if !slices.ContainsFunc(p.Ops.RPCs(), func(rpc *netops.RPC) bool { return p.onlyBroadcast(rpc.Func, greeters) }) {
+		return nil
+	}
 	onClients := func(fn *resolve.Func, site parser.Node) bool { return p.Runs.PeersAt(fn, site)&role.Client != 0 }
 	// What an RPC adds in a loop is a snapshot, and not one event.
 	byRPC := p.CallGraph.Paths(flow.Search{From: api.RPC, Avoid: flow.Remote | flow.Unsure, Through: func(fn *resolve.Func, site parser.Node) bool {
