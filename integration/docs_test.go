@@ -69,7 +69,9 @@ func TestReadmeLinksEveryPage(t *testing.T) {
 
 func TestEveryRuleHasItsFileAndFixture(t *testing.T) {
 	for _, rule := range rules.All() {
-		for _, name := range []string{"rules/internal/*/" + strings.ReplaceAll(rule.Name, "-", "_") + ".go", "fixtures/rules/" + rule.Name} {
+		// Go would take a file that ends in _test.go for a test.
+		file := strings.Replace(strings.ReplaceAll(rule.Name, "-", "_")+".go", "_test.go", "_test_rule.go", 1)
+		for _, name := range []string{"rules/internal/*/" + file, "fixtures/rules/" + rule.Name} {
 			found, err := fs.Glob(os.DirFS(sourceRoot), name)
 			must(t, err)
 			if len(found) != 1 {
