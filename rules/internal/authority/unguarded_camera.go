@@ -73,10 +73,18 @@ func checkUnguardedCamera(p *pass) {
 					Help("turn `Current` off in the scene, and call `make_current()` only where this peer owns the player")
 			case p.leftToEngine(camera, switches):
 				report(camera.At(), scene, camera, "is in every player's instance and no code chooses one, so peers look through whoever appeared first").
-					Severity(finding.Note).Help("call its `make_current()` in `_ready` where this peer owns the player")
+					Severity(finding.Note).Because(p.placeToChoose(scene)).Help("call its `make_current()` in `_ready` where this peer owns the player")
 			}
 		}
 	}
+}
+
+// placeToChoose returns the `_ready` of a player's script, or nil. A finding in a scene says nothing of where the line is missing.
+func (p *pass) placeToChoose(scene *project.Scene) *flow.Evidence {
+	if class := p.ClassAt(scene.Root()); class != nil && class.Method("_ready") != nil {
+		return &flow.Evidence{At: class.Method("_ready").At(), Says: "this runs for every player, and leaves the camera alone"}
+	}
+	return nil
 }
 
 // currentReplicated returns the entry of a synchronizer that spreads a camera's `current` to the other peers, or nil.

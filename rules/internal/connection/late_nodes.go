@@ -36,7 +36,7 @@ func (p *pass) reportBroadcastNodes(greeters map[*resolve.Func]bool) {
 			p.Report(send.At(),
 				"clients get `%s` only by a broadcast of `%s`, so a peer that joins later lacks those made before", path.Base(node.scene.Res), node.rpc.Name).
 				Related(node.rpc.At(), "only the peers that are there now run this").Related(node.add.At(), "it is added here").
-				Because(p.Runs.Trail(send.Func, send.Syntax, role.Anyone)...).
+				Because(p.wayToBroadcast(send)...).
 				Help("let a MultiplayerSpawner make it, or send each newcomer the existing ones on `peer_connected`")
 		}
 	}
@@ -124,4 +124,13 @@ func (p *pass) mayFree(fn *resolve.Func) bool {
 	return slices.ContainsFunc(fn.Lambdas, p.mayFree) || slices.ContainsFunc(fn.Calls, func(call *resolve.Call) bool {
 		return p.API.Does(call, api.FreesNode) || slices.ContainsFunc(call.Args, func(arg parser.Expr) bool { return flow.LastName(arg) == "queue_free" })
 	})
+}
+
+// wayToBroadcast prefers the way from a peer's joining, since that handler is where the newcomer would be told of the others.
+func (p *pass) wayToBroadcast(send *netops.Send) []*flow.Evidence {
+	path := p.CallGraph.Paths(flow.Search{From: api.Join, Avoid: flow.Remote | flow.Unsure}).To(send.Func, send.Syntax)
+	if handler := path.Start(); handler != nil {
+		return []*flow.Evidence{{At: handler.At(), Says: "this announces a newcomer to the others, and not them to it"}}
+	}
+	return p.Runs.Trail(send.Func, send.Syntax, role.Anyone)
 }

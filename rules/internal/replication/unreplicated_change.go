@@ -221,13 +221,31 @@ func (u *unsent) reportLooks(misses []miss) {
 	for _, found := range more[1:] {
 		report.Related(found.At(), "`%s` changes here", found.Look)
 	}
-	report.Because(u.Runs.Trail(first.Func, first.Site, role.Anyone)...)
+	if write := u.writeBehind(first); write != nil {
+		report.Related(write.At(), "%s changes `%s` here, and then shows it", runner, first.shows.Name)
+	} else {
+		report.Because(u.Runs.Trail(first.Func, first.Site, role.Anyone)...)
+	}
 	if first.shows == nil {
 		u.pointToSynchronizer(report, first.piece.Node)
 		report.Help("add it to a MultiplayerSynchronizer of %s's, or make the change on every peer from a value that is replicated", runner)
 		return
 	}
 	report.Because(u.State.Member(first.shows).Listing().Evidence).Help("set it in a setter of `%s`, which runs on every peer when the value arrives", first.shows.Name)
+}
+
+// writeBehind returns where a caller changes the replicated value that a helper then shows, or nil. The setup that also calls the helper explains nothing.
+func (u *unsent) writeBehind(found miss) *state.Change {
+	if found.shows == nil {
+		return nil
+	}
+	callers := u.CallGraph.CallSites(found.Func)
+	for _, write := range u.State.Member(found.shows).Writers() {
+		if !u.Runs.OnStart(write.Func) && slices.ContainsFunc(callers, func(edge *flow.Edge) bool { return edge.From == write.Func }) {
+			return write
+		}
+	}
+	return nil
 }
 
 func (u *unsent) pointToSynchronizer(report rule.Report, node *project.Node) {
