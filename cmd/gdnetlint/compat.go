@@ -104,7 +104,7 @@ func (s *session) compare(revision string) (result lint.Result, incomplete bool,
 	}
 	for _, game := range coverage.Games {
 		result.Projects++
-		result.Scripts += len(game.Scripts)
+		result.Scripts += game.ScriptCount()
 		result.Scenes += len(game.Scenes)
 	}
 	s.compared = &report.Compared{Nodes: coverage.Nodes, RPCs: coverage.RPCs}

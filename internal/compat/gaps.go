@@ -30,7 +30,6 @@ func wordings(revision string) []wording {
 		{gapOldProject, "project that is only in " + revision, "projects that are only in " + revision, false, ""},
 		{finding.GapGodot3, "Godot 3 project", "Godot 3 projects", true, ""},
 		{gapSubmodule, "submodule that is not at hand", "submodules that are not at hand", true, "; check out the submodule and fetch its history"},
-		{finding.GapCSharp, "C# script", "C# scripts", true, ""},
 		{finding.GapBinaryScene, "binary scene", "binary scenes", true, "; save as .tscn"},
 		{finding.GapSyntax, "file could not be read in full", "files could not be read in full", true, ""},
 		{finding.GapIgnored, "file is used from an ignored folder", "files are used from ignored folders", true, ""},

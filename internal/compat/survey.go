@@ -46,9 +46,6 @@ func (s *survey) addComparison(c *comparison) {
 		}
 		return changed[res]
 	}
-	for _, res := range slices.Concat(now.CSharp, old.CSharp) {
-		s.addPath(finding.GapCSharp, fileOf(c.now, res), differs(res))
-	}
 	for _, res := range slices.Concat(now.BinaryScenes, old.BinaryScenes) {
 		s.addPath(finding.GapBinaryScene, fileOf(c.now, res), differs(res))
 	}
@@ -103,7 +100,7 @@ func (s *survey) addProjects(v *Coverage) {
 	// A project with nothing on the wire breaks no other, but one must have been compared.
 	matters := func(game *model.Game) bool {
 		unread := game.Unread()
-		return len(v.Games) == 0 || game.Ops.Multiplayer() || len(game.Ops.RPCs())+len(unread.CSharp)+len(unread.BinaryScenes)+len(unread.Broken) > 0
+		return len(v.Games) == 0 || game.Ops.Multiplayer() || len(game.Ops.RPCs())+len(unread.BinaryScenes)+len(unread.Broken) > 0
 	}
 	godot3 := slices.DeleteFunc(s.godot3(), func(root string) bool {
 		return slices.ContainsFunc(v.Games, func(game *model.Game) bool { return game.Root == root }) // The settings ask for Godot 4.

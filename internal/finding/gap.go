@@ -4,7 +4,6 @@ import "strings"
 
 // The kinds of gap. Programs read them, so they never change.
 const (
-	GapCSharp      = "csharp"
 	GapGodot3      = "godot3"
 	GapBinaryScene = "binary-scene"
 	GapDangling    = "dangling-reference"
@@ -20,7 +19,7 @@ const (
 
 // Gap is something that a run left out, so that "no findings" is never taken for more than it is.
 type Gap struct {
-	// Kind is a stable name for programs, such as "csharp".
+	// Kind is a stable name for programs, such as "godot3".
 	Kind  string
 	Count int
 	// Message is a clause with no full stop. It holds the count and, if there is one, the way to include what was left out.

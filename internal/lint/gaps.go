@@ -23,7 +23,7 @@ func (w *Workspace) Gaps() []finding.Gap {
 
 // GapsOf says what was not read of some of the workspace's games.
 func (w *Workspace) GapsOf(games ...*model.Game) []finding.Gap {
-	var old, csharp, binary, ignored, broken []string
+	var old, binary, ignored, broken []string
 	var dangling []project.Reference
 	for _, game := range games {
 		if unported(game) {
@@ -31,7 +31,7 @@ func (w *Workspace) GapsOf(games ...*model.Game) []finding.Gap {
 			continue
 		}
 		unread := game.Unread()
-		csharp, binary = append(csharp, filesAt(game, unread.CSharp)...), append(binary, filesAt(game, unread.BinaryScenes)...)
+		binary = append(binary, filesAt(game, unread.BinaryScenes)...)
 		ignored, dangling = append(ignored, filesAt(game, unread.Ignored)...), append(dangling, unread.Dangling...)
 		for _, problem := range unread.Broken {
 			broken = append(broken, problem.At.File.Path)
@@ -40,7 +40,6 @@ func (w *Workspace) GapsOf(games ...*model.Game) []finding.Gap {
 	slices.Sort(broken)
 	return slices.Concat(
 		w.gap(finding.GapGodot3, old, "Godot 3 project", "Godot 3 projects", " (%s), apart from what to port"),
-		w.gap(finding.GapCSharp, csharp, "C# script", "C# scripts", " (%s)"),
 		w.gap(finding.GapBinaryScene, binary, "binary scene", "binary scenes", " (%s; save as .tscn)"),
 		w.gap(finding.GapSyntax, slices.Compact(broken), "file could not be read in full", "files could not be read in full", " (%s)"),
 		w.gap(finding.GapIgnored, ignored, "file is used from an ignored folder", "files are used from ignored folders", " (%s)"),

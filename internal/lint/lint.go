@@ -83,7 +83,7 @@ func Run(options Options) (result Result) {
 	w.load()
 	result = Result{Projects: len(w.Checked), Godot3: w.godot3}
 	for _, game := range w.Checked {
-		result.Scripts += len(game.Scripts)
+		result.Scripts += game.ScriptCount()
 		result.Scenes += len(game.Scenes)
 	}
 	var hidden []finding.Finding

@@ -80,7 +80,7 @@ func (b *builder) readInPart(g *model.Game) bool {
 
 // mayRunUnread reports whether a function has a syntax error, or makes a call that may lead into C#.
 func mayRunUnread(g *model.Game, fn *resolve.Func) bool {
-	return fn.Syntax != nil && fn.Syntax.Broken || slices.ContainsFunc(fn.Calls, leavesKnownCode) && g.HasCSharp()
+	return fn.Syntax != nil && fn.Syntax.Broken || slices.ContainsFunc(fn.Calls, leavesKnownCode) && false
 }
 
 // leavesKnownCode reports whether a call may be of a method that neither a script nor the engine declares.

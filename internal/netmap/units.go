@@ -226,7 +226,7 @@ func (b *builder) unitWith(g *model.Game, res string) *unit {
 
 func (b *builder) authority(g *model.Game, node *project.Node) Authority {
 	if node == nil {
-		if len(g.Ops.AuthorityCalls()) == 0 && !g.HasCSharp() {
+		if len(g.Ops.AuthorityCalls()) == 0 {
 			return Authority{Owner: "server"}
 		}
 		return Authority{Owner: Unknown}

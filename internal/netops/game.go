@@ -50,7 +50,6 @@ type Game struct {
 	spawning        spawning
 	syncs           lazy.Value[[]*Synchronizer]
 	replicatedNames lazy.Value[map[string]bool]
-	csharpNames     lazy.Map[string, bool]
 }
 
 // New returns a program's operations. They complete its call graph, since RPCs are edges too.

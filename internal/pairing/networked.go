@@ -31,8 +31,7 @@ func (g *Game) UsesRPCs(class *resolve.Class) *flow.Evidence {
 }
 
 func maySend(game *netops.Game, method string) bool {
-	return game.CSharpMentions("rpc") ||
-		slices.ContainsFunc(game.Sends(), func(send *netops.Send) bool { return send.Method == method || send.Method == "" })
+	return slices.ContainsFunc(game.Sends(), func(send *netops.Send) bool { return send.Method == method || send.Method == "" })
 }
 
 // Networked returns an RPC in use, a synchronizer or a spawner in a scene or one that it instances; nil if it has none.

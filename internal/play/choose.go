@@ -64,7 +64,7 @@ func lacking(games []*model.Game, server bool) error {
 	if server {
 		call = "create_server"
 	}
-	if slices.ContainsFunc(games, func(game *model.Game) bool { return game.HasCSharp() }) {
+	if slices.ContainsFunc(games, func(game *model.Game) bool { return game.CSharpFiles > 0 }) {
 		return fmt.Errorf("no GDScript here calls `%s`, and play cannot redirect a peer that C# opens", call)
 	}
 	return fmt.Errorf("no script here or in a project nearby calls `%s`, so there is no session to play", call)

@@ -287,8 +287,11 @@ func (w *walker) add(name string, mode fs.FileMode) {
 
 func isSource(name string) bool {
 	extension := Ext(name)
-	return extension == ".gd" || extension == ".tscn" || extension == ".tres"
+	return extension == ".gd" || extension == ".cs" || extension == ".tscn" || extension == ".tres"
 }
+
+// IsScript reports whether a file is GDScript or C#.
+func IsScript(name string) bool { return endsWith(name, ".gd") || isCSharp(name) }
 
 func isLauncher(name string) bool {
 	switch Ext(name) {

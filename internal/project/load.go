@@ -41,6 +41,7 @@ func (p *Project) Load(parsed func(*Script)) {
 			names = append(names, name)
 		}
 	}
+	var inCSharp []*document
 	for _, file := range parallel.Map(names, func(name string) contents {
 		file := p.contentsOf(name)
 		for _, script := range file.scripts {
@@ -48,7 +49,12 @@ func (p *Project) Load(parsed func(*Script)) {
 		}
 		return file
 	}) {
-		p.add(file)
+		if p.add(file); file.csharp != nil {
+			inCSharp = append(inCSharp, file.document)
+		}
+	}
+	if inCSharp != nil {
+		p.addCSharp(inCSharp, parsed)
 	}
 	p.tres.names = resources
 	if p.cache != nil {

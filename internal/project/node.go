@@ -239,7 +239,7 @@ func (n *Node) Property(key string) (Setting, bool) {
 	return Setting{}, false
 }
 
-// Script returns the node's GDScript, or nil. It is not readable if it is C#, missing or broken.
+// Script returns the node's script, or nil. It is not readable if it is missing or broken.
 func (n *Node) Script() (script *Script, readable bool) {
 	for _, layer := range n.Layers {
 		if layer.scriptSetting == nil {

@@ -20,6 +20,8 @@ type Project struct {
 	Settings *Settings
 	Presets  []*Preset
 	Scripts  []*Script
+	// CSharpFiles counts those that were read.
+	CSharpFiles int
 	// Scenes holds the .tscn files, in order of their paths.
 	Scenes    []*Scene
 	Autoloads []*Autoload
@@ -36,7 +38,8 @@ type Project struct {
 	// edited holds the scripts that have changed since a cached project was loaded.
 	edited map[*Script]bool
 
-	scripts map[string]*Script
+	scripts      map[string]*Script
+	inCSharpFile map[string][]*Script
 	// resources holds the .tscn files.
 	resources   map[string]*Scene
 	tres        tresFiles
@@ -135,9 +138,6 @@ func (p *Project) FilesEnding(extension string) []string {
 		return slices.Clip(found)
 	})
 }
-
-// HasCSharp reports whether the project has C# scripts, which may do anything unseen.
-func (p *Project) HasCSharp() bool { return len(p.FilesEnding(".cs")) > 0 }
 
 // AddLaunchers tells the project of launch scripts that lie beside it, outside any project.
 func (p *Project) AddLaunchers(names []string) { p.launchers = names }

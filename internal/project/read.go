@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"gdnetlint/internal/cssyntax"
 	"gdnetlint/parser"
 	"gdnetlint/tscn"
 )
@@ -37,6 +38,7 @@ type document struct {
 	file        *File
 	problem     *Problem
 	script      *parser.File
+	csharp      *cssyntax.File
 	sections    *tscn.File
 	builtIns    []builtIn
 	namesLinter bool
@@ -63,6 +65,9 @@ func (p *Project) readDocument(name string) *document {
 		doc.fail(0, 0, "this file cannot be read: "+err.Error(), help)
 		return doc
 	}
+	if isCSharp(name) && isGenerated(p.Res(name), text) {
+		return doc
+	}
 	if message, help := notSource(name, text); message != "" {
 		doc.file.Text = ""
 		doc.fail(0, 0, message, help)
@@ -73,6 +78,8 @@ func (p *Project) readDocument(name string) *document {
 		batch := p.batches.Get().(*parser.Batch)
 		doc.parseScript(batch)
 		p.batches.Put(batch)
+	} else if isCSharp(name) {
+		doc.parseCSharp()
 	} else if isParsed(name) && !soundResource(name, text) {
 		doc.parseSections()
 	}
@@ -108,7 +115,7 @@ func readText(fsys fs.FS, name string) (text string, err error) {
 		return "", err
 	}
 	limit := int64(maxSceneBytes)
-	if Ext(name) == ".gd" {
+	if IsScript(name) {
 		limit = maxScriptBytes
 	}
 	if info.Size() > limit {

@@ -26,8 +26,8 @@ func (c *Cache) takeProject(root string, fsys fs.FS) *Project {
 // noteChange reports whether the project can follow a change in one of its files without being loaded anew.
 func (p *Project) noteChange(name string) bool {
 	script := p.scripts[p.Res(name)]
-	if script == nil {
-		return false
+	if script == nil || script.CSharp != nil {
+		return false // What a name means in C# depends on the other files.
 	}
 	if p.edited == nil {
 		p.edited = map[*Script]bool{}

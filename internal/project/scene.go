@@ -199,7 +199,7 @@ func (s *Scene) Reference(value tscn.Value) string {
 // external returns the resolved path of an [ext_resource].
 func (s *Scene) external(section *tscn.Section) string {
 	res := s.project.Resolve(section.Attr("path").Text, s.Res)
-	if uid := section.Attr("uid").Text; uid != "" && tracked(res) && s.project.scripts[res] == nil && !s.project.Exists(res) {
+	if uid := section.Attr("uid").Text; uid != "" && isSource(res) && s.project.scripts[res] == nil && !s.project.Exists(res) {
 		if moved := s.project.resolveUID(uid, allStages); moved != "" {
 			return moved
 		}

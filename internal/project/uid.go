@@ -69,7 +69,9 @@ func (p *Project) resolveAutoload(name, reference string) string {
 		return p.Resolve(reference, "")
 	}
 	plain := func(name string) string { return strings.ReplaceAll(strings.TrimSuffix(name, path.Ext(name)), "_", "") }
-	namesakes := slices.DeleteFunc(slices.Clone(p.Scripts), func(script *Script) bool { return !strings.EqualFold(plain(path.Base(script.Res)), plain(name)) })
+	namesakes := slices.DeleteFunc(slices.Clone(p.Scripts), func(script *Script) bool {
+		return !strings.EqualFold(plain(path.Base(script.Res)), plain(name)) || strings.Contains(script.Res, "::")
+	})
 	if res := p.onlyScriptWith(reference, namesakes); res != "" {
 		return res
 	}
@@ -102,7 +104,7 @@ func (p *Project) nodeScripts() []*Script {
 		for i := 0; i < mostBases && bases[base] != ""; i++ {
 			base = bases[base]
 		}
-		return base != "Object" && engine.IsClass(base) && !engine.Inherits(base, "Node") || script.BuiltIn()
+		return base != "Object" && engine.IsClass(base) && !engine.Inherits(base, "Node") || strings.Contains(script.Res, "::")
 	})
 }
 
@@ -154,15 +156,12 @@ func (p *Project) trustReferences(uids uidTable) {
 				continue
 			}
 			uid, res := section.Attr("uid").Text, section.Attr("path").Text
-			if _, known := uids[uid]; !known && (p.scripts[res] != nil || !tracked(res) || !endsWith(res, ".tscn") && p.Exists(res)) {
+			if _, known := uids[uid]; !known && (p.scripts[res] != nil || !isSource(res) || !endsWith(res, ".tscn") && p.Exists(res)) {
 				uids.add(uid, res)
 			}
 		}
 	}
 }
-
-// tracked reports whether a file's uid can be read, so that it is found again after a move.
-func tracked(res string) bool { return isSource(res) || endsWith(res, ".cs") }
 
 // add records a uid. One that copied files share names nothing for certain.
 func (t uidTable) add(uid, res string) {

@@ -10,8 +10,8 @@ import (
 
 // Unread is what a project holds or refers to that the model does not see.
 type Unread struct {
-	// CSharp and BinaryScenes hold res:// paths.
-	CSharp, BinaryScenes []string
+	// BinaryScenes holds res:// paths.
+	BinaryScenes []string
 	// Ignored holds the res:// paths that are named and exist, but in a folder that Godot does not scan.
 	Ignored []string
 	// Dangling holds the first reference to each script, scene or replication config that is not there.
@@ -32,7 +32,6 @@ type Reference struct {
 // Unread lists what the model does not see of a loaded project. inCode holds the scripts' references to scripts and scenes.
 func (p *Project) Unread(inCode ...Reference) Unread {
 	unread := Unread{
-		CSharp:       slices.DeleteFunc(slices.Clone(p.FilesEnding(".cs")), p.isBuildOutput),
 		BinaryScenes: p.FilesEnding(".scn"),
 		Broken:       p.Problems(),
 	}
@@ -53,11 +52,6 @@ func (p *Project) Unread(inCode ...Reference) Unread {
 		}
 	}
 	return unread
-}
-
-// isBuildOutput reads the file, since a game may keep its own objects in obj/. Godot's scripts are all partial classes.
-func (p *Project) isBuildOutput(res string) bool {
-	return (strings.Contains(res, "/bin/") || strings.Contains(res, "/obj/")) && !strings.Contains(p.ReadText(res), "partial class")
 }
 
 // Refer returns a reference that is written in the file at from.
@@ -119,7 +113,7 @@ func (p *Project) settingReferences() (references []Reference) {
 // autoloadReference returns what an autoload with no script and no scene names.
 func (p *Project) autoloadReference(autoload *Autoload) Reference {
 	written := strings.TrimPrefix(p.Settings.Section("autoload").Get(autoload.Name).Text, "*")
-	if strings.HasPrefix(written, "uid://") && !p.HasCSharp() && len(p.FilesEnding(".scn")) == 0 && p.resolveUID(written, firstStageOnly) == "" {
+	if strings.HasPrefix(written, "uid://") && p.CSharpFiles == 0 && len(p.FilesEnding(".scn")) == 0 && p.resolveUID(written, firstStageOnly) == "" {
 		return Reference{At: autoload.At, Target: written, sought: true}
 	}
 	return p.Refer(autoload.At, written, "")

@@ -20,7 +20,7 @@ type Call struct {
 	Args     []parser.Expr
 	// Deferred is set when the call runs at the end of the frame.
 	Deferred bool
-	// Spread is set when the arguments come in an array, so that Args is empty and says nothing.
+	// Spread is set when the arguments come in an array, so that Args does not tell how many there are.
 	Spread bool
 	// MakesEngineObject is set for the like of Label.new().
 	MakesEngineObject bool
@@ -67,7 +67,7 @@ func (e *evaluator) callees(c *Call) answer {
 		return known
 	}
 	return e.workOut(cell, nil, func() answer {
-		funcs, sure := e.findCallees(c)
+		funcs, sure := c.chooseOverloads(e.findCallees(c))
 		return answer{funcs: slices.Clip(funcs), sure: sure}
 	})
 }

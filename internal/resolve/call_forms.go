@@ -95,6 +95,7 @@ func (index *classIndex) numberSettled(names *symbols) {
 func (c *Call) normalize() {
 	f, syntax := c.Func, c.Syntax
 	*c = f.written(syntax, c.cellIndex)
+	c.Spread = f.Class.IsCSharp() && f.Class.Script.CSharp.Spreads[syntax]
 	calls, deferred := indirect(c.Name)
 	if c.Deferred = deferred; !calls {
 		return

@@ -58,6 +58,11 @@ type enumValue struct {
 	index int
 }
 
+func (x *indexer) newScript(script *project.Script) *Class {
+	x.translated = script.CSharp
+	return x.newClass(script.Syntax.Class, nil)
+}
+
 func (x *indexer) newClass(syntax *parser.Class, outer *Class) *Class {
 	c := &Class{Syntax: syntax, Outer: outer, members: make(map[string]any, len(syntax.Members))}
 	firstMethod, firstVar := x.funcs.Mark(), x.vars.Mark()
@@ -69,7 +74,10 @@ func (x *indexer) newClass(syntax *parser.Class, outer *Class) *Class {
 			fn := x.newFuncs.New(Func{Class: c, Syntax: member, Name: member.Name.Name, Kind: Method})
 			x.funcs.Push(fn)
 			c.MarksRPCs = c.MarksRPCs || member.NetKeyword != nil || hasRPC(member.Annotations)
-			c.declare(fn.Name, fn)
+			// Of C#'s overloads, the first stands for the name, unless another is the RPC.
+			if x.translated == nil || c.members[fn.Name] == nil || hasRPC(member.Annotations) {
+				c.declare(fn.Name, fn)
+			}
 		case *parser.Var:
 			x.vars.Push(x.declareVar(c, member))
 			c.MarksRPCs = c.MarksRPCs || hasRPC(member.Annotations)

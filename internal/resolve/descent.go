@@ -53,6 +53,9 @@ func (d *descent) enter(outer parser.Node) bool {
 
 // Enclosing returns the nodes of the function that hold node, innermost first.
 func (f *Func) Enclosing(node parser.Node) []parser.Node {
+	if f.Class.IsCSharp() {
+		return f.enclosingInTranslation(node)
+	}
 	d := f.Program().descents.Get().(*descent)
 	defer f.Program().descents.Put(d)
 	path := slices.Clone(d.to(f.Syntax, node))
@@ -67,6 +70,12 @@ func (f *Func) Parent(node parser.Node) parser.Node {
 		if i < len(f.reads) && f.reads[i].name == name {
 			return f.reads[i].parent
 		}
+	}
+	if f.Class.IsCSharp() {
+		if parent := f.parents()[node]; parent != nil {
+			return parent
+		}
+		return append(f.enclosingInTranslation(node), nil)[0]
 	}
 	d := f.Program().descents.Get().(*descent)
 	defer f.Program().descents.Put(d)

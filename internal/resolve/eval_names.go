@@ -29,7 +29,7 @@ func (e *evaluator) name(f *Func, name *parser.Ident) *Value {
 	if class := p.globals[name.Name]; class != nil {
 		return class.static()
 	}
-	if autoload := p.autoloads[name.Name]; autoload != nil {
+	if autoload := p.autoloads[name.Name]; autoload != nil && !f.Class.IsCSharp() {
 		return p.NodeValue(autoload.Node)
 	}
 	if value := engineName(name.Name); value != nil {

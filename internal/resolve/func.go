@@ -60,6 +60,7 @@ type Func struct {
 	reads       []read
 	// readsByLocal stands in for reads when there are too many to search, or some in lambdas.
 	readsByLocal lazy.Value[map[*Var][]Expr]
+	parentOf     lazy.Value[map[parser.Node]parser.Node]
 	cellIndex    int32
 }
 

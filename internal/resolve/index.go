@@ -30,7 +30,9 @@ func (x *indexer) index(class *Class) *classIndex {
 		otherNames: listOf(x, class.otherNames, itself),
 	}
 	for _, fn := range index.funcs {
-		fn.cellIndex = class.newCell()
+		if fn.cellIndex = class.newCell(); x.translated != nil {
+			fn.sortBySource()
+		}
 		for _, call := range fn.Calls {
 			if ambiguous(call.Name) {
 				index.ambiguous = append(index.ambiguous, x.namedCalls.Mark())

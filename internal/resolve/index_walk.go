@@ -3,6 +3,7 @@ package resolve
 import (
 	"strings"
 
+	"gdnetlint/internal/csharp"
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/slab"
 	"gdnetlint/parser"
@@ -14,6 +15,9 @@ type indexer struct {
 	// names holds those of the class in hand, which get their numbers together, so as to take the lock once.
 	names   []string
 	numbers []symbol
+
+	// translated is set for a C# class.
+	translated *csharp.Class
 
 	fn *Func
 	// block is the innermost block, and loop the outermost loop, around the statement in hand.
@@ -113,6 +117,7 @@ func (x *indexer) takeCalls(first int) {
 	x.fn.Calls, x.fn.callEnds = x.callLists.Make(len(calls)), x.callEnds.Make(len(calls))
 	for i, syntax := range x.calls[first:] {
 		calls[i], x.fn.Calls[i], x.fn.callEnds[i] = x.fn.written(syntax, x.fn.Class.newCell()), &calls[i], syntax.End
+		calls[i].Spread = x.translated != nil && x.translated.Spreads[syntax]
 	}
 	x.calls = x.calls[:first]
 }

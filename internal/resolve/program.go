@@ -90,10 +90,10 @@ func (p *Program) load(kept map[*parser.Class]*Class) {
 		case class != nil:
 		case kept != nil:
 			// Edited scripts share no memory, or each that lasts would keep the others' old classes alive.
-			class = (&indexer{symbols: p.symbols}).newClass(script.Syntax.Class, nil)
+			class = (&indexer{symbols: p.symbols}).newScript(script)
 		default:
 			x := indexers.Get().(*indexer)
-			class = x.newClass(script.Syntax.Class, nil)
+			class = x.newScript(script)
 			indexers.Put(x)
 		}
 		lock.Lock()
@@ -105,7 +105,10 @@ func (p *Program) load(kept map[*parser.Class]*Class) {
 func (p *Program) addScript(script *project.Script) {
 	class := p.byScript[script]
 	p.adopt(class, script)
-	if name := script.Syntax.Class.Name; name != nil {
+	if script.CSharp != nil {
+		p.globals[script.Res] = class
+	}
+	if name := script.Syntax.Class.Name; name != nil && (script.CSharp == nil || script.CSharp.Global) {
 		if _, taken := p.globals[name.Name]; taken {
 			class = nil // Godot keeps whichever it scans first.
 		}

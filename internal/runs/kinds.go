@@ -70,7 +70,7 @@ func (g *Game) kindsAt(class *resolve.Class) Reach {
 func (g *Game) kindsOf(network *tree.Network) Reach {
 	serves, connects := len(network.Serves) > 0, len(network.Connects) > 0
 	switch {
-	case !serves && !connects, !serves && g.Ops.CSharpMentions("create_server"), !connects && g.Ops.CSharpMentions("create_client"):
+	case !serves && !connects:
 		return unknownReach
 	case !serves:
 		return Reach{May: role.Client, Sure: role.Client}

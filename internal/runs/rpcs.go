@@ -98,7 +98,7 @@ func (g *Game) singlesOutPeers(fn *resolve.Func) bool {
 }
 
 // sendsUnseen reports whether some code may send any RPC.
-func (g *Game) sendsUnseen() bool { return g.Ops.SendsAnyMethod() || g.Ops.CSharpMentions("rpc") }
+func (g *Game) sendsUnseen() bool { return g.Ops.SendsAnyMethod() }
 
 // receivers returns the other peers that a send goes to.
 func receivers(send *netops.Send, senders Reach) (received Reach) {

@@ -57,7 +57,7 @@ func (g *Game) findClientStartup() *startup {
 func (g *Game) startupWith(writes []*resolve.Write) *startup {
 	s := &startup{order: map[*resolve.Class]int{}, scenes: map[*project.Scene]bool{}, writes: writes}
 	s.mayHavePeer = flow.NewBoolSolver(func(vertex flow.Vertex, get func(flow.Vertex) bool) bool { return g.solveMayHavePeer(s, vertex, get) })
-	if len(s.writes) == 0 || len(g.Tree.Networks()) > 1 || g.Ops.CSharpMentions("multiplayer_peer") {
+	if len(s.writes) == 0 || len(g.Tree.Networks()) > 1 {
 		return nil
 	}
 	classes, complete := s.enterAll(g)

@@ -41,7 +41,7 @@ func (g *Game) findOwner(node *project.Node) Owner {
 		return UnknownOwner
 	case handedOn:
 		return PeerOwned
-	case netops.UnderForeignScript(node), !g.IsPermanent(node) && g.Ops.CSharpMentions("set_multiplayer_authority"):
+	case netops.UnderForeignScript(node):
 		return UnknownOwner
 	}
 	return owner

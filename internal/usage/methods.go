@@ -76,7 +76,7 @@ func (g *Game) mayBeSent(method *resolve.Func) bool {
 		return true
 	}
 	for _, partner := range g.Partners() {
-		if partner.HasCSharp() || len(partner.Mentions(method.Name))+len(partner.Calls(method.Name)) > 0 {
+		if len(partner.Mentions(method.Name))+len(partner.Calls(method.Name)) > 0 {
 			return true
 		}
 	}

@@ -200,13 +200,11 @@ func (g *Game) sendsOfTwins(rpc *netops.RPC) (sends []*netops.Send) {
 // sentFromElsewhere reports whether C#, a partner project or another branch of the tree may send an RPC.
 func (g *Game) sentFromElsewhere(rpc *netops.RPC) bool {
 	sends := func(game *model.Game) bool {
-		return len(game.Ops.SendsNamed(rpc.Name)) > 0 || game.Ops.SendsAnyMethod() || game.Ops.CSharpMentions("rpc")
+		return len(game.Ops.SendsNamed(rpc.Name)) > 0 || game.Ops.SendsAnyMethod()
 	}
 	switch game, kinds := g.model, g.kinds(rpc.Func.Class); {
 	case g.onlyDeclares(rpc):
 		return false
-	case game.Ops.CSharpMentions("rpc"):
-		return true
 	case len(game.Tree.Networks()) > 1 && sends(game) && slices.ContainsFunc(g.twinsOf(rpc), func(twin *netops.RPC) bool { return !twin.Stub() }):
 		return true
 	case len(game.Pairing.Links) > 0:

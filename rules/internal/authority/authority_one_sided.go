@@ -78,7 +78,7 @@ func (p *pass) checkSetByOwnerAlone(h *netops.SetAuthority) {
 
 // seesAllHandovers reports whether both sides of the game are read, with every change of authority that they make.
 func (p *pass) seesAllHandovers(h *netops.SetAuthority) bool {
-	return p.Tree.HostsAndJoins() && !p.Ops.CSharpMentions("set_multiplayer_authority") && !p.handedOnUnseen(h.Name)
+	return p.Tree.HostsAndJoins() && !p.handedOnUnseen(h.Name)
 }
 
 // oneSided returns the side, Server or Client, that alone makes a handover, and what suffers from it; nil if nothing is known to.

@@ -193,7 +193,7 @@ func (p *pass) leftToEngine(camera *project.Node, switches []cameraSwitch) bool 
 		}
 		return change.camera.MayBe(camera.Class())
 	})
-	if chosen || p.Ops.CSharpMentions("make_current") || p.Ops.CSharpMentions("current") || len(p.References("make_current")) > 0 {
+	if chosen || len(p.References("make_current")) > 0 {
 		return false
 	}
 	// A level's own camera comes first, and may be the one that is meant.

@@ -73,7 +73,7 @@ func (p *pass) misassigned(endpoint *netops.Endpoint) (early *assignment, misass
 			}
 		}
 	}
-	if holder == nil || holder.Param != nil || endpoint.Transport == "" || peer.Partial || p.Ops.CSharpMentions("multiplayer_peer") && holder.Member {
+	if holder == nil || holder.Param != nil || endpoint.Transport == "" || peer.Partial {
 		return nil, false
 	}
 	assignments := p.assignmentsAround(p.Ops.AssignmentsOf(peer))

@@ -86,7 +86,7 @@ func (p *pass) authCallbacks() []*resolve.Write {
 
 // authCompleters returns the peers that may call complete_auth.
 func (p *pass) authCompleters() role.Set {
-	if p.Ops.CSharpMentions("complete_auth") || slices.ContainsFunc(p.Flow.Connections("peer_authenticating"), func(connection *flow.Connection) bool {
+	if slices.ContainsFunc(p.Flow.Connections("peer_authenticating"), func(connection *flow.Connection) bool {
 		return len(connection.Handlers) == 0 // It may be complete_auth itself.
 	}) {
 		return role.Anyone

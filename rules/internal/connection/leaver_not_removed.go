@@ -63,7 +63,7 @@ func checkLeaverNotRemoved(p *pass) {
 	handlers := lists.Filter(p.Ops.HandlersOf("peer_disconnected"), func(fn *resolve.Func) bool {
 		return !flow.IsTestOrEditorCode(fn) && !export.InAddon(fn.Class.Script)
 	})
-	if len(handlers) == 0 || p.Ops.CSharpMentions("peer_disconnected") {
+	if len(handlers) == 0 {
 		return
 	}
 	l := &leaving{

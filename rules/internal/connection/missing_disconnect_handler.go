@@ -85,7 +85,7 @@ func checkMissingDisconnectHandler(p *pass) {
 
 // watchesStatus reports whether the game asks how the connection stands again and again, or after a wait.
 func (p *pass) watchesStatus() bool {
-	return p.Ops.CSharpMentions("get_connection_status") || slices.ContainsFunc(p.Calls("get_connection_status"), func(call *resolve.Call) bool {
+	return slices.ContainsFunc(p.Calls("get_connection_status"), func(call *resolve.Call) bool {
 		timed := p.Runs.TriggersOf(call.Func)&(api.Timer|api.Delay) != 0 && !p.guardsSend(call.Func)
 		return timed || len(call.Func.Awaits) > 0 || p.Runs.EveryFrame(call.Func, call.Syntax) != nil
 	})
@@ -113,7 +113,7 @@ func (p *pass) heeds(signal string) bool {
 	connected := slices.ContainsFunc(p.Flow.Connections(signal), func(connection *flow.Connection) bool {
 		return connection.On.Class.Signal(signal) == nil || len(p.CallGraph.Edges(flow.Vertex{Hub: connection.Hub})) > 0
 	})
-	return connected || p.Ops.CSharpMentions(signal) || slices.ContainsFunc(p.Mentions(signal), func(mention resolve.Expr) bool {
+	return connected || slices.ContainsFunc(p.Mentions(signal), func(mention resolve.Expr) bool {
 		// It is awaited, or handed to a helper that may connect it: `listen(multiplayer.server_disconnected, quit)`.
 		switch mention.Func.Parent(mention.Syntax).(type) {
 		case *parser.Selector:

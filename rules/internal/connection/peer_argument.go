@@ -75,9 +75,6 @@ func checkPeerArgument(p *pass) {
 func (p *pass) checkPortsMeet() {
 	var servers []*netops.Endpoint
 	for _, game := range p.WithPartners() {
-		if game.Ops.CSharpMentions("create_server") {
-			return
-		}
 		servers = append(servers, lists.Filter(game.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Serves })...)
 	}
 	clients := lists.Filter(p.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return !endpoint.Serves })

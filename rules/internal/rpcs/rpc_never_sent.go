@@ -50,7 +50,7 @@ func _unhandled_input(event: InputEvent) -> void:
 const theServer = "the server"
 
 func checkRPCNeverSent(p *pass) {
-	if len(p.Pairing.Links) > 0 || p.Ops.Serves() != p.Ops.Joins() || p.Ops.CSharpMentions("rpc") {
+	if len(p.Pairing.Links) > 0 || p.Ops.Serves() != p.Ops.Joins() {
 		return
 	}
 	// forAll has the ways that neither a player's own action nor a test for one peer narrows.

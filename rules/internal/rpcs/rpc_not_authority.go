@@ -62,7 +62,7 @@ func checkRPCNotAuthority(p *pass) {
 			// A body that the server has hit has no known script, but only a node with the RPC can take the call.
 			rpcs = p.Wire.PossibleReceivers(send)
 			on = nodesWith(rpcs)
-			sure = p.Runs.Passing(send.Func, send.Syntax)&role.Client == 0 && !p.Ops.CSharpMentions(send.Method)
+			sure = p.Runs.Passing(send.Func, send.Syntax)&role.Client == 0
 		}
 		open := func(rpc *netops.RPC) bool { return rpc.AnyPeer || !rpc.Certain }
 		if !sure || len(rpcs) == 0 || slices.ContainsFunc(rpcs, open) || flow.IsTestOrEditorCode(send.Func) {

@@ -154,7 +154,7 @@ func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 
 // mayBeForeignClass reports whether a native extension or a C# class can bring an old name back.
 func mayBeForeignClass(p *pass, name string) bool {
-	return len(p.FilesEnding(".gdextension")) > 0 || p.Ops.CSharpMentions(name)
+	return len(p.FilesEnding(".gdextension")) > 0
 }
 
 // ported is false for a project that still runs in Godot 3, where the old names work.

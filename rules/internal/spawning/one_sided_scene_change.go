@@ -65,7 +65,7 @@ func begin() -> void:
 }
 
 func checkOneSidedSceneChange(p *pass) {
-	if !p.Tree.HostsAndJoins() || len(p.Pairing.Links) > 0 || p.Ops.CSharpMentions("change_scene_to") {
+	if !p.Tree.HostsAndJoins() || len(p.Pairing.Links) > 0 {
 		return
 	}
 	var byServer []*resolve.Call
