@@ -21,9 +21,9 @@ func TestCorpus(t *testing.T) {
 		}
 		data, err := os.ReadFile(path)
 		plain := strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n")
-		for _, source := range []string{plain, "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n")} {
+		for _, source := range []string{plain, asWindowsSavesIt(plain)} {
 			if errors := Parse(source).Errors; len(errors) > 0 {
-				t.Errorf("%s:%d: %s", path, 1+strings.Count(source[:errors[0].Start], "\n"), errors[0].Message)
+				t.Errorf("%s:%d: %s", path, lineOf(source, errors[0].Start), errors[0].Message)
 				break
 			}
 		}
