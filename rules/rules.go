@@ -25,6 +25,9 @@ type Rule = rule.Rule
 // Example is a small project in two versions.
 type Example = rule.Example
 
+// CSharp says how a rule bears on C#.
+type CSharp = rule.CSharp
+
 // Profiles says in which profiles a rule runs, and how gravely.
 type Profiles = rule.Profiles
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/cssyntax"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
 	"gdnetlint/tscn"
@@ -59,6 +60,8 @@ func syntaxErrors(name, text string) int {
 	switch project.Ext(name) {
 	case ".gd":
 		return len(parser.Parse(text).Errors)
+	case ".cs":
+		return len(cssyntax.Parse(text).Errors)
 	case ".tscn", ".tres":
 		parse = tscn.Parse
 	}

@@ -66,6 +66,8 @@ func language(name string) string {
 	switch path.Ext(name) {
 	case ".gd":
 		return "gdscript"
+	case ".cs":
+		return "csharp"
 	case ".tscn", ".tres", ".godot", ".cfg":
 		return "ini"
 	case ".sh":

@@ -31,7 +31,7 @@ func (r Report) FixSafeIf(safe bool, title string, edits ...Edit) {
 
 // Replace puts GDScript in the place of a node or a span.
 func Replace(script *project.Script, node parser.Node, text string) Edit {
-	if inBrokenMember(script, node.Range()) {
+	if script.CSharp != nil || inBrokenMember(script, node.Range()) {
 		return Edit{}
 	}
 	if script.BuiltIn() {

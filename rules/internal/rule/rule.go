@@ -26,6 +26,8 @@ type Rule struct {
 	Quiet string
 	// Fix says what the rule's fix does and whether it is safe. It is "" if there is none.
 	Fix string
+	// CSharp says how the rule bears on C#. Its zero value is for a rule that is the same in both languages.
+	CSharp CSharp
 	// GodotPrints holds the engine's messages for the mistake. A word in capitals stands for a name or a number.
 	GodotPrints []string
 	// AlsoPrints holds the messages that no proof shows: those of older versions, and of rarer forms of the mistake.
@@ -36,6 +38,16 @@ type Rule struct {
 
 	// Analyzer's result is the rule's findings.
 	Analyzer *analysis.Analyzer
+}
+
+// CSharp says how a rule bears on C#. Its texts are whole sentences, in Markdown.
+type CSharp struct {
+	// Differs says what is different there.
+	Differs string
+	// Never says why the rule does not apply there.
+	Never string
+	// Only is set for a rule that does not apply to GDScript.
+	Only bool
 }
 
 // Needs is what a fault needs in order to do harm. Where the game never does that, the finding is a note.
