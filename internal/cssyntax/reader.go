@@ -94,7 +94,8 @@ func (p *reader) expect(text string) {
 
 // from returns the span from start to the end of the last token read.
 func (p *reader) from(start int) parser.Span {
-	return parser.Span{Start: start, End: max(start, int(p.token(max(p.pos-1, 0)).end))}
+	end := int(p.token(max(p.pos-1, 0)).end)
+	return parser.Span{Start: min(start, end), End: end}
 }
 
 // finish gives a node its span, and stops if it is too far above its leaves.
