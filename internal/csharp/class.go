@@ -88,10 +88,24 @@ func (t *translator) member(decl *cssyntax.Member) {
 	default:
 		t.function = function{}
 		fn := t.body(decl, typ{})
-		fn.Name, fn.Static, fn.Annotations = name, decl.Modifiers.Has(cssyntax.Static), t.annotations(&decl.Head)
+		fn.Name, fn.Static, fn.Annotations = name, decl.Modifiers.Has(cssyntax.Static), t.methodAnnotations(decl)
 		t.add(fn)
 		t.noteFlaw(fn, t.methodFlaw(decl))
 	}
+}
+
+// methodAnnotations includes those on the declaration of a partial method, if that is in the same part of the class.
+func (t *translator) methodAnnotations(decl *cssyntax.Member) []*parser.Annotation {
+	all := t.annotations(&decl.Head)
+	if !decl.Modifiers.Has(cssyntax.Partial) {
+		return all
+	}
+	for _, other := range t.scope.part.Members {
+		if other.Name == decl.Name && other.Body == nil && len(other.Params) == len(decl.Params) {
+			all = append(all, t.annotations(&other.Head)...)
+		}
+	}
+	return all
 }
 
 func (t *translator) variable(decl *cssyntax.Member, name *parser.Ident) {

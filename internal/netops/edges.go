@@ -10,11 +10,15 @@ import (
 
 // RPCEdges returns the ways into a method over the network: the arrival of a call, and each send of it.
 func (g *Game) RPCEdges(fn *resolve.Func) []*flow.Edge {
-	if g.RPCOf(fn) == nil && !g.Configured(fn.Class.Self(), fn.Name) {
+	rpc := g.RPCOf(fn)
+	if rpc == nil && !g.Configured(fn.Class.Self(), fn.Name) {
 		return nil
 	}
 	edges := []*flow.Edge{{Kind: flow.Received, Trigger: api.RPC, At: fn.At(), Sure: true}}
 	for _, send := range g.SendsOf(fn.Class, fn.Name) {
+		if rpc != nil && fn.Class.IsCSharp() && send.Counted && g.Table(fn.Class).ByName[fn.Name].For(send) != rpc {
+			continue // It runs another overload.
+		}
 		sure := send.Call != nil && (send.On.Class != nil || len(g.Methods(fn.Name)) == 1)
 		edges = append(edges, &flow.Edge{Kind: flow.Sent, From: send.Func, Site: send.Syntax, At: send.At(), Call: send.Call, Sure: sure, Same: send.On.Self})
 	}

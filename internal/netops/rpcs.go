@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"gdnetlint/internal/csharp"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
@@ -26,6 +27,9 @@ type RPC struct {
 	Certain bool
 	// Spelling is only for fixes, and for the rules about one language's syntax.
 	Spelling RPCSpelling
+
+	// overloads has the same RPC for each other C# method of its name that the engine can call.
+	overloads []*RPC
 }
 
 // Table is the RPCs of a class. A call travels as an index into Names.
@@ -46,22 +50,49 @@ func (g *Game) findTable(class *resolve.Class) *Table {
 	if !HasRPCs(class) {
 		return table
 	}
-	table.ByName = maps.Clone(g.Table(class.Base).ByName)
+	table.ByName = map[string]*RPC{}
+	maps.Copy(table.ByName, g.Table(class.Base).ByName)
 	for _, fn := range class.Methods {
-		rpc := readRPC(fn)
-		if inherited := table.ByName[fn.Name]; rpc == nil && inherited != nil {
-			override := *inherited
-			override.Func, rpc = fn, &override
-		}
-		if rpc != nil {
-			if table.ByName == nil {
-				table.ByName = map[string]*RPC{}
-			}
-			table.ByName[fn.Name] = rpc
+		rpc, known := readRPC(fn), table.ByName[fn.Name]
+		switch {
+		case class.IsCSharp() && (fn.Syntax.Static || known != nil && known.Marked.Class == class):
+			// The first attribute on an instance method counts for all of that name.
+		case rpc != nil:
+			table.ByName[fn.Name] = rpc.withOverloads(fn)
+		case known != nil && class.IsCSharp() && len(fn.Params) != len(known.Func.Params):
+			table.ByName[fn.Name] = known.withOverloads(fn)
+		case known != nil:
+			table.ByName[fn.Name] = known.running(fn).withOverloads(fn)
 		}
 	}
 	table.Names = slices.Sorted(maps.Keys(table.ByName))
 	return table
+}
+
+// running returns the same configuration for another method.
+func (r *RPC) running(fn *resolve.Func) *RPC {
+	other := *r
+	other.Func, other.overloads = fn, nil
+	return &other
+}
+
+// withOverloads returns a copy that knows the overloads of a method, which the configuration opens too.
+func (r *RPC) withOverloads(of *resolve.Func) *RPC {
+	all := r.running(r.Func)
+	for _, fn := range of.Overloads() {
+		if flaw := fn.Flaw().Kind; fn != r.Func && (flaw == 0 || flaw == csharp.Static || Marked(fn)) {
+			all.overloads = append(all.overloads, r.running(fn))
+		}
+	}
+	return all
+}
+
+// Overloads returns the RPC once for each method that its name can run, itself first. Only C# has more than one.
+func (r *RPC) Overloads() []*RPC { return append([]*RPC{r}, r.overloads...) }
+
+// Marked reports whether a method has an annotation or an attribute of its own that makes it an RPC, or is meant to.
+func Marked(fn *resolve.Func) bool {
+	return fn.Syntax.NetKeyword != nil || resolve.Annotation(fn.Syntax.Annotations, "rpc") != nil
 }
 
 // HasRPCs reports whether a class, which may be nil, declares or inherits an RPC.
@@ -74,7 +105,14 @@ func (g *Game) RPCOf(fn *resolve.Func) *RPC {
 	if fn.Kind != resolve.Method || !HasRPCs(fn.Class) {
 		return nil
 	}
-	return g.Table(fn.Class).ByName[fn.Name]
+	rpc := g.Table(fn.Class).ByName[fn.Name]
+	if rpc == nil || rpc.Func == fn || !fn.Class.IsCSharp() {
+		return rpc
+	}
+	if index := slices.IndexFunc(rpc.overloads, func(overload *RPC) bool { return overload.Func == fn }); index >= 0 {
+		return rpc.overloads[index]
+	}
+	return nil
 }
 
 // RPCs returns every method that is an RPC.
@@ -85,8 +123,10 @@ func (g *Game) findRPCs() []*RPC {
 	for _, class := range lists.Filter(g.Classes, HasRPCs) {
 		table := g.Table(class)
 		for _, name := range table.Names {
-			if rpc := table.ByName[name]; rpc.Func.Class == class {
-				rpcs = append(rpcs, rpc)
+			for _, rpc := range table.ByName[name].Overloads() {
+				if rpc.Func.Class == class {
+					rpcs = append(rpcs, rpc)
+				}
 			}
 		}
 	}

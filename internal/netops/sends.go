@@ -3,6 +3,7 @@ package netops
 import (
 	"slices"
 
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -128,8 +129,8 @@ func (g *Game) SendsOf(class *resolve.Class, method string) []*Send {
 func (g *Game) Declarations(send *Send) (rpcs []*RPC, sure bool) {
 	funcs, sure := g.MethodsOn(send.On, send.Method)
 	for _, fn := range funcs {
-		if rpc := g.RPCOf(fn); rpc != nil {
-			rpcs = append(rpcs, rpc)
+		if rpc := g.Table(fn.Class).ByName[fn.Name]; rpc != nil {
+			rpcs = lists.AppendNew(rpcs, rpc.For(send))
 		}
 	}
 	return rpcs, sure

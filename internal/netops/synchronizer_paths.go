@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/api"
+	"gdnetlint/internal/csharp"
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
@@ -23,6 +24,8 @@ const (
 	NoProperty
 	// NoSubProperties is a path to part of a property, in a Godot that cannot follow one.
 	NoSubProperties
+	// NoAccess is a C# member that the engine cannot read, or cannot write.
+	NoAccess
 )
 
 // Gap is the point at which a path stops naming anything.
@@ -31,6 +34,8 @@ type Gap struct {
 	// Owner names the node or the type that lacks Name, and Known holds what it has instead.
 	Owner, Name string
 	Known       []string
+	// Member is set for NoAccess. Its flaw is the reason.
+	Member *resolve.Var
 }
 
 // BrokenRoot is a root_path in a scene that names no node.
@@ -192,14 +197,15 @@ func (s *Synchronizer) resolveFrom(root *project.Node, property *Replicated) {
 	}
 	s.game.resolveProperty(s.game.NodeValue(found.node), found.node.Label(), property)
 	// The class table lacks the properties that an engine class makes at run time, but scenes store them.
-	if _, stored := found.node.Property(property.Name); stored || found.node.Opaque() {
+	if _, stored := found.node.Property(property.Name); stored && (property.Gap == nil || property.Gap.Kind != NoAccess) || found.node.Opaque() {
 		property.Gap = nil
 	}
 }
 
 // resolveProperty follows a property and its sub-properties from an object.
 func (g *Game) resolveProperty(on *resolve.Value, owner string, property *Replicated) {
-	for i, name := range strings.Split(property.Name, ":") {
+	names := strings.Split(property.Name, ":")
+	for i, name := range names {
 		// An AnimationTree makes such a parameter for each of its state machines.
 		if on.Is("AnimationTree") && strings.HasPrefix(name, "parameters/") && strings.HasSuffix(property.Name, "/playback") {
 			property.Type = resolve.Type{Name: "AnimationNodeStateMachinePlayback"}
@@ -213,6 +219,10 @@ func (g *Game) resolveProperty(on *resolve.Value, owner string, property *Replic
 			return
 		}
 		member := on.Class.Var(name)
+		if member != nil && inaccessible(on, member, i == len(names)-1) {
+			property.Gap = &Gap{Kind: NoAccess, Owner: owner, Name: name, Member: member}
+			return
+		}
 		if i == 0 {
 			property.Var = member
 		}
@@ -229,6 +239,20 @@ func (g *Game) resolveProperty(on *resolve.Value, owner string, property *Replic
 	if !on.IsNull() {
 		property.Type = on.Type
 	}
+}
+
+// inaccessible reports whether the engine cannot read or write a C# member, and finds nothing else by its name.
+func inaccessible(on *resolve.Value, member *resolve.Var, last bool) bool {
+	flaw, fallback := member.Flaw().Kind, "_get"
+	if flaw == csharp.ReadOnly {
+		fallback = "_set"
+	}
+	// A path that goes on into an object or a dictionary changes that in place.
+	inPlace := flaw == csharp.ReadOnly && !last && axesOf(member.Declared().Name) == nil
+	if flaw == 0 || inPlace || !on.Exact || !on.Class.Complete() {
+		return false
+	}
+	return on.Class.Method(fallback) == nil && member.Func.Class.Base.Var(member.Name) == nil && !engine.Has(on.Name, member.Name)
 }
 
 func axesOf(typ string) []string {

@@ -27,8 +27,8 @@ func (g *Game) Receivers(send *netops.Send) (rpcs []*netops.RPC, sure bool) {
 // them, or none. It returns nil when the receiving side is unknown.
 func (g *Game) PossibleReceivers(send *netops.Send) []*netops.RPC {
 	rpcs := g.possibleReceivers(send)
-	if slices.ContainsFunc(rpcs, func(rpc *netops.RPC) bool { return rpc.Func.Syntax.Broken }) {
-		return nil // The syntax error may be in its parameters.
+	if slices.ContainsFunc(rpcs, func(rpc *netops.RPC) bool { return rpc.Func.Syntax.Broken || rpc.Uncallable() }) {
+		return nil // A syntax error may be in its parameters, and no arguments would suit a method that the engine cannot call.
 	}
 	return rpcs
 }
@@ -60,7 +60,7 @@ func (g *Game) receiversOf(send *netops.Send, own *netops.RPC) []*netops.RPC {
 			if sides[0].Table.Class.Derives(class) {
 				met = true
 				if rpc := sides[1].Table.ByName[own.Name]; rpc != nil {
-					rpcs = append(rpcs, rpc)
+					rpcs = append(rpcs, rpc.For(send))
 				}
 			}
 		}

@@ -6,8 +6,9 @@ import (
 )
 
 // hasUnfitPeer reports whether what a send has for a peer id is certainly no int. The engine converts nothing there, not even a float.
+// In C# the compiler sees to it.
 func hasUnfitPeer(send *netops.Send) bool {
-	if send.Peer == nil || send.Doubtful {
+	if send.Peer == nil || send.Doubtful || send.Func.Class.IsCSharp() {
 		return false
 	}
 	peer := send.To().Value()

@@ -66,7 +66,7 @@ func swing() -> void:
 
 func checkRPCAnnotation(p *pass) {
 	for _, class := range p.Classes {
-		if !class.MarksRPCs {
+		if !class.MarksRPCs || class.IsCSharp() {
 			continue
 		}
 		for _, member := range class.Syntax.Members {
@@ -83,6 +83,10 @@ func checkRPCAnnotation(p *pass) {
 			continue
 		}
 		fn := rpc.Func
+		if fn.Class.IsCSharp() {
+			checkRPCChannel(p, rpc) // The compiler checks the rest.
+			continue
+		}
 		later := fn.Syntax.Annotations[slices.Index(fn.Syntax.Annotations, rpc.Spelling.Annotation)+1:]
 		args := readRPCArguments(fn.Class, rpc.Spelling.Annotation)
 		if second := resolve.Annotation(later, "rpc"); second != nil {
@@ -95,7 +99,7 @@ func checkRPCAnnotation(p *pass) {
 				continue
 			}
 			r.Help("write `%s`", args.mended()).FixSafeIf(!args.guessed, "Write "+args.mended(), rule.Replace(fn.Class.Script, rpc.Spelling.Annotation, args.mended()))
-		} else if rpc.Channel != 0 {
+		} else {
 			checkRPCChannel(p, rpc)
 		}
 	}
@@ -108,6 +112,9 @@ func reportStrayRPC(p *pass, class *resolve.Class, annotations []*parser.Annotat
 }
 
 func checkRPCChannel(p *pass, rpc *netops.RPC) {
+	if rpc.Channel == 0 {
+		return
+	}
 	last, limit, known := p.lastChannel()
 	if known && (rpc.Channel < 0 || int64(rpc.Channel) > last) && len(p.Ops.SendsOf(rpc.Func.Class, rpc.Name)) > 0 {
 		p.Report(rpc.ConfigAt, "`%s` uses channel %d, but the connection only has channels 0 to %d", rpc.Name, rpc.Channel, last).

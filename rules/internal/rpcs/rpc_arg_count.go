@@ -3,8 +3,10 @@ package rpcs
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/rules/internal/rule"
@@ -24,6 +26,7 @@ func rpcArgCount() *rule.Rule {
 		},
 		AlsoPrints: []string{
 			"RPC - 'METHOD': Method expected N arguments, but called with COUNT",
+			methodNotFound,
 		},
 		Example: rule.Example{
 			Bad: `-- door.gd --
@@ -69,7 +72,12 @@ func checkRPCArgCount(p *pass) {
 		}
 		r := p.Report(send.At(), "%s is sent with %s, but the receiver takes %s and drops the call", send.Label(), countedArguments(count), arityOf(receivers[0])).
 			Related(receivers[0].Func.At(), "the receiver's declaration")
+		least, most := receivers[0].Func.Arity()
 		switch {
+		case most < 0 && count >= least:
+			r.Help("send the values for `params` as one array, with its type: the engine does not gather them")
+		case least <= count && count < most:
+			r.Help("send every argument: the engine does not know the default values of a C# method")
 		case send.Targeted && !send.Spelling.ByName && takes(receivers, count+1):
 			r.Help("%s is the peer id and no argument: add the missing argument, or the peer id if that is what is missing", rule.Code(send.Func.Text(send.Peer)))
 		case !send.Targeted && count > 0 && takes(receivers, count-1) && send.Args[0].Value().Name == "int":
@@ -101,8 +109,15 @@ func countedArguments(count int) string {
 }
 
 func arityOf(rpc *netops.RPC) string {
-	least, most := rpc.Func.Arity()
+	var counts []int
+	for _, overload := range rpc.Overloads() {
+		counts = lists.AppendNew(counts, len(overload.Func.Params))
+	}
+	least, most := rpc.Arity()
 	switch {
+	case len(counts) > 1:
+		slices.Sort(counts)
+		return strings.ReplaceAll(strings.Trim(fmt.Sprint(counts), "[]"), " ", " or ")
 	case most < 0:
 		return fmt.Sprintf("at least %d", least)
 	case least < most:

@@ -86,7 +86,7 @@ func checkRPCArgType(p *pass) {
 			if losesType {
 				reportLostArrayType(p, send, arg, receivers[0].Func.Params[i])
 			} else {
-				reportArgType(p, send, arg, receivers[0].Func.Params[i])
+				reportArgType(p, send, arg, receivers[0], i)
 			}
 			break
 		}
@@ -99,7 +99,11 @@ func reportLostArrayType(p *pass, send *netops.Send, arg resolve.Expr, param *re
 		Help("make the parameter a plain `Array`, and copy it into a typed one there with `assign()`")
 }
 
-func reportArgType(p *pass, send *netops.Send, arg resolve.Expr, param *resolve.Var) {
+func reportArgType(p *pass, send *netops.Send, arg resolve.Expr, receiver *netops.RPC, index int) {
+	param, harm := receiver.Func.Params[index], "the receiver drops the call"
+	if receiver.Coerces() {
+		harm = "the value is lost and the method runs without it"
+	}
 	got, want := arg.Value().Type, netops.ParamType(param)
 	what, wanted := rule.Article(got.String()), want.String()
 	if param.Param.Type != nil {
@@ -111,7 +115,7 @@ func reportArgType(p *pass, send *netops.Send, arg resolve.Expr, param *resolve.
 	case got.Name == want.Name && len(got.Args) == 0:
 		what = "an untyped " + got.Name
 	}
-	r := p.Report(arg.At(), "%s takes %s as `%s` but is given %s, %s, so the receiver drops the call", send.Label(), rule.Code(wanted), param.Name, rule.Code(arg.Text()), what).
+	r := p.Report(arg.At(), "%s takes %s as `%s` but is given %s, %s, so %s", send.Label(), rule.Code(wanted), param.Name, rule.Code(arg.Text()), what, harm).
 		Related(param.Func.Locate(param.Param), "the receiver's parameter")
 	if got.Name != want.Name {
 		r.Help("send %s, or change the parameter's type", rule.Article(wanted))
@@ -148,7 +152,7 @@ func literalFits(expr resolve.Expr, want resolve.Type) (literal, fitting bool) {
 
 // losesArrayType reports whether a send's argument is for a typed array, in a Godot that sends no element types.
 func (p *pass) losesArrayType(send *netops.Send, index int, receiver *netops.RPC) bool {
-	if !p.Predates(netops.SentArrayTypes) || index >= len(receiver.Func.Params) {
+	if !p.Predates(netops.SentArrayTypes) || receiver.Coerces() || index >= len(receiver.Func.Params) {
 		return false
 	}
 	if want := netops.ParamType(receiver.Func.Params[index]); want.Name != "Array" || !netops.HasElementType(want) {

@@ -39,7 +39,7 @@ func _unhandled_input(event: InputEvent) -> void:
 			"Call it with `.rpc()`, or remove the annotation if the function is meant to be local. " +
 			"It is a note where the RPC looks like a request to the server, which the server may well call plainly, " +
 			"or where a synchronizer or a spawner may carry a part of what it does.",
-		Quiet: "Anything may send it: by a name in a string, through a Callable, from C# or from the other project of a pair. " +
+		Quiet: "Anything may send it: by a name in a string, through a Callable or from the other project of a pair. " +
 			"Other peers call it too, as they do from a broadcast RPC, or as they host or join. It is a stub, acts only on the server, reads its sender, " +
 			"sends an RPC itself, or only changes what a synchronizer replicates.",
 		Fix:     "Sends the RPC with `.rpc()`, if it has `\"call_local\"`. It is unsafe, since other peers then run code that they never ran.",
@@ -58,7 +58,7 @@ func checkRPCNeverSent(p *pass) {
 	effects := sync.OnceValue(p.effects)
 	for _, rpc := range p.Ops.RPCs() {
 		fn := rpc.Func
-		if !rpc.Certain || p.maySend(rpc) || rpc.Stub() || fn.Syntax.Broken || flow.IsTestOrEditorCode(fn) {
+		if !rpc.Certain || rpc.Uncallable() || p.maySend(rpc) || rpc.Stub() || fn.Syntax.Broken || flow.IsTestOrEditorCode(fn) {
 			continue
 		}
 		calls := p.plainCalls(fn)

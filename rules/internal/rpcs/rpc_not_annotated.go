@@ -48,7 +48,10 @@ func swing() -> void:
 }
 
 func checkRPCNotAnnotated(p *pass) {
-	mayBeRPC := func(fn *resolve.Func) bool { return p.Ops.RPCOf(fn) != nil || !fn.Class.Complete() }
+	// A method that is marked, yet not in the table, is for rpc-signature.
+	mayBeRPC := func(fn *resolve.Func) bool {
+		return p.Ops.Table(fn.Class).ByName[fn.Name] != nil || netops.Marked(fn) || !fn.Class.Complete()
+	}
 	for _, send := range p.Ops.NamedSends() {
 		funcs, sure := p.MethodsOn(send.On, send.Method)
 		if slices.ContainsFunc(funcs, mayBeRPC) || send.OffTree() || p.Ops.Configured(send.On, send.Method) {

@@ -53,7 +53,7 @@ func swing() -> void:
 func checkRPCResultUsed(p *pass) {
 	const advice = "have the other peer answer with a second RPC, and carry on from there"
 	for _, send := range p.Ops.NamedSends() {
-		if send.Call == nil || send.Later {
+		if send.Call == nil || send.Later || send.Func.Class.IsCSharp() {
 			continue
 		}
 		fn, value := send.Func, parser.Node(send.Syntax)

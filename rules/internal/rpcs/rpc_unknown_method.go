@@ -3,6 +3,7 @@ package rpcs
 import (
 	"slices"
 
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
@@ -62,7 +63,7 @@ func checkRPCUnknownMethod(p *pass) {
 		}
 		r := p.Report(send.MethodAt, "%s has no method %s, so nothing is sent", owner, rule.Code(send.Method))
 		elsewhere := slices.IndexFunc(p.Methods(send.Method), func(fn *resolve.Func) bool { return p.Ops.RPCOf(fn) != nil })
-		if nearest := suggest.Nearest(send.Method, p.Ops.Table(send.On.Class).Names); elsewhere >= 0 {
+		if nearest := suggest.Nearest(send.Method, p.Ops.Table(send.On.Class).Names); elsewhere >= 0 && engine.SnakeCase(nearest) != engine.SnakeCase(send.Method) {
 			fn := p.Methods(send.Method)[elsewhere]
 			r.Related(fn.At(), "`%s` has an RPC of that name", fn.Class.Name()).Help("send it on the node that has the method")
 		} else if nearest != "" {

@@ -7,6 +7,7 @@ import "gdnetlint/rules/internal/rule"
 func Rules() []*rule.Rule {
 	return []*rule.Rule{
 		rpcAnnotation(),
+		rpcSignature(),
 		rpcOverrideResets(),
 		rpcNotNode(),
 		rpcSetMismatch(),

@@ -78,7 +78,7 @@ func checkGodot3Name(p *pass) {
 		}
 	}
 	for _, call := range p.Calls("rpc_config") {
-		if call.Engine("Node") && call.Arg(1).Name == "int" {
+		if call.Engine("Node") && call.Arg(1).Name == "int" && !call.Func.Class.IsCSharp() {
 			p.Report(call.At(), "`rpc_config` takes a Dictionary in Godot 4, so this call configures nothing").
 				Help("annotate the method with `@rpc`, or pass a Dictionary with the key `rpc_mode`")
 		}
@@ -115,6 +115,9 @@ func mentionedUse(mention resolve.Expr, name string) (use oldNameUse, ok bool) {
 }
 
 func checkOldName(p *pass, use oldNameUse) {
+	if use.fn.Class.IsCSharp() {
+		return
+	}
 	for _, rename := range engine.Godot3(use.name) {
 		if !slices.Contains(use.kinds, rename.Kind) || !misuses(p, use, rename) {
 			continue
@@ -132,7 +135,7 @@ func checkOldName(p *pass, use oldNameUse) {
 
 func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 	if rename.Kind == engine.OldClass {
-		return !p.Declares(use.name) && (!mayBeForeignClass(p, use.name) || rename.New != "")
+		return !p.Declares(use.name) && (!mayBeForeignClass(p) || rename.New != "")
 	}
 	// A written type is far cheaper to learn than a value, and most such names are members of it.
 	if _, exists := engine.Lookup(resolve.Expr{Func: use.fn, Syntax: use.receiver}.Declared().Name, use.name); exists {
@@ -152,10 +155,8 @@ func misuses(p *pass, use oldNameUse, rename engine.Rename) bool {
 		on.Name == "MultiplayerPeer" && !p.Declares(use.name) && rename.Kind == engine.OldMethod && slices.ContainsFunc(rename.On, on.MayBe)
 }
 
-// mayBeForeignClass reports whether a native extension or a C# class can bring an old name back.
-func mayBeForeignClass(p *pass, name string) bool {
-	return len(p.FilesEnding(".gdextension")) > 0
-}
+// mayBeForeignClass reports whether a native extension can bring an old name back.
+func mayBeForeignClass(p *pass) bool { return len(p.FilesEnding(".gdextension")) > 0 }
 
 // ported is false for a project that still runs in Godot 3, where the old names work.
 func ported(p *pass) bool { return p.Settings.Version().Major != 3 }
@@ -182,7 +183,7 @@ func renameEdits(p *pass, use oldNameUse, rename engine.Rename) (edits []rule.Ed
 	}
 	edits = []rule.Edit{rule.Replace(script, use.span, strings.Replace(old, use.name, rename.New, 1))}
 	if rename.Kind == engine.OldClass {
-		return edits, !mayBeForeignClass(p, use.name)
+		return edits, !mayBeForeignClass(p)
 	}
 	on := use.fn.Receiver(use.receiver)
 	if !rename.OnMultiplayer || on.Is("MultiplayerAPI") {

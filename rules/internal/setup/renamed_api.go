@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -44,7 +45,7 @@ func _ready() -> void:
 
 func checkRenamedAPI(p *pass) {
 	for _, write := range p.Writes("auth_timout") {
-		if on := write.On(); write.Local == nil && on.Is("MultiplayerAPI") && !p.Declares(write.Name) {
+		if on := write.On(); write.Local == nil && on.Is("MultiplayerAPI") && !p.Declares(write.Name) && !write.Func.Class.IsCSharp() {
 			p.Report(write.Func.Locate(write.NameSpan), "`auth_timout` does not exist, so the timeout is never set").Help("the property is `auth_timeout`").
 				Fix("Use `auth_timeout`", respell(write.Func, write.NameSpan, write.Name, "auth_timeout"))
 		}
@@ -57,7 +58,7 @@ func checkRenamedAPI(p *pass) {
 	if p.Predates(netops.NodeRPCConfigGetter) {
 		missing, present = present, missing
 	}
-	for _, call := range p.Calls(missing) {
+	for _, call := range p.uncheckedCalls(missing) {
 		if !call.On().Is("Node") || p.Declares(missing) || call.Receiver != nil && slices.ContainsFunc(call.Func.Calls, probesEngine) {
 			continue
 		}
@@ -75,7 +76,7 @@ func checkRenamedAPI(p *pass) {
 func (p *pass) checkPeerMethods() {
 	ofAnyPeer := []string{"close", "get_connection_status", "generate_unique_id", "set_target_peer", "set_transfer_mode", "set_transfer_channel"}
 	ofTransport := []string{"create_server", "create_client", "create_mesh", "get_peer", "get_host", "set_bind_ip", "get_peer_address"}
-	for _, call := range p.Calls(slices.Concat(ofAnyPeer, ofTransport)...) {
+	for _, call := range p.uncheckedCalls(slices.Concat(ofAnyPeer, ofTransport)...) {
 		if call.Receiver == nil || !call.On().Is("MultiplayerAPI") || slices.ContainsFunc(call.Func.Calls, probesEngine) {
 			continue
 		}
@@ -90,6 +91,11 @@ func (p *pass) checkPeerMethods() {
 		found.Help("call it on `multiplayer.multiplayer_peer`").
 			Fix("Call it on `multiplayer_peer`", rule.InsertAt(call.Func.Class.Script, call.Receiver.Range().End, ".multiplayer_peer"))
 	}
+}
+
+// uncheckedCalls leaves out the calls in C#, whose compiler rejects a name that does not exist.
+func (p *pass) uncheckedCalls(names ...string) []*resolve.Call {
+	return lists.Filter(p.Calls(names...), func(call *resolve.Call) bool { return !call.Func.Class.IsCSharp() })
 }
 
 func probesEngine(call *resolve.Call) bool {

@@ -66,7 +66,7 @@ func checkBrowserEndpoints(p *pass, build *export.Build) {
 	}
 	joins := p.Ops.Joins()
 	for _, endpoint := range p.Ops.Endpoints() {
-		if endpoint.Serves && (joins || p.Runs.PeersAt(endpoint.Func, endpoint.Syntax)&role.Host == 0) || !build.Runs(endpoint.Call) {
+		if endpoint.Serves && (joins || p.Runs.PeersAt(endpoint.Func, endpoint.Syntax)&role.Host == 0) || !runsInBrowser(build, endpoint.Call) {
 			continue
 		}
 		fault := "can only join through ENet, which does not work in a browser"
@@ -83,11 +83,16 @@ func checkPlainWebSockets(p *pass, build *export.Build) {
 	for _, call := range p.Calls("create_client", "connect_to_url") {
 		text, _ := call.Arg(0).Text()
 		address, err := url.Parse(text)
-		if err == nil && address.Scheme == "ws" && publicHost(address.Hostname()) && build.Runs(call) {
+		if err == nil && address.Scheme == "ws" && publicHost(address.Hostname()) && runsInBrowser(build, call) {
 			p.Report(call.At(), "a browser blocks %s when the Web export `%s` is served over HTTPS", rule.Code(text), build.Name()).
 				Related(build.Locate("platform"), "the preset for the Web").Help("give the server a certificate, and use `wss://`").Severity(finding.Note)
 		}
 	}
+}
+
+// runsInBrowser is false for C#, which Godot cannot export to the Web.
+func runsInBrowser(build *export.Build, call *resolve.Call) bool {
+	return !call.Func.Class.IsCSharp() && build.Runs(call)
 }
 
 func publicHost(host string) bool {

@@ -3,10 +3,12 @@ package synchronizers
 import (
 	"fmt"
 
+	"gdnetlint/internal/csharp"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -18,7 +20,7 @@ func syncPathUnresolved() *rule.Rule {
 			"properties, and with **Spawn** on, a spawner never spawns the node. In a scene file, a path without a colon is dropped with every entry " +
 			"after it. Before Godot 4.2, a path to part of a property, such as `.:position:y`, is a bad one too. " +
 			"An entry that is never sent is a warning. Correct the path in the **Replication** panel, or remove it.",
-		Quiet: "A C# script, a native class or `_get` may supply the property; an inheriting or instancing scene supplies it; code adds the node.",
+		Quiet: "A native class or `_get` may supply the property; an inheriting or instancing scene supplies it; code adds the node.",
 		GodotPrints: []string{
 			"Property 'PATH' not found.",
 			"Node 'PATH' not found.",
@@ -73,13 +75,30 @@ func checkSyncPathUnresolved(p *pass) {
 				fault, help = fmt.Sprintf("Godot %s cannot replicate a part of a property", p.Version), "replicate the whole property, or a variable that holds the part"
 			case netops.NoNode:
 				fault = fmt.Sprintf("`%s` has no child `%s`", gap.Owner, gap.Name)
+			case netops.NoAccess:
+				fault, help = whyInaccessible(gap.Member)
 			}
 			r := p.Report(property.At, "%s replicates %s, but %s, so %s", sync.Label(), rule.Code(property.Path), fault, lostWithPath(sync, property)).
 				On(sync.Node).Help("%s", help)
+			if member := gap.Member; member != nil {
+				r.Related(member.Func.Locate(member.Flaw().At), "`%s` is declared here", member.Name)
+			}
 			if property.Mode == netops.Never && !property.Spawn && property.Drops == 0 {
 				r.Severity(finding.Warning)
 			}
 		}
+	}
+}
+
+func whyInaccessible(member *resolve.Var) (fault, help string) {
+	switch flaw := member.Flaw(); flaw.Kind {
+	case csharp.Static:
+		return fmt.Sprintf("`%s` is static, which hides it from the engine", member.Name), "replicate a member of the object instead"
+	case csharp.ReadOnly:
+		return fmt.Sprintf("the engine cannot write `%s`", member.Name), "make it a field that is not `readonly`, or give it a `set` accessor, which may be private"
+	default:
+		return fmt.Sprintf("the engine cannot see `%s`, since %s is no Variant type", member.Name, rule.Code(member.Func.Text(flaw.At))),
+			"give it a type that Godot knows, such as a number, `int[]` or a collection from `Godot.Collections`"
 	}
 }
 
@@ -90,6 +109,8 @@ func lostWithPath(sync *netops.Synchronizer, property *netops.Replicated) string
 		return "Godot drops it and every entry after it"
 	case property.Gap.Kind == netops.NoColon && !property.Built:
 		return "Godot drops the entry"
+	case property.Gap.Member != nil && property.Gap.Member.Flaw().Kind == csharp.ReadOnly:
+		return "other peers never take its value"
 	case property.Spawn && sync.Spawned():
 		return "the node never spawns on other peers"
 	case property.Mode == netops.Always:

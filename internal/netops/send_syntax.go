@@ -10,9 +10,9 @@ import (
 	"gdnetlint/parser"
 )
 
-// SendSpelling is how GDScript writes a send.
+// SendSpelling is how a script writes a send.
 type SendSpelling struct {
-	// ByName is set for `node.rpc("f")`, as opposed to `node.f.rpc()`.
+	// ByName is set for `node.rpc("f")`, as opposed to `node.f.rpc()`. C# has no other form.
 	ByName bool
 	// Method is where the script names the method.
 	Method parser.Span
@@ -20,7 +20,7 @@ type SendSpelling struct {
 
 func namesSend(name string) bool { return name == "rpc" || name == "rpc_id" }
 
-// readSends finds the sends of the GDScript code.
+// readSends finds the sends in the code.
 func (g *Game) readSends() []*Send {
 	var sends []*Send
 	called := map[parser.Span]*resolve.Func{}
@@ -98,7 +98,7 @@ func (g *Game) readSend(send *Send, receiver parser.Expr, args []parser.Expr) bo
 		send.Counted = send.Counted && !on.Member.Reshaped && !fromCaller(fn, target)
 	case on.Name == "Callable":
 		send.Counted = false
-	case on.IsObject(), on.Name == "" && named && len(g.Methods(name)) > 0 && !g.namesRPC(selector):
+	case on.IsObject(), on.Name == "" && named && (fn.Class.IsCSharp() || len(g.Methods(name)) > 0 && !g.namesRPC(selector)):
 		if len(args) == 0 {
 			return false
 		}
@@ -106,7 +106,7 @@ func (g *Game) readSend(send *Send, receiver parser.Expr, args []parser.Expr) bo
 		send.On, send.Method, send.Spelling, args = on, name, SendSpelling{ByName: true, Method: args[0].Range()}, args[1:]
 	case on.Name != "":
 		return false
-	case selector != nil && g.selectsMethod(fn, selector, named):
+	case selector != nil && !fn.Class.IsCSharp() && g.selectsMethod(fn, selector, named):
 		send.On, send.Method, args = fn.Eval(selector.X), selector.Name.Name, slices.Concat(args, bound)
 	case g.undeclaredMethod(fn, target):
 		send.On, send.Method, args = fn.Class.Self(), flow.LastName(target), slices.Concat(args, bound)
@@ -171,7 +171,7 @@ func (g *Game) selectsMethod(fn *resolve.Func, selector *parser.Selector, textFi
 // undeclaredMethod reports whether an expression is a bare name, written like a method's, that stands for nothing.
 func (g *Game) undeclaredMethod(fn *resolve.Func, expr parser.Expr) bool {
 	name, ok := expr.(*parser.Ident)
-	if !ok || g.Loose || fn.Class.Outer != nil || fn.Local(name) != nil || name.Name != strings.ToLower(name.Name) {
+	if !ok || g.Loose || fn.Class.IsCSharp() || fn.Class.Outer != nil || fn.Local(name) != nil || name.Name != strings.ToLower(name.Name) {
 		return false
 	}
 	return (!g.Declares(name.Name) || len(g.Methods(name.Name)) > 0) && g.Lacks(fn.Class.Self(), name.Name)

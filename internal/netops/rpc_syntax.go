@@ -7,18 +7,18 @@ import (
 	"gdnetlint/parser"
 )
 
-// RPCSpelling is how GDScript writes an RPC's configuration.
+// RPCSpelling is how a script writes an RPC's configuration.
 type RPCSpelling struct {
 	// Annotation is nil for a keyword of Godot 3, such as `remote`.
 	Annotation *parser.Annotation
 }
 
-// readRPC returns the configuration that a GDScript method itself declares, or nil.
+// readRPC returns the configuration that a method itself declares, or nil.
 func readRPC(fn *resolve.Func) *RPC {
-	annotation := resolve.Annotation(fn.Syntax.Annotations, "rpc")
-	if annotation == nil && fn.Syntax.NetKeyword == nil {
+	if !Marked(fn) {
 		return nil
 	}
+	annotation := resolve.Annotation(fn.Syntax.Annotations, "rpc")
 	rpc := &RPC{Name: fn.Name, Func: fn, Marked: fn, ConfigAt: fn.At(), Transfer: "reliable"}
 	if annotation == nil {
 		return rpc // A Godot 3 keyword: its author means it to be an RPC.
