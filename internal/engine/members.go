@@ -125,3 +125,13 @@ func AnyHas(method string) bool {
 		return strings.Contains(classTable, "\n"+method+"\tm") || slices.Contains(strings.Fields(builtinTable), method)
 	})
 }
+
+// AnyMember finds a member of that name in the first class that has one.
+func AnyMember(name string) (Member, bool) {
+	before, _, found := strings.Cut(classTable, "\n"+name+"\t")
+	if !found {
+		return Member{}, false
+	}
+	header := strings.TrimLeft(before[strings.LastIndexByte(before, '=')+1:], "\n")
+	return Lookup(nextField(&header), name)
+}

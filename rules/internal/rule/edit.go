@@ -25,7 +25,7 @@ func (r Report) UnsafeFix(title string, edits ...Edit) {
 // FixSafeIf attaches a fix, unless it has no edits or one of them is withheld.
 func (r Report) FixSafeIf(safe bool, title string, edits ...Edit) {
 	if len(edits) > 0 && !slices.Contains(edits, Edit{}) {
-		r.Finding.Fix = &finding.Fix{Title: title, Safe: safe, Edits: edits}
+		r.Finding.Fix = &finding.Fix{Title: r.speller().Text(title), Safe: safe, Edits: edits}
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/spelling"
 )
 
 // The topics, as the documentation groups the rules.
@@ -28,25 +30,35 @@ const (
 
 // Report is a finding to which a rule can still add. It carries what an
 // [analysis.Diagnostic] has no room for: severity, help and the node's path.
-type Report struct{ *finding.Finding }
+type Report struct {
+	*finding.Finding
+	program *resolve.Program
+}
 
 // Report adds a finding with the rule's own severity.
 func (p *Pass) Report(at project.Location, format string, args ...any) Report {
-	found := &finding.Finding{Rule: p.rule.Name, Severity: p.rule.Severity, At: at, Message: fmt.Sprintf(format, args...)}
+	found := &finding.Finding{Rule: p.rule.Name, Severity: p.rule.Severity, At: at, Message: word(spelling.At(p.Program, at), format, args)}
 	p.Findings = append(p.Findings, found)
-	return Report{found}
+	return Report{found, p.Program}
 }
+
+// word fills in a format, for the language of a place.
+func word(speller spelling.Speller, format string, args []any) string {
+	return speller.Text(fmt.Sprintf(speller.Template(format), args...))
+}
+
+func (r Report) speller() spelling.Speller { return spelling.At(r.program, r.At) }
 
 // Help sets the advice.
 func (r Report) Help(format string, args ...any) Report {
-	r.Finding.Help = fmt.Sprintf(format, args...)
+	r.Finding.Help = word(r.speller(), format, args)
 	return r
 }
 
 // Related points to another place. The finding's own is passed over.
 func (r Report) Related(at project.Location, format string, args ...any) Report {
 	if at != r.At {
-		r.Finding.Related = append(r.Finding.Related, finding.Related{At: at, Message: fmt.Sprintf(format, args...)})
+		r.Finding.Related = append(r.Finding.Related, finding.Related{At: at, Message: word(spelling.At(r.program, at), format, args)})
 	}
 	return r
 }
