@@ -81,31 +81,31 @@ func (a *asker) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	name := s.options.Paths[0]
-	if info, err := fs.Stat(s.volume.FS, name); err == nil && info.IsDir() || project.Ext(name) != ".gd" {
-		return fmt.Errorf("%s is not a GDScript file", quoted(file))
+	if info, err := fs.Stat(s.volume.FS, name); err == nil && info.IsDir() || !project.IsScript(name) {
+		return fmt.Errorf("%s is not a GDScript or C# file", quoted(file))
 	}
 	for _, game := range s.load(s.options) {
-		script := who.Script(game, name)
-		if script == nil {
+		source := who.File(game, name)
+		if source == nil {
 			continue
 		}
-		if last := script.File.Line(script.File.LineCount()); number > last.Line() || number == last.Line() && last.Text() == "" {
+		if last := source.Line(source.LineCount()); number > last.Line() || number == last.Line() && last.Text() == "" {
 			return fmt.Errorf("%s ends before line %d", quoted(file), number)
 		}
-		reply, ok := a.ask(who.New(game), script, script.File.Line(number), s.volume.Display)
+		reply, ok := a.ask(who.New(game), source.Line(number), s.volume.Display)
 		if !ok {
-			return outsideCode(file, number, script)
+			return outsideCode(file, number, game.Problems(), source)
 		}
 		if a.format.value == "json" {
 			return reply.writeJSON(command.OutOrStdout())
 		}
 		return reply.writeText(command.OutOrStdout())
 	}
-	return fmt.Errorf("%s was not read: it is unreadable, in a Godot 3 project, or in a folder that Godot ignores", quoted(file))
+	return fmt.Errorf("%s was not read: it is unreadable, generated, in no Godot 4 project, or in a folder that Godot ignores", quoted(file))
 }
 
-func (a *asker) ask(answers *who.Game, script *project.Script, line project.Location, display func(string) string) (*reply, bool) {
-	fn, member := answers.FuncAt(script, line), answers.MemberAt(script, line)
+func (a *asker) ask(answers *who.Game, line project.Location, display func(string) string) (*reply, bool) {
+	fn, member := answers.FuncAt(line), answers.MemberAt(line)
 	switch {
 	case member != nil:
 		return newMemberReply(answers.OfMember(member), line, display), true
@@ -117,9 +117,11 @@ func (a *asker) ask(answers *who.Game, script *project.Script, line project.Loca
 	return newReply(answers.OfLine(fn, line), line, display), true
 }
 
-func outsideCode(file string, number int, script *project.Script) error {
-	if errors := script.Syntax.Errors; len(errors) > 0 {
-		return fmt.Errorf("line %d of %s is in no function that could be read; line %d has a syntax error", number, quoted(file), script.Locate(errors[0].Span).Line())
+func outsideCode(file string, number int, problems []project.Problem, source *project.File) error {
+	for _, problem := range problems {
+		if problem.At.File == source {
+			return fmt.Errorf("line %d of %s is in no function that could be read; line %d has a syntax error", number, quoted(file), problem.At.Line())
+		}
 	}
 	return fmt.Errorf("line %d of %s is in no function, and declares no variable", number, quoted(file))
 }

@@ -3,7 +3,6 @@ package compat
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
@@ -14,7 +13,11 @@ import (
 
 // What a file with a syntax error still says for certain.
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})`)
+var (
+	conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})`)
+	gdscriptRPC    = regexp.MustCompile(`@rpc`)
+	csharpRPC      = regexp.MustCompile(`[\[,]\s*(Godot\.)?Rpc(Attribute)?\b`)
+)
 
 // readable reports whether all of a class's RPCs are in sight.
 func readable(class *resolve.Class) bool {
@@ -26,14 +29,18 @@ func readable(class *resolve.Class) bool {
 	return class.Native != ""
 }
 
-// showsItsRPCs reports whether every @rpc in a script's text was read as that of a method.
+// showsItsRPCs reports whether every @rpc or [Rpc] in a script's text was read as that of a method.
 func showsItsRPCs(script *project.Script) bool {
 	if len(script.Syntax.Errors) == 0 {
 		return true
 	}
-	written := strings.Count(script.Source, "@rpc")
+	mark := gdscriptRPC
+	if script.CSharp != nil {
+		mark = csharpRPC
+	}
+	written := len(mark.FindAllStringIndex(script.Source, -1))
 	for _, comment := range script.Syntax.Comments {
-		written -= strings.Count(script.Source[comment.Start:comment.End], "@rpc")
+		written -= len(mark.FindAllStringIndex(script.Source[comment.Start:comment.End], -1))
 	}
 	// The text around a conflict is of two versions at once.
 	return written == countRPCs(script.Syntax, script.Syntax.Class) && !conflictMarker.MatchString(script.Source)

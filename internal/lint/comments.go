@@ -26,24 +26,32 @@ func commentSuppressions(script *project.Script) []*suppression {
 			continue
 		}
 		directive := suppression{
-			usage: "write `# gdnetlint: ignore RULE[, RULE] -- reason`, or `ignore-file` for the whole script",
+			usage: commentUsage("#"),
 			at:    script.Locate(comment),
 			scope: script.Locate(parser.Span{End: len(script.Source)}),
 		}
-		var names []string
-		switch parts[1] {
-		case "ignore":
-			directive.scope = script.Locate(source.scope(line, heads))
-			names = ruleNames(parts[2])
-		case "ignore-file":
-			names = ruleNames(parts[2])
-		}
-		all = append(all, expand(names, directive)...)
+		all = append(all, expandComment(parts[1], parts[2], directive, script.Locate(source.scope(line, heads)))...)
 	}
 	return all
 }
 
-// lines is a script's source, by line.
+func commentUsage(marker string) string {
+	return "write `" + marker + " gdnetlint: ignore RULE[, RULE] -- reason`, or `ignore-file` for the whole script"
+}
+
+// expandComment is [expand] for a directive whose scope is its whole script, unless its verb narrows that to a statement.
+func expandComment(verb, rest string, directive suppression, statement project.Location) []*suppression {
+	switch verb {
+	case "ignore":
+		directive.scope = statement
+	case "ignore-file":
+	default:
+		return expand(nil, directive)
+	}
+	return expand(ruleNames(rest), directive)
+}
+
+// lines is a script's source, by line. Those that are no code start with "#".
 type lines struct{ *project.File }
 
 type lineRange struct{ first, last int }

@@ -27,7 +27,7 @@ func (w *Workspace) emptyPaths() []finding.Gap {
 			return err == nil && !info.IsDir() && !project.IsSource(name)
 		})
 	}
-	return w.gap(finding.GapEmptyPath, empty, "path holds", "paths hold", " no script in GDScript or text scene that Godot loads (%s)")
+	return w.gap(finding.GapEmptyPath, empty, "path holds", "paths hold", " no script or text scene to check (%s)")
 }
 
 // hiddenGaps counts the findings that only their place keeps from being shown.

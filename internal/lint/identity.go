@@ -20,9 +20,16 @@ import (
 func identify(found *finding.Finding, game *model.Game) {
 	text := found.At.Text()
 	found.Symbol = found.Node
-	if script := scriptAt(game, found.At); script != nil {
+	if file := csharpFileAt(game, found.At); file != nil {
+		found.Symbol = csharpSymbolAt(file, found.At)
+		text = withoutComments(found.At, file.Syntax.Comments, func(node parser.Node) project.Location {
+			return project.Location{File: file.File, Start: node.Range().Start, End: node.Range().End}
+		})
+	} else if script := scriptAt(game, found.At); script != nil {
 		found.Symbol = symbolAt(script, script.Syntax.Class, found.At)
-		text = withoutComments(script, found.At)
+		if text = withoutComments(found.At, script.Syntax.Comments, script.Locate); script.BuiltIn() {
+			text = strings.NewReplacer(`\t`, " ", `\n`, " ").Replace(text)
+		}
 	} else {
 		text = sceneNumbering().ReplaceAllString(text, "")
 	}
@@ -42,6 +49,9 @@ var sceneNumbering = sync.OnceValue(func() *regexp.Regexp {
 func scriptAt(game *model.Game, at project.Location) *project.Script {
 	if game == nil {
 		return nil
+	}
+	if file := game.CSharpFile(at.File.Path); file != nil {
+		return file.ClassAt(at.Start)
 	}
 	res := game.Res(at.File.Path)
 	if script := game.Script(res); script != nil {
@@ -80,12 +90,37 @@ func symbolAt(script *project.Script, class *parser.Class, at project.Location) 
 	return ""
 }
 
-func withoutComments(script *project.Script, at project.Location) string {
+// csharpFileAt returns the C# file that holds a place, or nil.
+func csharpFileAt(game *model.Game, at project.Location) *project.CSharpFile {
+	if game == nil {
+		return nil
+	}
+	return game.CSharpFile(at.File.Path)
+}
+
+// csharpSymbolAt names a member as it is written, after its class unless that is the one that a node can have.
+func csharpSymbolAt(file *project.CSharpFile, at project.Location) (symbol string) {
+	script := file.ClassAt(at.Start)
+	if script == nil {
+		return ""
+	}
+	if strings.Contains(script.Res, "::") {
+		symbol = script.Syntax.Class.Name.Name + "."
+	}
+	switch member := script.MemberAt(at).(type) {
+	case *parser.Func:
+		symbol += script.Text(member.Name)
+	case *parser.Var:
+		symbol += script.Text(member.Name)
+	}
+	return symbol
+}
+
+func withoutComments(at project.Location, comments []parser.Span, locate func(parser.Node) project.Location) string {
 	var text strings.Builder
 	from := at.Start
-	comments := script.Syntax.Comments
-	for _, span := range comments[sort.Search(len(comments), func(i int) bool { return script.Locate(comments[i]).Start >= at.Start }):] {
-		comment := script.Locate(span)
+	for _, span := range comments[sort.Search(len(comments), func(i int) bool { return locate(comments[i]).Start >= at.Start }):] {
+		comment := locate(span)
 		if comment.End > at.End {
 			break
 		}
@@ -93,8 +128,5 @@ func withoutComments(script *project.Script, at project.Location) string {
 		from = comment.End
 	}
 	text.WriteString(at.File.Text[from:at.End])
-	if script.BuiltIn() {
-		return strings.NewReplacer(`\t`, " ", `\n`, " ").Replace(text.String())
-	}
 	return text.String()
 }

@@ -107,6 +107,9 @@ func Run(options Options) (result Result) {
 				continue
 			}
 			identify(&found, owner)
+			if found.Fix != nil && slices.ContainsFunc(found.Fix.Edits, func(edit finding.Edit) bool { return edit.At.File.Decoded }) {
+				found.Fix = nil // It would change the file's encoding.
+			}
 			if withheld {
 				result.Withheld = append(result.Withheld, found)
 			} else {

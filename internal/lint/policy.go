@@ -55,6 +55,9 @@ func (w *Workspace) asksFor(found finding.Finding, group []*model.Game) bool {
 		return false
 	}
 	owner := ownerOf(file.Path, group)
+	if source := csharpFileAt(owner, found.At); source != nil && source.Generated {
+		return false
+	}
 	return w.selected(file.Path) || slices.ContainsFunc(found.Related, func(related finding.Related) bool {
 		other := ownerOf(related.At.File.Path, group)
 		return other != nil && other != owner && w.selected(related.At.File.Path)

@@ -34,6 +34,9 @@ func suppressionsIn(group []*model.Game) []*suppression {
 		for _, script := range game.Scripts {
 			all = append(all, commentSuppressions(script)...)
 		}
+		for _, file := range game.CSharpSources {
+			all = append(all, csharpSuppressions(file)...)
+		}
 		for _, scene := range game.Scenes {
 			for _, decl := range scene.Decls {
 				all = append(all, metadataSuppressions(decl)...)

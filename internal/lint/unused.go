@@ -23,6 +23,12 @@ func (w *Workspace) demoteUnused(found *finding.Finding, game *model.Game) {
 		return
 	}
 	res, script := game.Res(found.At.File.Path), scriptAt(game, found.At)
+	if csharpFileAt(game, found.At) != nil {
+		if script == nil {
+			return
+		}
+		res = script.Res
+	}
 	unused := finding.Unused{Kind: finding.UnusedScene, Name: res, Severity: found.Severity}
 	if script != nil && !script.BuiltIn() {
 		unused.Kind = finding.UnusedScript
@@ -30,7 +36,7 @@ func (w *Workspace) demoteUnused(found *finding.Finding, game *model.Game) {
 	verdict := game.Usage.OfFile(res)
 	if verdict == usage.Used && script != nil && needs == rules.NeedsRunning {
 		if method := game.Usage.MethodAt(script, found.At); method != nil {
-			verdict, unused.Kind, unused.Name = game.Usage.OfMethod(method), finding.UnusedFunction, method.Name
+			verdict, unused.Kind, unused.Name = game.Usage.OfMethod(method), finding.UnusedFunction, method.At().Text()
 		}
 	}
 	// A test or a tool needs its scripts to compile, too.

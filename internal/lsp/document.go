@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/cssyntax"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
 	"gdnetlint/tscn"
@@ -24,7 +25,7 @@ type document struct {
 
 // isGodotText reports whether a file is one whose buffer the analysis reads.
 func isGodotText(path string) bool {
-	return slices.Contains([]string{".gd", ".tscn", ".tres", ".godot", ".cfg"}, project.Ext(path))
+	return slices.Contains([]string{".gd", ".cs", ".tscn", ".tres", ".godot", ".cfg"}, project.Ext(path))
 }
 
 // parses reports whether a file, with the scripts built into it, is free of syntax errors.
@@ -32,6 +33,8 @@ func parses(path, content string) bool {
 	switch project.Ext(path) {
 	case ".gd":
 		return len(parser.Parse(content).Errors) == 0
+	case ".cs":
+		return len(cssyntax.Parse(content).Errors) == 0
 	case ".tscn", ".tres":
 		file := tscn.Parse(content)
 		return file.Err == nil && !slices.ContainsFunc(file.Sections, func(section *tscn.Section) bool {

@@ -35,16 +35,16 @@ func (e *editor) save(name string) {
 func TestGapsAreToldOnceAndWhenTheyChange(t *testing.T) {
 	for _, folders := range [][]string{{"."}, {"client", "server"}, {".", "server"}} {
 		root := copyOf(t, demo)
-		(&editor{TB: t, root: root}).write("server/Net.cs", "")
+		(&editor{TB: t, root: root}).write("server/net.scn", "")
 		e := start(t, root, utf16Units, folders...)
-		e.expectShown("Not checked: 1 C# script")
+		e.expectShown("Not checked: 1 binary scene")
 		e.replace(serverLobby, "extends", "# A comment.\nextends")
 		e.save(serverLobby)
 		e.expectShown()
-		e.write("server/Shop.cs", "")
-		e.report("server/Shop.cs", fileCreated)
-		e.expectShown("Not checked: 2 C# scripts")
-		for _, name := range []string{"server/Net.cs", "server/Shop.cs"} {
+		e.write("server/shop.scn", "")
+		e.report("server/shop.scn", fileCreated)
+		e.expectShown("Not checked: 2 binary scenes")
+		for _, name := range []string{"server/net.scn", "server/shop.scn"} {
 			if err := os.Remove(e.path(name)); err != nil {
 				t.Fatal(err)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/cssyntax"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/project"
 	"gdnetlint/parser"
@@ -20,8 +21,8 @@ func suppression(found finding.Finding) []finding.Edit {
 	switch extension := project.Ext(file.Path); {
 	case found.Rule == rules.UnusedSuppression:
 		return nil
-	case extension == ".gd":
-		offset, comment := ignoreComment(file.Text, found.At.Start, found.Rule)
+	case project.IsScript(file.Path):
+		offset, comment := ignoreComment(file, found.At.Start, found.Rule)
 		return replace(file, offset, offset, comment)
 	case extension != ".tscn" && extension != ".tres":
 		return nil
@@ -31,7 +32,7 @@ func suppression(found finding.Finding) []finding.Edit {
 		if source := builtInSource(section); source != nil && source.Start <= found.At.Start && found.At.Start < source.End {
 			offsets := source.Value.Offsets(file.Text)
 			inSource, _ := slices.BinarySearch(offsets, found.At.Start)
-			offset, comment := ignoreComment(source.Value.Text, min(inSource, len(source.Value.Text)), found.Rule)
+			offset, comment := ignoreComment(&project.File{Text: source.Value.Text}, min(inSource, len(source.Value.Text)), found.Rule)
 			return replace(file, offsets[offset], offsets[offset], comment)
 		}
 	}
@@ -59,19 +60,22 @@ func lineEnd(content string) string {
 }
 
 // ignoreComment returns a comment line, and where above an offset it can stand: not in a string, nor after a backslash.
-func ignoreComment(source string, offset int, rule string) (start int, comment string) {
-	file := &project.File{Text: source}
+func ignoreComment(file *project.File, offset int, rule string) (start int, comment string) {
+	source, marker, commentsIn := file.Text, "#", func(text string) []parser.Span { return parser.Parse(text).Comments }
+	if project.IsCSharp(file.Path) {
+		marker, commentsIn = "//", func(text string) []parser.Span { return cssyntax.Parse(text).Comments }
+	}
 	for number, _ := file.Position(offset); ; number-- {
 		line := file.Line(number)
 		indent := strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
-		comment = indent + "# gdnetlint: ignore " + rule + lineEnd(source)
+		comment = indent + marker + " gdnetlint: ignore " + rule + lineEnd(source)
 		if number == 1 {
 			return line.Start, comment
 		}
 		if strings.HasSuffix(file.Line(number-1).Text(), `\`) {
 			continue
 		}
-		comments := parser.Parse(source[:line.Start] + comment + source[line.Start:]).Comments
+		comments := commentsIn(source[:line.Start] + comment + source[line.Start:])
 		if slices.ContainsFunc(comments, func(at parser.Span) bool { return at.Start == line.Start+len(indent) }) {
 			return line.Start, comment
 		}

@@ -21,7 +21,7 @@ import (
 	"gdnetlint/rules"
 )
 
-// syntaxRule is left to Godot, whose own server reports the same.
+// syntaxRule is left to the language's own server, which reports the same.
 const syntaxRule = "syntax-error"
 
 // target is what one run of the command line would check: a workspace folder, or the project of a file outside them.

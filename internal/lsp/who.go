@@ -18,12 +18,12 @@ import (
 type source struct {
 	game    *model.Game
 	answers *who.Game
-	script  *project.Script
+	file    *project.File
 }
 
 func (t *target) sourceAt(file string) (source, bool) {
 	for _, game := range t.games {
-		if script := who.Script(game, file); script != nil && game.Ops.Multiplayer() {
+		if script := who.File(game, file); script != nil && game.Ops.Multiplayer() {
 			if t.answers[game] == nil {
 				t.answers[game] = who.New(game)
 			}
@@ -56,7 +56,7 @@ func (s *server) inlayHints(params documentParams) ([]inlayHint, error) {
 		return hints, nil
 	}
 	shown := s.newView()
-	for _, fn := range code.answers.Funcs(code.script) {
+	for _, fn := range code.answers.Funcs(code.file) {
 		if fn.Kind == resolve.Lambda {
 			continue
 		}
@@ -89,12 +89,12 @@ func describeRunners(t *target, file string, offset int, m markup) (description 
 	if !ok {
 		return "", at, false
 	}
-	for _, fn := range code.answers.Funcs(code.script) {
+	for _, fn := range code.answers.Funcs(code.file) {
 		if at = fn.At(); at.Start <= offset && offset <= at.End {
 			return code.describeAnswer(m, code.answers.OfFunc(fn)), at, true
 		}
 	}
-	if member, at := code.answers.MemberNamed(code.script, offset); member != nil {
+	if member, at := code.answers.MemberNamed(code.file, offset); member != nil {
 		return code.describeMember(m, code.answers.OfMember(member)), at, true
 	}
 	return "", project.Location{}, false

@@ -140,7 +140,11 @@ func (b *builder) finding(found finding.Finding, games []*model.Game) Finding {
 	// Games come in order of their roots, so the last that fits is the innermost.
 	for _, g := range slices.Backward(games) {
 		if project.Within(found.At.File.Path, g.Root) {
-			if u := b.unitWith(g, g.Res(found.At.File.Path)); u != nil {
+			res := g.Res(found.At.File.Path)
+			if file := g.CSharpFile(found.At.File.Path); file != nil && file.ClassAt(found.At.Start) != nil {
+				res = file.ClassAt(found.At.Start).Res
+			}
+			if u := b.unitWith(g, res); u != nil {
 				placed.Project, placed.Unit = g.Name(), u.ID
 			}
 			break

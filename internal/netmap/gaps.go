@@ -1,12 +1,10 @@
 package netmap
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
@@ -78,18 +76,5 @@ func (b *builder) readInPart(g *model.Game) bool {
 	})
 }
 
-// mayRunUnread reports whether a function has a syntax error, or makes a call that may lead into C#.
-func mayRunUnread(g *model.Game, fn *resolve.Func) bool {
-	return fn.Syntax != nil && fn.Syntax.Broken || slices.ContainsFunc(fn.Calls, leavesKnownCode) && false
-}
-
-// leavesKnownCode reports whether a call may be of a method that neither a script nor the engine declares.
-func leavesKnownCode(call *resolve.Call) bool {
-	callees, sure := call.Callees()
-	if !sure || len(callees) > 0 || call.Receiver == nil {
-		return !sure
-	}
-	typ := call.On().Name
-	_, declared := engine.Lookup(cmp.Or(typ, "Node"), call.Name)
-	return !declared && !engine.IsVariantType(typ) && call.Name != "new"
-}
+// isBroken reports whether a function has a syntax error.
+func isBroken(fn *resolve.Func) bool { return fn.Syntax != nil && fn.Syntax.Broken }

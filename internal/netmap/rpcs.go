@@ -3,6 +3,7 @@ package netmap
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -121,6 +122,8 @@ func (b *builder) requests(g *model.Game) []Request {
 				rpc := table.ByName[name]
 				request := Request{Named: Named{name, b.place(rpc.Func.At())}, Unit: u.ID, Parameters: []string{}, Sender: Unknown}
 				switch {
+				case rpc.Func.Flaw().Kind != 0:
+					continue // The engine cannot call it.
 				case !rpc.Certain:
 				case rpc.AnyPeer:
 					request.Sender = senderCheck(g, rpc.Func)
@@ -130,11 +133,7 @@ func (b *builder) requests(g *model.Game) []Request {
 					continue
 				}
 				for _, param := range rpc.Func.Params {
-					text := param.Name
-					if typ := netops.ParamType(param); typ.Name != "" {
-						text += ": " + typ.String()
-					}
-					request.Parameters = append(request.Parameters, text)
+					request.Parameters = append(request.Parameters, describeParam(rpc.Func, param))
 				}
 				requests = append(requests, request)
 			}
@@ -145,11 +144,22 @@ func (b *builder) requests(g *model.Game) []Request {
 	return slices.CompactFunc(requests, func(a, b Request) bool { return order(a, b) == 0 && a.Sender == b.Sender })
 }
 
+// describeParam gives a parameter of C# as it is written.
+func describeParam(fn *resolve.Func, param *resolve.Var) string {
+	if fn.Class.IsCSharp() {
+		return strings.Join(strings.Fields(fn.Text(param.Syntax)), " ")
+	}
+	if typ := netops.ParamType(param); typ.Name != "" {
+		return param.Name + ": " + typ.String()
+	}
+	return param.Name
+}
+
 // senderCheck says "checked" only for a comparison of the sender's id. Other uses of the id may or may not restrict it.
 func senderCheck(g *model.Game, fn *resolve.Func) string {
 	switch {
 	case !g.Runs.ConsultsSender(fn):
-		if !slices.ContainsFunc(g.Flow.RunFrom(fn), func(run *resolve.Func) bool { return mayRunUnread(g, run) }) {
+		if !slices.ContainsFunc(g.Flow.RunFrom(fn), isBroken) {
 			return "not checked"
 		}
 	case slices.ContainsFunc(g.Flow.RunFrom(fn), comparesSender):

@@ -198,7 +198,13 @@ func (c collector) scriptUnit(class *resolve.Class) *unit {
 	return c.open(res, stem(res), "script", class.At(), nil)
 }
 
-func stem(res string) string { return strings.TrimSuffix(path.Base(res), path.Ext(res)) }
+// stem names a file, or a C# class that is not named like its file.
+func stem(res string) string {
+	if _, class, found := strings.Cut(res, ".cs::"); found {
+		return class
+	}
+	return strings.TrimSuffix(path.Base(res), path.Ext(res))
+}
 
 func (c collector) open(id, name, kind string, at project.Location, root *project.Node) *unit {
 	if c.byID[id] == nil {

@@ -31,7 +31,12 @@ func Choose(games []*model.Game) (server, client *model.Game, err error) {
 	case len(games) == 0:
 		return nil, nil, errors.New("there is no Godot 4 project to play")
 	case len(servers) == 0 || len(clients) == 0:
-		return nil, nil, lacking(games, len(servers) == 0)
+		for _, game := range slices.Concat(servers, clients) {
+			if err := opensInCSharp(game); err != nil {
+				return nil, nil, err
+			}
+		}
+		return nil, nil, lacking(len(servers) == 0)
 	case len(servers) > 1 || len(clients) > 1:
 		var names []string
 		for _, game := range slices.Concat(servers, clients) {
@@ -42,6 +47,9 @@ func Choose(games []*model.Game) (server, client *model.Game, err error) {
 		return nil, nil, fmt.Errorf("play takes one game, or one server and its client, and here are `%s`; name the folder of one", strings.Join(names, "`, `"))
 	}
 	for _, game := range []*model.Game{servers[0], clients[0]} {
+		if err := opensInCSharp(game); err != nil {
+			return nil, nil, err
+		}
 		if game.Loose {
 			return nil, nil, fmt.Errorf("`%s` has no project.godot, so Godot cannot run it", game.Name())
 		}
@@ -59,13 +67,10 @@ func redirectable(endpoint *netops.Endpoint) bool {
 	return endpoint.Transport != "WebRTC" && endpoint.Name != "create_host"
 }
 
-func lacking(games []*model.Game, server bool) error {
+func lacking(server bool) error {
 	call := "create_client"
 	if server {
 		call = "create_server"
-	}
-	if slices.ContainsFunc(games, func(game *model.Game) bool { return game.CSharpFiles > 0 }) {
-		return fmt.Errorf("no GDScript here calls `%s`, and play cannot redirect a peer that C# opens", call)
 	}
 	return fmt.Errorf("no script here or in a project nearby calls `%s`, so there is no session to play", call)
 }

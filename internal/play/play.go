@@ -92,6 +92,7 @@ type session struct {
 func Run(ctx context.Context, options Options) (result *Result, err error) {
 	s := &session{Options: options, ctx: ctx, judge: judge.New(), began: time.Now(), banned: map[string]bool{}}
 	s.exchange = newExchange(options.Link)
+	s.remarkOnCSharp()
 	result = s.result()
 	if s.recording, err = newRecording(options.Keep); err != nil {
 		return result, err

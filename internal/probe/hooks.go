@@ -88,7 +88,7 @@ func (f *Fitting) hookRPCs(game *model.Game, changes edits) {
 	hooked := map[*resolve.Func]bool{}
 	for _, rpc := range game.Ops.RPCs() {
 		fn := rpc.Func
-		if hooked[fn] || fn.Syntax.Static || len(fn.Syntax.Body.Stmts) == 0 {
+		if hooked[fn] || fn.Class.IsCSharp() || fn.Syntax.Static || len(fn.Syntax.Body.Stmts) == 0 {
 			continue
 		}
 		hooked[fn] = true

@@ -58,6 +58,9 @@ func Fit(game *model.Game, way *trail.Trail, scenario *Scenario) (*Fitting, erro
 	f.hookRPCs(game, changes)
 	f.nameHandlers(game, way, changes)
 	for file, list := range changes {
+		if project.IsCSharp(file.Path) {
+			continue // The hooks are GDScript.
+		}
 		f.Files[strings.TrimPrefix(game.Res(file.Path), "res://")] = apply(file.Text, list)
 	}
 	f.Files["project.godot"] = []byte(game.Settings.File.Text + settings)
@@ -122,6 +125,9 @@ type scriptPlan struct {
 func planOf(game *model.Game) plan {
 	p := plan{Scripts: map[string]scriptPlan{}, Filtered: []string{}}
 	for _, script := range game.Scripts {
+		if script.CSharp != nil {
+			continue
+		}
 		class := game.ClassOf(script)
 		var members []string
 		for base := range class.Lineage() {

@@ -11,13 +11,20 @@ func IsLFSPointer(text string) bool {
 	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")
 }
 
+func isUTF16(text string) bool {
+	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
+}
+
 // notSource says why a file's text cannot be parsed at all, and what to do. The message is "" if it can.
 func notSource(name, text string) (message, help string) {
-	const saveAsUTF8 = "save it as UTF-8 text, the only encoding that Godot loads"
+	saveAsUTF8 := "save it as UTF-8 text"
+	if !IsCSharp(name) {
+		saveAsUTF8 += ", the only encoding that Godot loads"
+	}
 	switch {
 	case IsLFSPointer(text):
 		return "this file is a Git LFS pointer, not the file itself", "run `git lfs pull` to get its content"
-	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
+	case isUTF16(text):
 		return "this file is UTF-16, which Godot does not load", saveAsUTF8
 	case strings.IndexByte(text, 0) >= 0:
 		return "this file has NUL bytes: it is binary, or UTF-16 with no byte order mark", saveAsUTF8

@@ -19,6 +19,8 @@ const BOM = "\uFEFF"
 type File struct {
 	Path string
 	Text string
+	// Decoded is set for C# in UTF-16, whose Text is UTF-8 all the same.
+	Decoded bool
 
 	indexLines sync.Once
 	lineStarts []int
@@ -68,9 +70,13 @@ func (f *File) Line(number int) Location {
 func (f *File) lines() []int {
 	f.indexLines.Do(func() {
 		offset := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))
+		lastOfLine := func(text string) int { return strings.IndexByte(text, '\n') }
+		if IsCSharp(f.Path) {
+			lastOfLine = lastOfCSharpLine
+		}
 		for {
 			f.lineStarts = append(f.lineStarts, offset)
-			length := strings.IndexByte(f.Text[offset:], '\n')
+			length := lastOfLine(f.Text[offset:])
 			if length < 0 {
 				return
 			}
@@ -78,4 +84,13 @@ func (f *File) lines() []int {
 		}
 	})
 	return f.lineStarts
+}
+
+// lastOfCSharpLine returns the index of the last byte of the first line end, or -1. In C# a lone CR is one.
+func lastOfCSharpLine(text string) int {
+	index := strings.IndexAny(text, "\r\n")
+	if index >= 0 && strings.HasPrefix(text[index:], "\r\n") {
+		index++
+	}
+	return index
 }

@@ -152,6 +152,9 @@ func (f *Finder) project(root string) *Project {
 	if project == nil {
 		project = &Project{Root: root, Loose: !f.exists(path.Join(root, settingsName)), fsys: f.fsys, cache: f.cache, batches: newBatches()}
 		(&walker{Finder: f, project: project}).run()
+		if project.Loose {
+			project.dropOtherPrograms()
+		}
 	}
 	if f.projects[root] = project; f.cache != nil {
 		f.cache.projects[root] = project
@@ -291,7 +294,7 @@ func isSource(name string) bool {
 }
 
 // IsScript reports whether a file is GDScript or C#.
-func IsScript(name string) bool { return endsWith(name, ".gd") || isCSharp(name) }
+func IsScript(name string) bool { return endsWith(name, ".gd") || IsCSharp(name) }
 
 func isLauncher(name string) bool {
 	switch Ext(name) {
@@ -315,7 +318,7 @@ func (p *Project) Reads(name string) bool {
 		if !strings.HasPrefix(other, name) {
 			break
 		}
-		if Within(other, name) && (isSource(other) || other == child(p.Root, settingsName) || other == child(p.Root, presetsName)) {
+		if Within(other, name) && (isSource(other) && !p.skipped(other) || other == child(p.Root, settingsName) || other == child(p.Root, presetsName)) {
 			return true
 		}
 	}

@@ -20,8 +20,9 @@ type Project struct {
 	Settings *Settings
 	Presets  []*Preset
 	Scripts  []*Script
-	// CSharpFiles counts those that were read.
-	CSharpFiles int
+	// CSharpSources holds the user's own C# files, and CSharpFiles counts them.
+	CSharpSources []*CSharpFile
+	CSharpFiles   int
 	// Scenes holds the .tscn files, in order of their paths.
 	Scenes    []*Scene
 	Autoloads []*Autoload
@@ -39,7 +40,7 @@ type Project struct {
 	edited map[*Script]bool
 
 	scripts      map[string]*Script
-	inCSharpFile map[string][]*Script
+	csharpByPath map[string]*CSharpFile
 	// resources holds the .tscn files.
 	resources   map[string]*Scene
 	tres        tresFiles

@@ -42,6 +42,7 @@ type document struct {
 	sections    *tscn.File
 	builtIns    []builtIn
 	namesLinter bool
+	generated   bool
 }
 
 // builtIn is a script that is saved inside a scene or a resource.
@@ -65,8 +66,13 @@ func (p *Project) readDocument(name string) *document {
 		doc.fail(0, 0, "this file cannot be read: "+err.Error(), help)
 		return doc
 	}
-	if isCSharp(name) && isGenerated(p.Res(name), text) {
-		return doc
+	if IsCSharp(name) {
+		doc.file.decodeUTF16()
+		text = doc.file.Text
+		doc.generated = isGenerated(p.Res(name), text)
+		if isBuildOutput(p.Res(name), text) || doc.generated && !strings.Contains(text, "partial ") {
+			return doc
+		}
 	}
 	if message, help := notSource(name, text); message != "" {
 		doc.file.Text = ""
@@ -78,7 +84,7 @@ func (p *Project) readDocument(name string) *document {
 		batch := p.batches.Get().(*parser.Batch)
 		doc.parseScript(batch)
 		p.batches.Put(batch)
-	} else if isCSharp(name) {
+	} else if IsCSharp(name) {
 		doc.parseCSharp()
 	} else if isParsed(name) && !soundResource(name, text) {
 		doc.parseSections()

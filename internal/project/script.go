@@ -20,7 +20,7 @@ type Script struct {
 	// CSharp is nil for GDScript.
 	CSharp *csharp.Class
 
-	// NamesLinter is set when the source holds the word "gdnetlint", as any suppression does.
+	// NamesLinter is set when GDScript holds the word "gdnetlint", as any suppression does.
 	NamesLinter bool
 	// offsets maps Source into File, where a built-in script is quoted and escaped.
 	offsets []int

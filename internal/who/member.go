@@ -83,13 +83,15 @@ func verdicts(accesses []Access) string {
 }
 
 // MemberAt returns the member variable whose declaration, up to its name, overlaps a place in a script; or nil.
-func (g *Game) MemberAt(script *project.Script, at project.Location) *resolve.Var {
+func (g *Game) MemberAt(at project.Location) *resolve.Var {
+	scripts := g.model.ScriptsIn(at.File.Path)
 	for _, class := range g.model.Classes {
-		if class.Script != script {
+		if !slices.Contains(scripts, class.Script) {
 			continue
 		}
 		for _, member := range class.Vars {
-			if !member.Syntax.Const && member.Syntax.Start <= at.End && at.Start <= member.Ident.End {
+			declared := class.Script.Locate(parser.Span{Start: member.Syntax.Start, End: member.Ident.End})
+			if !member.Syntax.Const && declared.File == at.File && declared.Start <= at.End && at.Start <= declared.End {
 				return member
 			}
 		}
@@ -98,17 +100,20 @@ func (g *Game) MemberAt(script *project.Script, at project.Location) *resolve.Va
 }
 
 // MemberNamed returns the member variable that is declared or used by the name at an offset of a script, and that name's place.
-func (g *Game) MemberNamed(script *project.Script, offset int) (member *resolve.Var, at project.Location) {
-	under := func(node parser.Node) bool { return node.Range().Start <= offset && offset <= node.Range().End }
-	if declared := g.MemberAt(script, project.Location{Start: offset, End: offset}); declared != nil && under(declared.Ident) {
-		return declared, script.Locate(declared.Ident)
+func (g *Game) MemberNamed(file *project.File, offset int) (member *resolve.Var, at project.Location) {
+	holds := func(place project.Location) bool { return place.Start <= offset && offset <= place.End }
+	if declared := g.MemberAt(project.Location{File: file, Start: offset, End: offset}); declared != nil {
+		if name := declared.Func.Locate(declared.Ident); holds(name) {
+			return declared, name
+		}
 	}
 	var fn *resolve.Func
-	for _, around := range g.Funcs(script) {
-		if under(around.Syntax) && (fn == nil || around.Syntax.Start > fn.Syntax.Start) {
+	for _, around := range g.Funcs(file) {
+		if holds(around.Locate(around.Syntax)) && (fn == nil || around.Syntax.Start > fn.Syntax.Start) {
 			fn = around
 		}
 	}
+	under := func(node parser.Node) bool { return holds(fn.Locate(node)) }
 	if fn == nil {
 		return nil, at
 	}
@@ -121,7 +126,7 @@ func (g *Game) MemberNamed(script *project.Script, offset int) (member *resolve.
 			return under(node)
 		}
 		if v := fn.Variable(node.(parser.Expr)); v != nil && v.Member && !v.Syntax.Const {
-			member, at = v, script.Locate(name)
+			member, at = v, fn.Locate(name)
 		}
 		return false
 	})

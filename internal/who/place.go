@@ -1,6 +1,7 @@
 package who
 
 import (
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/model"
@@ -9,21 +10,23 @@ import (
 	"gdnetlint/parser"
 )
 
-// Script returns a game's script file at a path, or nil.
-func Script(game *model.Game, path string) *project.Script {
-	for _, class := range game.Classes {
-		if script := class.Script; script.File.Path == path && !script.BuiltIn() {
-			return script
-		}
+// File returns a game's script file at a path, or nil.
+func File(game *model.Game, path string) *project.File {
+	if file := game.CSharpFile(path); file != nil {
+		return file.File
+	}
+	if script := game.Script(game.Res(path)); script != nil && script.File.Path == path {
+		return script.File
 	}
 	return nil
 }
 
-// Funcs returns the methods, accessors and lambdas of a script.
-func (g *Game) Funcs(script *project.Script) []*resolve.Func {
+// Funcs returns the methods, accessors and lambdas in a file.
+func (g *Game) Funcs(file *project.File) []*resolve.Func {
 	var funcs []*resolve.Func
+	scripts := g.model.ScriptsIn(file.Path)
 	for _, fn := range g.model.Funcs {
-		if fn.Class.Script == script && fn.Kind != resolve.Initializer && fn.Kind != resolve.OnReady {
+		if slices.Contains(scripts, fn.Class.Script) && fn.Kind != resolve.Initializer && fn.Kind != resolve.OnReady && Extent(fn).File == file {
 			funcs = append(funcs, fn)
 		}
 	}
@@ -34,28 +37,31 @@ func (g *Game) Funcs(script *project.Script) []*resolve.Func {
 func Extent(fn *resolve.Func) project.Location {
 	extent := fn.Locate(fn.Syntax)
 	for _, annotation := range fn.Syntax.Annotations {
-		extent.Start = min(extent.Start, annotation.Start)
+		extent.Start = min(extent.Start, fn.Locate(annotation).Start)
 	}
 	return extent
 }
 
-// Header returns a function's text from its name to its colon.
+// Header returns a function's text from its name to its colon or, in C#, to the end of its parameters.
 func Header(fn *resolve.Func) project.Location {
-	header := fn.At()
+	header, closer := fn.At(), byte(':')
 	end := header.End
 	if params := fn.Syntax.Params; len(params) > 0 {
-		end = params[len(params)-1].End
+		end = max(end, fn.Locate(params[len(params)-1]).End)
 	}
-	if result := fn.Syntax.Result; result != nil {
+	limit := Extent(fn).End
+	if fn.Class.IsCSharp() {
+		closer, limit = ')', min(limit, fn.Locate(fn.Syntax.Body).Start)
+	} else if result := fn.Syntax.Result; result != nil {
 		end = result.End
 	}
-	header.End = end + strings.IndexByte(header.File.Text[end:max(end, fn.Syntax.End)], ':') + 1
+	header.End = end + strings.IndexByte(header.File.Text[end:max(end, limit)], closer) + 1
 	return header
 }
 
 // FuncAt returns the innermost function that holds a line of a script, or nil.
-func (g *Game) FuncAt(script *project.Script, line project.Location) (fn *resolve.Func) {
-	for _, around := range g.Funcs(script) {
+func (g *Game) FuncAt(line project.Location) (fn *resolve.Func) {
+	for _, around := range g.Funcs(line.File) {
 		extent := Extent(around)
 		// The line on which a lambda starts belongs to the statement that holds it.
 		holds := extent.Start <= line.End && line.Start < extent.End && (around.Kind != resolve.Lambda || extent.Start < line.Start)
@@ -78,11 +84,11 @@ func (g *Game) OfLine(fn *resolve.Func, line project.Location) Answer {
 // statementAt returns what is evaluated first on a line, or on the next one that has code; nil in the function's header.
 func statementAt(fn *resolve.Func, line project.Location) (found parser.Node) {
 	statements := fn.Syntax.Body.Stmts
-	if len(statements) == 0 || line.End < statements[0].Range().Start {
+	if len(statements) == 0 || line.End < fn.Locate(statements[0]).Start {
 		return nil
 	}
 	parser.Walk(fn.Syntax.Body, func(node parser.Node) bool {
-		if found != nil || node.Range().End <= line.Start {
+		if found != nil || fn.Locate(node).End <= line.Start {
 			return false
 		}
 		if _, isExpr := node.(parser.Expr); isExpr {

@@ -197,7 +197,7 @@ func (g *Game) sendsOfTwins(rpc *netops.RPC) (sends []*netops.Send) {
 	return sends
 }
 
-// sentFromElsewhere reports whether C#, a partner project or another branch of the tree may send an RPC.
+// sentFromElsewhere reports whether a partner project or another branch of the tree may send an RPC.
 func (g *Game) sentFromElsewhere(rpc *netops.RPC) bool {
 	sends := func(game *model.Game) bool {
 		return len(game.Ops.SendsNamed(rpc.Name)) > 0 || game.Ops.SendsAnyMethod()

@@ -50,7 +50,7 @@ func explanation(answer who.Answer) string {
 func TestAnswers(t *testing.T) {
 	game, claim := loadGame(t), regexp.MustCompile(`# who: ([^|]+?)(?: \| (.+))?$`)
 	for _, name := range []string{"main.gd", "player.gd", "gun.gd"} {
-		script := who.Script(game, name)
+		script := game.Script(game.Res(name))
 		for number := 1; number <= script.File.LineCount(); number++ {
 			line := script.File.Line(number)
 			want := claim.FindStringSubmatch(line.Text())
@@ -58,7 +58,7 @@ func TestAnswers(t *testing.T) {
 				continue
 			}
 			answers := who.New(game)
-			answer := answers.OfLine(answers.FuncAt(script, line), line)
+			answer := answers.OfLine(answers.FuncAt(line), line)
 			if says := explanation(answer); answer.Verdict() != want[1] || says == "" || !strings.Contains(says, want[2]) {
 				t.Errorf("%s:%d: want %s, got %s:\n%s", name, number, want[0], answer.Verdict(), says)
 			}
@@ -78,9 +78,9 @@ func TestAnswersDoNotDependOnEarlierQuestions(t *testing.T) {
 
 func TestMember(t *testing.T) {
 	game := loadGame(t)
-	answers, script := who.New(game), who.Script(game, "player.gd")
-	declared := answers.MemberAt(script, script.File.Line(3))
-	if used, _ := answers.MemberNamed(script, strings.Index(script.Source, "ammo -= 1")); used == nil || used != declared {
+	answers, script := who.New(game), game.Script("res://player.gd")
+	declared := answers.MemberAt(script.File.Line(3))
+	if used, _ := answers.MemberNamed(script.File, strings.Index(script.Source, "ammo -= 1")); used == nil || used != declared {
 		t.Fatalf("a use names %v, and the declaration %v", used, declared)
 	}
 	const want = "`ammo` is written by: owner. It is read by: everyone. A synchronizer carries it."

@@ -141,11 +141,11 @@ func _leave_out_a_file() -> void:
 	_press("Check")
 	await _until(func() -> bool: return _rows().is_empty())
 	_saw("clean", _status.text)
-	_write("res://Lobby.cs", "public partial class Lobby : Godot.Node { }\n")
+	_write("res://uses.gd", 'func f() -> void:\n\tload("res://gone.tscn")\n')
 	_press("Check")
 	await _until(func() -> bool: return _gaps.visible)
 	_saw("clean with a gap", _status.text)
-	_saw("gap named", "C#" in _gaps.text)
+	_saw("gap named", "leads nowhere" in _gaps.text)
 
 
 func _break_setup() -> void:

@@ -4,7 +4,7 @@ import which from "which";
 
 const pathSetting = "gdnetlint.path";
 // Patterns, because the language ids exist only when godot-tools is installed.
-const checkedFiles: readonly string[] = ["**/*.[gG][dD]", "**/*.[tT][sS][cC][nN]", "**/*.[tT][rR][eE][sS]", "**/project.godot", "**/export_presets.cfg"];
+const checkedFiles: readonly string[] = ["**/*.[gG][dD]", "**/*.[cC][sS]", "**/*.[tT][sS][cC][nN]", "**/*.[tT][rR][eE][sS]", "**/project.godot", "**/export_presets.cfg"];
 
 export function activate(context: vscode.ExtensionContext): void {
   const log: vscode.LogOutputChannel = vscode.window.createOutputChannel("gdnetlint", { log: true });

@@ -11,7 +11,7 @@ const BOM: PackedByteArray = [0xEF, 0xBB, 0xBF]
 ## Returns why the fix cannot be applied now, or "".
 static func obstacle(finding: Finding, texts: Dictionary) -> String:
 	for path: String in _paths(finding):
-		if not path.begins_with("res://") or path.get_extension().to_lower() not in ["gd", "tscn"]:
+		if not path.begins_with("res://") or path.get_extension().to_lower() not in ["gd", "cs", "tscn"]:
 			return "The plugin does not edit %s. Use gdnetlint --fix for this one." % path
 		if path in EditorInterface.get_open_scenes():
 			return "Close %s first: this fix edits the scene's file." % path
@@ -20,6 +20,8 @@ static func obstacle(finding: Finding, texts: Dictionary) -> String:
 			return changed
 		if not _is_utf8(path):
 			return "%s is not valid UTF-8, and the plugin would alter other text in it. Use gdnetlint --fix for this one." % path
+		if path.get_extension().to_lower() == "cs" and _is_open(path):
+			return "Close %s first: this fix edits its file." % path
 		if _goes_through_editor(path):
 			var code: CodeEdit = Navigation.open_code(path)
 			if code == null:
@@ -42,6 +44,10 @@ static func apply(finding: Finding, texts: Dictionary) -> String:
 
 static func needs_saving(finding: Finding) -> bool:
 	return _paths(finding).any(_goes_through_editor)
+
+
+static func _is_open(path: String) -> bool:
+	return EditorInterface.get_script_editor().get_open_scripts().any(func(script: Script) -> bool: return script.resource_path == path)
 
 
 static func _is_utf8(path: String) -> bool:

@@ -16,6 +16,8 @@ static func open(place: Finding.Place) -> String:
 	match place.path.get_extension().to_lower():
 		"gd":
 			return _open_line(place)
+		"cs":
+			return _open_csharp(place)
 		"tscn":
 			return _open_node(place)
 		"tres":
@@ -57,6 +59,17 @@ static func _open_line(place: Finding.Place) -> String:
 	code.set_caret_column(place.column)
 	# A new tab has no size to centre in until it is laid out.
 	code.get_tree().create_timer(LAYOUT_SECONDS).timeout.connect(code.center_viewport_to_caret)
+	return ""
+
+
+# Godot hands the line to the editor that is set under Dotnet, or else shows it itself.
+static func _open_csharp(place: Finding.Place) -> String:
+	if not ClassDB.class_exists("CSharpScript"):
+		return "This build of Godot has no .NET. Open %s in a text editor." % place.label()
+	var script: Script = load(place.path) as Script
+	if script == null:
+		return "Godot could not open %s." % place.path
+	EditorInterface.edit_script(script, place.line + 1, place.column + 1)
 	return ""
 
 

@@ -63,8 +63,8 @@ func _follow(code: CodeEdit) -> void:
 
 func _ask() -> void:
 	var editor: ScriptEditor = EditorInterface.get_script_editor()
-	var script: GDScript = editor.get_current_script() as GDScript
-	var in_file: bool = script != null and script.resource_path.get_extension() == "gd"
+	var script: Script = editor.get_current_script()
+	var in_file: bool = script != null and script.resource_path.get_extension() in ["gd", "cs"]
 	_follow(editor.get_current_editor().get_base_editor() as CodeEdit if in_file else null)
 	var program: String = binary.locate() if _code and audience.is_visible_in_tree() else ""
 	if program.is_empty():
