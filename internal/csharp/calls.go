@@ -1,10 +1,10 @@
 package csharp
 
 import (
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/cssyntax"
-	"gdnetlint/internal/engine"
 	"gdnetlint/parser"
 )
 
@@ -54,16 +54,30 @@ func (t *translator) invocation(node *cssyntax.Node) value {
 	if callee.static != nil {
 		callee.typ = typ{}
 	}
-	return t.instantiated(c, value{expr: call, typ: callee.typ})
+	if callee.own != nil && c.on.class != nil && len(c.on.class.implementers) > 0 {
+		if t.out.Implementers == nil {
+			t.out.Implementers = map[*parser.Call][]string{}
+		}
+		t.out.Implementers[call] = c.on.class.implementers
+	}
+	return t.instantiated(c, callee.own, value{expr: call, typ: callee.typ})
 }
 
-// instantiated gives the result of `GetNode<T>` and the like its type.
-func (t *translator) instantiated(c invocation, result value) value {
-	if len(c.name.Types) != 1 || result.foreign != "" || result.class != nil || !result.unknown() && result.name != "Variant" && !engine.IsClass(result.name) {
+// givesTypeArgument has the generic methods of the engine and of common libraries whose result is of their type argument.
+var givesTypeArgument = strings.Fields(`GetNode GetNodeOrNull GetChild GetChildOrNull GetParent GetParentOrNull GetOwner GetOwnerOrNull
+	Instantiate InstantiateOrNull Load Deserialize DeserializeObject GetService GetRequiredService GetInstance`)
+
+// instantiated gives the result of `GetNode<T>` and the like its type. own is the project's method that is called, or nil.
+func (t *translator) instantiated(c invocation, own *member, result value) value {
+	if len(c.name.Types) != 1 {
 		return result
 	}
-	if result.unknown() && (t.hasMember[c.name.Text] || c.on.foreign != "") {
-		return result // It may as well return a list of them.
+	gives := slices.Contains(givesTypeArgument, c.name.Text)
+	if own != nil {
+		gives = own.Type != nil && slices.Contains(own.TypeParams, own.Type.Name)
+	}
+	if !gives {
+		return result
 	}
 	return t.convert(c.span, result, t.scope.resolve(c.name.Types[0]))
 }

@@ -38,6 +38,12 @@ type Class struct {
 	Flaws map[parser.Node]Flaw
 	// Spreads holds the calls whose last argument is an array of the remaining ones.
 	Spreads map[*parser.Call]bool
+	// Implementers has, for a call through one of the project's interfaces, the Res of the classes that implement it.
+	Implementers map[*parser.Call][]string
+	// Test is set for a class that a test runner runs.
+	Test bool
+	// CalledUnseen holds the names of the methods that the language or a library may call.
+	CalledUnseen map[string]bool
 }
 
 // Part is a file that holds a class, or some of it.
@@ -56,7 +62,11 @@ func Translate(files []*File) []*Class {
 			classes = append(classes, c)
 		}
 	}
-	return parallel.Map(classes, func(c *class) *Class { return (&translator{index: index}).translate(c) })
+	return parallel.Map(classes, func(c *class) *Class {
+		out := (&translator{index: index}).translate(c)
+		out.Test, out.CalledUnseen = c.isTest(), c.calledUnseen()
+		return out
+	})
 }
 
 // namedLike reports whether a file is named after a class. Godot insists on the same case, but the intent is plain without it.

@@ -181,11 +181,7 @@ func (t *translator) unary(node *cssyntax.Node) value {
 	case "-", "+", "~":
 		return value{expr: &parser.Unary{Span: span, Op: node.Text, X: x.expr}, typ: x.typ}
 	case "await":
-		result := x.awaited()
-		if x.name == "Signal" {
-			result = builtIn("void")
-		}
-		return value{expr: &parser.Await{Span: span, X: x.expr}, typ: result}
+		return t.await(span, x)
 	}
 	return value{expr: t.opaque(span, x.expr)}
 }

@@ -18,6 +18,8 @@ type function struct {
 	start parser.Span
 	// result is what a return statement gives.
 	result typ
+	// handsOnTask is set in a function that returns a task, and is not async.
+	handsOnTask bool
 	// backed is the name that `field` stands for, or "".
 	backed string
 	// inSwitch is set where a break ends a section, and not a loop.
@@ -115,7 +117,8 @@ func (t *translator) body(decl *cssyntax.Member, implied typ) *parser.Func {
 	outerScope, outer := t.scope, t.function
 	t.scope = t.scope.within(decl)
 	fn := &parser.Func{Span: t.shifted(decl.Span), Broken: decl.Broken, Params: t.params(decl, implied)}
-	t.result, t.inSwitch = t.scope.resolve(decl.Type).awaited(), false
+	result := t.scope.resolve(decl.Type)
+	t.result, t.inSwitch, t.handsOnTask = result.awaited(), false, result.isTask() && !decl.Modifiers.Has(cssyntax.Async)
 	if decl.Type != nil {
 		fn.Result = t.modelType(t.shifted(decl.Type.Span), t.result)
 	}
@@ -128,13 +131,13 @@ func (t *translator) body(decl *cssyntax.Member, implied typ) *parser.Func {
 			t.chainConstructor(decl.Value)
 		}
 		if decl.Body != nil && decl.Body.Kind == cssyntax.Block {
-			t.statement(decl.Body)
+			t.functionBlock(decl.Body)
 		} else if decl.Body != nil {
 			t.expressionBody(decl)
 		}
 	})
 	t.closeScope(len(outer.declared))
-	t.scope, t.start, t.result, t.inSwitch = outerScope, outer.start, outer.result, outer.inSwitch
+	t.scope, t.start, t.result, t.inSwitch, t.handsOnTask = outerScope, outer.start, outer.result, outer.inSwitch, outer.handsOnTask
 	return fn
 }
 
@@ -153,11 +156,11 @@ func (t *translator) chainConstructor(node *cssyntax.Node) {
 func (t *translator) expressionBody(decl *cssyntax.Member) {
 	node := decl.Body
 	lambda := decl.Name == ""
-	if t.result.name == "void" || decl.Type == nil && !lambda || changes(node) || node.Kind == cssyntax.Unary && node.Text == "throw" {
+	if t.result.name == "void" && !t.handsOnTask || decl.Type == nil && !lambda || changes(node) || node.Kind == cssyntax.Unary && node.Text == "throw" {
 		t.effect(node, t.at(node))
 		return
 	}
-	x := t.typed(node, t.result)
+	x := t.returned(node)
 	// Whether a lambda returns is up to its delegate. Nobody waits for an engine call's error code that way.
 	if _, called := x.expr.(*parser.Call); lambda && (x.name == "void" || called && x.name == "int" && x.variant == maybe) {
 		t.evaluate(x.expr)

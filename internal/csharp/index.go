@@ -36,6 +36,12 @@ type class struct {
 	// native is the engine class at the bottom, or "". With baseUnknown there may yet be one.
 	native      string
 	baseUnknown bool
+
+	// interfaces holds the project's that the type lists, with those that they extend. foreignInterface is set if one is a library's.
+	interfaces       []*class
+	foreignInterface bool
+	// implementers holds, for an interface, the res of each class that lists it.
+	implementers []string
 }
 
 type part struct {
@@ -74,9 +80,11 @@ func newIndex(files []*File) *index {
 	for _, c := range x.classes {
 		c.choosePath(taken)
 		x.findBase(c)
+		x.findInterfaces(c)
 	}
 	for _, c := range x.classes {
 		c.inherit()
+		c.inheritInterfaces()
 	}
 	parallel.Each(x.classes, x.declareMembers)
 	for _, c := range x.classes {
@@ -250,10 +258,24 @@ const anyCount = -1
 // find returns the member, own or inherited, that a name stands for when it is given that many arguments; or nil.
 func (c *class) find(name string, count int) *member {
 	for ancestor := range c.lineage() {
-		for _, m := range ancestor.members[name] {
-			if m.takes(count) {
+		if m := ancestor.declared(name, count); m != nil {
+			return m
+		}
+	}
+	if c != nil && c.kind == cssyntax.Interface {
+		for _, extended := range c.interfaces {
+			if m := extended.declared(name, count); m != nil {
 				return m
 			}
+		}
+	}
+	return nil
+}
+
+func (c *class) declared(name string, count int) *member {
+	for _, m := range c.members[name] {
+		if m.takes(count) {
+			return m
 		}
 	}
 	return nil

@@ -93,6 +93,8 @@ func (t *translator) libraryProperty(span parser.Span, on value, name *cssyntax.
 		return t.entryPart(span, on, word == "Key"), true
 	case on.static != nil && on.name == "String" && word == "Empty":
 		return text(span, ""), true
+	case on.static != nil && word == finishedTask:
+		return value{expr: t.opaque(span), typ: typ{foreign: finishedTask}}, true
 	case on.static != nil && word == "Singleton" && engine.IsSingleton(on.name):
 		return value{expr: on.expr, typ: on.typ}, true
 	case on.static != nil && on.foreign == "Random" && word == "Shared", on.static == nil && word == "Value" && on.variant == no && isValueType(on.name):
@@ -157,7 +159,7 @@ func (t *translator) globalCall(c invocation, name string) value {
 		result = name
 	}
 	call := t.call(c.span, t.ident(t.at(c.name), name), t.values(c.args)...)
-	return t.instantiated(c, value{expr: call, typ: engineType(result)})
+	return t.instantiated(c, nil, value{expr: call, typ: engineType(result)})
 }
 
 func (t *translator) staticCall(c invocation) (x value, ok bool) {
@@ -185,13 +187,10 @@ func (t *translator) staticCall(c invocation) (x value, ok bool) {
 		source := t.repeatable(c.args[0])
 		t.unpack(c.args[count-1].X, func() value { return value{expr: t.global(t.at(c.args[0]), owner, source().expr), typ: builtIn(owner)} })
 		return boolean(t.method(c.span, source().expr, "is_valid_"+owner)), true
-	case count > 0 && name == "Task.Delay":
-		timer := t.method(c.span, t.ident(t.at(c.name), "SceneTreeTimer"), "new", t.values(c.args)...)
-		return value{expr: t.selector(c.span, timer, t.ident(endOf(c.span), "timeout")), typ: typ{name: "Signal"}}, true
-	case count > 0 && (name == "Task.Run" || name == "Factory.StartNew" || name == "ThreadPool.QueueUserWorkItem"):
-		return value{expr: t.call(c.span, t.selector(t.at(c.name), t.ident(startOf(t.at(c.name)), "WorkerThreadPool"), t.ident(t.at(c.name), "add_task")), t.values(c.args)...)}, true
+	case count == 0 && (name == "Array.Empty" || name == "Enumerable.Empty") && len(c.name.Types) == 1:
+		return value{expr: &parser.Array{Span: c.span}, typ: t.scope.array(&cssyntax.Type{Element: c.name.Types[0]})}, true
 	}
-	return x, false
+	return t.taskCall(c, name)
 }
 
 func isOut(arg *cssyntax.Node) bool { return arg.Kind == cssyntax.Unary && arg.Text == "out" }

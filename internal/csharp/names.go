@@ -130,7 +130,7 @@ func engineMember(class, name string) (engine.Member, bool) {
 		return engine.Member{}, false
 	}
 	snake := engine.SnakeCase(name)
-	for _, spelling := range [...]string{snake, strings.ToUpper(snake)} {
+	for _, spelling := range [...]string{snake, strings.ToUpper(snake), strings.TrimSuffix(snake, "_or_null")} {
 		if found, ok := engine.Lookup(class, spelling); ok {
 			return found, true
 		}
@@ -181,6 +181,9 @@ func (t *translator) selected(span parser.Span, on value, name *cssyntax.Node, c
 		}
 	}
 	spelling := name.Text
+	if t.isLibrarys(on) {
+		return t.libraryMember(span, on, name)
+	}
 	// An object of no known type has the engine's member, unless the project has one of that name.
 	if isPascalCase(spelling) && on.foreign == "" && on.class == nil && (on.name != "" && on.name != "Variant" || !t.hasMember[spelling]) {
 		if found, isNative = engineMember("Node", spelling); isNative && on.name == "" {
@@ -189,6 +192,24 @@ func (t *translator) selected(span parser.Span, on value, name *cssyntax.Node, c
 		spelling = engine.SnakeCase(spelling)
 	}
 	return named{value: value{expr: t.selector(span, on.expr, t.ident(nameSpan, spelling))}}
+}
+
+// isLibrarys reports whether a value or a class is a library's, so that it has neither the engine's members nor the project's.
+// The project may implement a library's interface, and what seems a class may be a member of an unknown base.
+func (t *translator) isLibrarys(on value) bool {
+	return on.foreign != "" && on.name == "" && on.class == nil && !namesInterface(on.foreign) && (on.static == nil || !t.scope.class.baseUnknown)
+}
+
+// libraryMember gives a member a name that none of the project has. Its value is the library's too, unless a type argument may decide that.
+func (t *translator) libraryMember(span parser.Span, on value, name *cssyntax.Node) named {
+	spelling, result := name.Text, typ{}
+	if t.hasMember[spelling] {
+		spelling = on.foreign + "." + spelling
+	}
+	if len(on.args)+len(name.Types) == 0 && on.static == nil && on.foreign != "ValueTuple" {
+		result.foreign = name.Text
+	}
+	return named{value: value{expr: t.selector(span, on.expr, t.ident(t.at(name), spelling)), typ: result}}
 }
 
 // nested translates a name after a type or a namespace that has no such member: another type, or a value of one of the engine's enums.

@@ -118,7 +118,7 @@ func (t *translator) jump(node *cssyntax.Node) {
 	case "return":
 		stmt := &parser.Return{Span: span}
 		if node.X != nil {
-			stmt.Value = t.typed(node.X, t.result).expr
+			stmt.Value = t.returned(node.X).expr
 		}
 		t.stmts.Push(stmt)
 	case "throw":

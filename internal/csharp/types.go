@@ -294,9 +294,11 @@ var dotNetTypes = func() map[string]string {
 	return types
 }()
 
+func (t typ) isTask() bool { return t.foreign == "Task" || t.foreign == "ValueTask" }
+
 // awaited returns the result of a task, and any other type as it is.
 func (t typ) awaited() typ {
-	if t.foreign != "Task" && t.foreign != "ValueTask" {
+	if !t.isTask() {
 		return t
 	}
 	if len(t.args) == 0 {

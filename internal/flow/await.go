@@ -20,6 +20,9 @@ func suspends(fn *resolve.Func, await *parser.Await, canSuspend func(*resolve.Fu
 		return typ == "Signal" || typ == ""
 	}
 	callees, sure := fn.CallAt(syntax).Callees()
+	if len(callees) == 0 && fn.Class.IsCSharp() {
+		return true // Only a task can be awaited, and a library's is seldom finished.
+	}
 	if sure {
 		return slices.ContainsFunc(callees, canSuspend)
 	}

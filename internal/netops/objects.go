@@ -93,7 +93,7 @@ func (o *Object) Calls(method string) []*resolve.Call {
 }
 
 // Hidden reports whether something that the model cannot read may configure the
-// object: a C# script or a missing scene on it or above it, or a parent of a native class.
+// object: a missing script or scene on it or above it, or a parent of a native class.
 func (o *Object) Hidden() bool {
 	if o.Node == nil {
 		return o.Value.Class != nil && !o.Value.Class.Complete() || o.Made.Func.Syntax.Broken

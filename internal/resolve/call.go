@@ -89,6 +89,9 @@ func (e *evaluator) findCallees(c *Call) (funcs []*Func, sure bool) {
 	case !c.Func.Program().methods.has(c.Name):
 		return nil, true
 	}
+	if funcs := e.implementations(c); funcs != nil {
+		return funcs, true
+	}
 	if funcs, settled := c.declaredCallees(); settled {
 		return funcs, true
 	}

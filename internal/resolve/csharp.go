@@ -65,6 +65,24 @@ func (c *Call) chooseOverloads(funcs []*Func, sure bool) ([]*Func, bool) {
 	return chosen, sure
 }
 
+// implementations returns the methods that a call through an interface can run, unless more is known of its receiver.
+func (e *evaluator) implementations(c *Call) (funcs []*Func) {
+	if !c.Func.Class.IsCSharp() {
+		return nil
+	}
+	p, implementers := c.Func.Program(), c.Func.Class.Script.CSharp.Implementers[c.Syntax]
+	if len(implementers) == 0 || !e.on(c).Partial || e.on(c).Class != nil {
+		return nil
+	}
+	for _, res := range implementers {
+		methods, _ := p.MethodsOn(ofType(p.ClassOf(p.Script(res)).Instance()), c.Name)
+		for _, method := range methods {
+			funcs = appendKnown(funcs, method)
+		}
+	}
+	return funcs
+}
+
 // sortBySource restores the order on which the searches of a function's lists rely. A translation's statements are in the order of evaluation instead.
 func (f *Func) sortBySource() {
 	slices.SortStableFunc(f.Calls, func(a, b *Call) int { return cmp.Compare(a.Syntax.End, b.Syntax.End) })

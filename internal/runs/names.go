@@ -33,13 +33,14 @@ func (g *Game) Misnamed(add *netops.Add) *Misnaming {
 		if !g.forPeer(add) && (len(g.Ops.AddsOf(scene)) > 1 || g.GuardAt(add.Func, add.Syntax) == Opaque) {
 			continue
 		}
+		strict := h.Func.Class.IsCSharp()
 		switch naming := g.Ops.Naming(add); {
-		case !naming.Given && !namedOne(scene.Root().Name):
+		case !naming.Given && !namedOne(scene.Root().Name, strict):
 			return &Misnaming{At: add.At(), Scene: scene, Handover: h}
 		case naming.Write == nil:
 		case g.Ops.SpawnerFor(add, scene) == nil && g.namedLate(add, naming.Write) && g.During(h.Call, api.EnterTree|api.Ready) != nil:
 			return &Misnaming{naming.Write.At(), scene, h, naming.Write, true}
-		case spoilsID(naming.Write):
+		case spoilsID(naming.Write, strict):
 			return &Misnaming{naming.Write.At(), scene, h, naming.Write, false}
 		}
 	}
@@ -59,15 +60,18 @@ func calledName(write *resolve.Write) string {
 	return ""
 }
 
-// namedOne reports whether to_int() reads a name as the server's id. It skips all but digits.
-func namedOne(name string) bool {
+// namedOne reports whether to_int() reads a name as the server's id. It skips all but digits, unless it is strict, as C#'s is.
+func namedOne(name string, strict bool) bool {
+	if strict {
+		return name == "1"
+	}
 	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' }), "") == "1"
 }
 
 // spoilsID reports whether to_int() of the name that a write gives cannot be a peer's id.
-func spoilsID(write *resolve.Write) bool {
+func spoilsID(write *resolve.Write, strict bool) bool {
 	if fixed, known := write.Assigned().Text(); known {
-		return !namedOne(fixed)
+		return !namedOne(fixed, strict)
 	}
 	return flow.Contains(write.Func, write.Value, func(part resolve.Expr) bool {
 		switch part.Func.Parent(part.Syntax).(type) {
@@ -79,6 +83,9 @@ func spoilsID(write *resolve.Write) bool {
 			return false
 		}
 		if text, ok := part.Syntax.(*parser.String); ok {
+			if sum, joined := part.Func.Parent(part.Syntax).(*parser.Binary); strict && joined && sum.Op == "+" {
+				return strings.Trim(text.Value, "0 ") != ""
+			}
 			// Digits join the id's, and a dash before it makes it negative.
 			prefix, _, _ := strings.Cut(strings.ReplaceAll(text.Value, "{", "%"), "%")
 			return strings.ContainsAny(prefix, "123456789") || strings.HasSuffix(prefix, "-") && part.At().Start <= write.Func.Locate(write.Value).Start+len("str(")

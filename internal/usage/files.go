@@ -10,11 +10,7 @@ import (
 	"gdnetlint/internal/resolve"
 )
 
-func (g *Game) indexedFileUsers(res string) []part {
-	class := g.ClassOf(g.Script(res))
-	if isTest(class) {
-		return nil
-	}
+func (g *Game) indexedFileUsers(res string, class *resolve.Class) []part {
 	if inAddons(res) || g.loadsAtStart(res) {
 		return []part{start}
 	}
@@ -24,6 +20,7 @@ func (g *Game) indexedFileUsers(res string) []part {
 	}
 	mentions := g.Mentions(res)
 	if class != nil {
+		users = append(users, otherParts(class)...)
 		for _, subclass := range class.Subclasses {
 			users = append(users, fileOf(subclass.Script))
 		}
@@ -65,11 +62,7 @@ func (g *Game) includersOf(res string) []string {
 	})[res]
 }
 
-func (g *Game) otherFileUsers(res string) []part {
-	class := g.ClassOf(g.Script(res))
-	if isTest(class) {
-		return nil
-	}
+func (g *Game) otherFileUsers(res string, class *resolve.Class) []part {
 	if g.startedByHand(res) || g.usedUnseen(res, class) {
 		return []part{start}
 	}
@@ -129,7 +122,7 @@ func (g *Game) usedUnseen(res string, class *resolve.Class) bool {
 			return true // load_level.rpc("res://cave.tscn")
 		}
 	}
-	if g.inPlugin(res) || g.besideUnreadScene(res) {
+	if g.inPlugin(res) || g.besideUnreadScene(res) || class != nil && g.mayBeFoundUnnamed(class) {
 		return true
 	}
 	if len(g.FilesEnding(".res")) > 0 && g.mayBeInBinaryResource(class) {

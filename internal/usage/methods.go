@@ -32,14 +32,17 @@ func (g *Game) indexedNameUsers(name string) []part {
 
 func (g *Game) otherMethodUsers(method *resolve.Func) []part {
 	file := fileOf(method.Class.Script)
-	if mayOverrideUnseen(method) || g.mayBeSent(method) || g.calledByAnyName(method.Class) || g.inPlugin(file.res) || g.besideUnreadScene(file.res) {
+	if mayOverrideUnseen(method) || g.mayBeCalledUnnamed(method) || g.mayBeSent(method) || g.calledByAnyName(method.Class) || g.inPlugin(file.res) || g.besideUnreadScene(file.res) {
 		return []part{file}
 	}
 	var users []part
 	for _, text := range g.textsWith(method.Name) {
 		for _, offset := range text.find(method.Name) {
-			if !strings.HasSuffix(strings.TrimRight(text.source[:offset], " \t"), "func") {
-				users = append(users, g.partAt(text, offset))
+			user := g.partAt(text, offset)
+			// C# has no keyword before a declaration, and a namesake's is no use.
+			declares := user.method != nil && user.method.Name == method.Name && user.method.Class.IsCSharp()
+			if !declares && !strings.HasSuffix(strings.TrimRight(text.source[:offset], " \t"), "func") {
+				users = append(users, user)
 			}
 		}
 	}
@@ -108,6 +111,9 @@ func isString(expr parser.Expr) bool {
 
 // MethodAt returns the method of a script whose text holds a place, or nil.
 func (g *Game) MethodAt(script *project.Script, at project.Location) *resolve.Func {
+	if script.CSharp != nil {
+		return g.csharpMethodAt(at)
+	}
 	methods := g.methods.Get(script, func() []*resolve.Func {
 		methods := methodsIn(g.ClassOf(script))
 		slices.SortFunc(methods, func(a, b *resolve.Func) int { return a.Syntax.Range().Start - b.Syntax.Range().Start })

@@ -105,11 +105,6 @@ func isTest(class *resolve.Class) bool { return class != nil && flow.IsTestOrEdi
 
 // isOffline reports whether a part that the game does not use is run all the same, as a test or a tool.
 func (g *Game) isOffline(unused part) bool {
-	class := g.ClassOf(g.Script(unused.res))
-	return isTest(class) || isMainLoop(class) || g.Scene(unused.res) != nil && inTests(unused.res)
-}
-
-func inTests(res string) bool {
-	res = strings.ToLower(res)
-	return strings.Contains(res, "/test/") || strings.Contains(res, "/tests/")
+	classes := g.classesIn(unused.res)
+	return slices.ContainsFunc(classes, isTest) || slices.ContainsFunc(classes, isMainLoop) || g.Scene(unused.res) != nil && flow.InTestFolder(unused.res)
 }

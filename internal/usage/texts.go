@@ -24,14 +24,14 @@ type text struct {
 	res, source string
 	// owner must be used for the mention to count.
 	owner part
-	// script is nil for anything but a .gd file.
+	// script is nil for anything but a .gd or a .cs file.
 	script *project.Script
 }
 
 func (g *Game) allTexts() []text {
 	return g.texts.Get(func() (texts []text) {
 		for _, script := range g.Scripts {
-			if !script.BuiltIn() {
+			if !script.BuiltIn() && !g.repeatsText(script) {
 				texts = append(texts, text{script.Res, script.Source, fileOf(script), script})
 			}
 		}
@@ -40,6 +40,9 @@ func (g *Game) allTexts() []text {
 		}
 		for _, ending := range dataEndings {
 			for _, res := range g.FilesEnding(ending) {
+				if len(g.classesIn(res)) > 0 {
+					continue
+				}
 				if source := g.ReadText(res); !isLintersOwn(res, source) && !g.isProse(res) {
 					texts = append(texts, text{res: res, source: source})
 				}
@@ -100,7 +103,7 @@ func (t text) inComment(offset int) bool {
 // partAt returns the method that holds an offset of a text, or else the text's owner.
 func (g *Game) partAt(in text, offset int) part {
 	if in.script != nil {
-		if method := g.MethodAt(in.script, project.Location{Start: offset}); method != nil {
+		if method := g.MethodAt(in.script, in.script.Locate(parser.Span{Start: offset, End: offset})); method != nil {
 			return part{method: method}
 		}
 	}

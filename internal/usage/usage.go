@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/pairing"
 	"gdnetlint/internal/project"
@@ -34,6 +35,9 @@ type Game struct {
 	unread    lazy.Value[[]string]
 	judgeable lazy.Value[bool]
 	textual   lazy.Map[part, []part]
+
+	csharpFiles lazy.Value[map[string][]*resolve.Class]
+	reflects    lazy.Value[reflection]
 }
 
 // New returns a game's usage.
@@ -80,7 +84,7 @@ func partOf(fn *resolve.Func) part {
 
 // OfFile judges a script or a scene. Any other file is used.
 func (g *Game) OfFile(res string) Verdict {
-	if g.Script(res) == nil && g.Scene(res) == nil {
+	if len(g.classesIn(res)) == 0 && g.Scene(res) == nil {
 		return Used
 	}
 	return g.judge(part{res: res})
@@ -169,7 +173,7 @@ func (g *Game) search(subject part) Verdict {
 // mayStart reports whether what a part mentions is used, whatever mentions the part itself. Any scene may be the start of a game:
 // teams run one from the editor, or swap the main scene between the server's and the client's.
 func (g *Game) mayStart(user part) bool {
-	return user == start || g.Scene(user.res) != nil && !inTests(user.res)
+	return user == start || g.Scene(user.res) != nil && !flow.InTestFolder(user.res)
 }
 
 // indexedUsers returns the users of a part that cost next to nothing to find.
@@ -180,12 +184,26 @@ func (g *Game) indexedUsers(used part) []part {
 	case used.name != "":
 		return g.indexedNameUsers(used.name)
 	}
-	return g.indexedFileUsers(used.res)
+	return g.fileUsers(used.res, g.indexedFileUsers)
 }
 
 func (g *Game) otherUsers(used part) []part {
 	if used.method != nil {
 		return g.otherMethodUsers(used.method)
 	}
-	return g.otherFileUsers(used.res)
+	return g.fileUsers(used.res, g.otherFileUsers)
+}
+
+// fileUsers asks about each class in a file that is no test, or about a scene with nil for the class.
+func (g *Game) fileUsers(res string, usersOf func(res string, class *resolve.Class) []part) (users []part) {
+	classes := g.classesIn(res)
+	if len(classes) == 0 {
+		return usersOf(res, nil)
+	}
+	for _, class := range classes {
+		if !isTest(class) {
+			users = append(users, usersOf(res, class)...)
+		}
+	}
+	return users
 }

@@ -21,7 +21,7 @@ func authorityOneSided() *rule.Rule {
 		Harm: "Authority is never replicated: each peer keeps its own record of it. " +
 			"When only one side changes it, the other still takes the server for the owner, so nobody sends the node's state, or what is sent is rejected. " +
 			"Set it in code that every peer runs, such as `_enter_tree` or a `spawn_function`.",
-		Quiet: "The other side may set it too, by any route; the id is the server's; no synchronizer or authority RPC depends on it; C# sets an authority; the project holds only one side of the game.",
+		Quiet: "The other side may set it too, by any route; the id is the server's; no synchronizer or authority RPC depends on it; the project holds only one side of the game.",
 		GodotPrints: []string{
 			"Ignoring sync data from non-authority or for missing node.",
 			"The MultiplayerSynchronizer at path \"PATH\" is unable to process the pending spawn since it has no network ID. This might happen when changing the multiplayer authority during the \"_ready\" callback. Make sure to only change the authority of multiplayer synchronizers during the \"_enter_tree\" callback of their multiplayer spawner.",

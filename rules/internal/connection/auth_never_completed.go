@@ -18,7 +18,7 @@ func authNeverCompleted() *rule.Rule {
 		Summary: "`auth_callback` is set, and one side never calls `complete_auth`",
 		Harm: "With an `auth_callback`, a peer joins only once the server and the client have both called `complete_auth`. " +
 			"Otherwise `peer_connected` never fires, and the connection is dropped after `auth_timeout`, 3 seconds by default, with no error message.",
-		Quiet: "Both sides can reach a call of `complete_auth`; the callback is cleared; the project has C# code.",
+		Quiet: "Both sides can reach a call of `complete_auth`; the callback is cleared.",
 		Example: rule.Example{
 			Bad: `-- net.gd --
 extends Node

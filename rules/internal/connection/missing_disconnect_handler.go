@@ -23,7 +23,7 @@ func missingDisconnectHandler() *rule.Rule {
 		Summary: "Nothing handles a peer that leaves, or a connection that fails",
 		Harm: "A player that is added on `peer_connected` stays in the world after its peer has gone. " +
 			"A client that ignores `connection_failed` waits for ever, and one that ignores `server_disconnected` stays in a frozen game. Connect these signals.",
-		Quiet: "The signal is connected or awaited anywhere, or C# names it; a `peer_disconnected` handler looks for the server's id; " +
+		Quiet: "The signal is connected or awaited anywhere; a `peer_disconnected` handler looks for the server's id; " +
 			"the client keeps asking `get_connection_status()`; only an addon connects.",
 		Example: rule.Example{
 			Bad: `-- net.gd --
