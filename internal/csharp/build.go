@@ -102,6 +102,9 @@ func (t *translator) modelType(span parser.Span, of typ) *parser.Type {
 		return nil
 	}
 	written := &parser.Type{Span: span, Names: []*parser.Ident{t.ident(span, name)}}
+	if of.class != nil && of.class.kind == cssyntax.Enum {
+		written.Names = append(written.Names, t.ident(span, of.class.name)) // The model reads it as an int, and knows it for no amount.
+	}
 	if name == "Array" && len(of.args) == 1 || name == "Dictionary" && len(of.args) == 2 {
 		for _, arg := range of.args {
 			written.Args = append(written.Args, t.anyModelType(span, arg))

@@ -76,6 +76,8 @@ func (t *translator) construct(span parser.Span, node *cssyntax.Node, of typ) va
 		expr = args[0]
 	case of.foreign == "Thread" && len(args) > 0:
 		expr = t.method(span, t.ident(named, "WorkerThreadPool"), "add_task", args[0])
+	case of.foreign == "Random" && len(args) == 1:
+		expr = t.opaque(span, t.global(span, "seed", args...))
 	case written == nil:
 		expr = t.opaque(span, args...)
 	case of.class == nil && engine.IsVariantType(of.name):

@@ -20,6 +20,9 @@ func (t *translator) values(nodes []*cssyntax.Node) []parser.Expr {
 
 // typed translates an expression where a type is wanted, which `new()` and `[]` take for theirs.
 func (t *translator) typed(node *cssyntax.Node, want typ) value {
+	if node == t.tested.node && !isPlain(node) {
+		return t.tested.again()
+	}
 	span := t.at(node)
 	switch node.Kind {
 	case cssyntax.Name:

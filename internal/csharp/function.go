@@ -24,6 +24,13 @@ type function struct {
 	backed string
 	// inSwitch is set where a break ends a section, and not a loop.
 	inSwitch bool
+	// tested is what stands before the `?.` of the statement in hand, which has been evaluated.
+	tested testedValue
+}
+
+type testedValue struct {
+	node  *cssyntax.Node
+	again func() value
 }
 
 type local struct {

@@ -117,6 +117,9 @@ func (t *translator) libraryCall(c invocation) (x value, ok bool) {
 	switch converted := conversions[name]; {
 	case name == "Invoke" && (c.on.name == "Signal" || c.on.name == "Callable" || c.on.unknown()):
 		return t.invoke(c, c.on), true
+	case name == "SetValue" && len(c.args) == 2 && c.on.name == "" && c.on.class == nil && (c.on.unknown() && !t.hasMember[name] || strings.HasSuffix(c.on.foreign, "Info")):
+		// Reflection sets a member whose name is not known.
+		return value{expr: t.method(c.span, t.value(c.args[0]).expr, "set", t.opaque(c.on.expr.Range(), c.on.expr), t.value(c.args[1]).expr), typ: builtIn("void")}, true
 	case name == "ConfigureAwait":
 		return c.on, true
 	case name == "As" && len(c.name.Types) == 1:

@@ -83,10 +83,37 @@ func (t *translator) effect(node *cssyntax.Node, span parser.Span) {
 	case node.Kind == cssyntax.Unary && node.Text == "throw":
 		t.throw(node.X, span)
 	default:
-		if x := t.value(node); x.name != nothing {
+		t.ifNotNull(node, span)
+	}
+}
+
+// ifNotNull translates a call whose value is dropped. It puts `x?.F()` under a test of x.
+func (t *translator) ifNotNull(call *cssyntax.Node, span parser.Span) {
+	evaluate := func() {
+		if x := t.value(call); x.name != nothing {
 			t.stmts.Push(&parser.ExprStmt{Span: span, X: x.expr})
 		}
 	}
+	optional := t.optionalIn(call)
+	if optional == nil {
+		evaluate()
+		return
+	}
+	outer, subject := t.tested, t.repeatable(optional)
+	cond := binary(t.at(optional), subject().expr, "!=", &parser.Null{Span: endOf(t.at(optional))})
+	t.tested = testedValue{optional, subject}
+	t.stmts.Push(&parser.If{Span: span, Cond: cond, Then: t.block(span, evaluate)})
+	t.tested = outer
+}
+
+// optionalIn returns what stands before the last `?.` of a chain, or nil. An event with no handler is no test.
+func (t *translator) optionalIn(node *cssyntax.Node) *cssyntax.Node {
+	for ; node.Kind == cssyntax.Call || node.Kind == cssyntax.Select; node = node.X {
+		if node.Kind == cssyntax.Select && !node.Y.IsName("Invoke") && strings.HasSuffix(t.text(parser.Span{Start: node.X.Start, End: max(node.X.Start, node.Y.Start)}), "?.") {
+			return node.X
+		}
+	}
+	return nil
 }
 
 // nothing is the type of a call that has become a statement of its own.

@@ -124,6 +124,9 @@ func (v variation) hasKind(key guardOfKind) bool {
 
 func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 	cond := flow.Source(fn, test.Cond)
+	if _, unread := cond.Syntax.(*parser.BadExpr); unread {
+		return Opaque // Nobody is sure to get into a C# catch clause.
+	}
 	if test.Case == nil && passesAtFirst(cond, test.Holds) {
 		return Understood
 	}

@@ -10,12 +10,17 @@ import (
 )
 
 // Cosmetic reports whether a node is only there to be seen or heard: by its class, or by all that its scene is made of.
+// A mesh that is the root of a scene with a synchronizer is a piece of the game.
 func Cosmetic(node *resolve.Value) bool {
 	if api.IsPresentation(node.Type) {
-		return true
+		return !node.Is("MeshInstance3D") || !slices.ContainsFunc(node.Nodes, isSynchronizedRoot)
 	}
 	plain := func(candidate *project.Node) bool { return !onlyPresents(candidate) }
 	return len(node.Nodes) > 0 && !node.Self && !node.Partial && !slices.ContainsFunc(node.Nodes, plain)
+}
+
+func isSynchronizedRoot(node *project.Node) bool {
+	return node.Parent == nil && netops.FindBelow(node, func(part *project.Node) bool { return part.Class() == "MultiplayerSynchronizer" })
 }
 
 // onlyPresents reports whether a branch has no body, area or network node. A script may be in it only beside particles or a sound.

@@ -82,8 +82,14 @@ func (p *pass) readAsDefault(h *netops.SetAuthority) (*resolve.Var, *resolve.Wri
 			missed = write
 		}
 	}
-	if missed == nil {
+	if missed == nil || slices.ContainsFunc(p.Calls("set"), p.setsSpawnData) {
 		return nil, nil
 	}
 	return member, missed
+}
+
+// setsSpawnData reports whether a call of `set` is a spawn function's, and may set any member.
+func (p *pass) setsSpawnData(set *resolve.Call) bool {
+	_, named := set.Arg(0).Text()
+	return !named && p.Ops.InSpawnFunction(set.Func)
 }

@@ -19,7 +19,8 @@ func authorityNameNotID() *rule.Rule {
 		Harm: "`to_int()` reads whatever digits a name has: `Player` gives 0, `Player2` gives 2 and `Player-42` gives -42. " +
 			"No peer has that id, so nobody controls the node and nothing syncs. " +
 			"Name the node after its peer before it enters the tree.",
-		Quiet: "The name is, or may be, a peer's id, also after a prefix such as `Player_`; the script takes the name apart or tests it first; the instance is a preview or is for offline play.",
+		Quiet:  "The name is, or may be, a peer's id, also after a prefix such as `Player_`; the script takes the name apart or tests it first; the instance is a preview or is for offline play.",
+		CSharp: rule.CSharp{Differs: "`int.Parse` and `ToInt` throw on a name that is not all digits, so a prefix such as `Player_` is reported too."},
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.OwnedPlayer,
 			Bad:    rule.AddsPlayers(`player.name = "Player"`),
@@ -40,7 +41,11 @@ func checkAuthorityNameNotID(p *pass) {
 		default:
 			found = p.Report(wrong.At, "`%s` takes its authority from its name, but %s does not read as a peer's id", root, rule.Code(wrong.Write.Func.Text(wrong.Write.Value)))
 		}
-		found.Related(wrong.Handover.At(), "the name is read as a peer's id here").Help("set its `name` to `str(peer_id)` before it enters the tree")
+		reading := "the name is read as a peer's id here"
+		if wrong.Handover.Func.Class.IsCSharp() {
+			reading += ", which throws unless it is all digits"
+		}
+		found.Related(wrong.Handover.At(), "%s", reading).Help("set its `name` to `str(peer_id)` before it enters the tree")
 	}
 	for _, add := range p.Ops.Adds() {
 		if write, handover := p.namedAfterServer(add); write != nil {

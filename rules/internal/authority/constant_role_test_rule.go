@@ -34,6 +34,7 @@ func start_round() -> void:
 			"or ask the node that is handed to the player.",
 		Quiet: "The Callable is passed on or called. The id is kept in a member, which may be 0 until it is known. " +
 			"Other code may give a client the camera, or reads input in the scene.",
+		CSharp:  rule.CSharp{Differs: "The compiler rejects a method or an id as a condition, so only the test of a node that the server always owns is reported."},
 		Fix:     "Adds the brackets. It is unsafe, since some peers then stop running what the test guards.",
 		Example: rule.Example{Bad: referee + rest, Good: referee + "()" + rest},
 	}, checkConstantRoleTest, model.Ops, model.Tree, model.Runs, model.Taint)

@@ -21,6 +21,7 @@ func assertSideEffect() *rule.Rule {
 		GodotPrints: []string{"Supplied MultiplayerPeer must be connecting or connected."},
 		Fix: "Makes the call on the line before, and asserts its result. Safe for an engine call; unsafe for a function of the project, which may be meant for debug builds. " +
 			"Not offered when the call depends on `and`, `or` or a condition, or when something else in the `assert` runs first.",
+		CSharp: rule.CSharp{Differs: "The assert is `Debug.Assert`, which a release export leaves out with its arguments."},
 		Example: rule.Example{
 			Bad: `-- net.gd --
 extends Node

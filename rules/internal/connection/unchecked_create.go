@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/finding"
+	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
@@ -22,6 +23,7 @@ func uncheckedCreate() *rule.Rule {
 			"The calls of one script are one finding, unless the script has a suppression or only some can be fixed.",
 		Quiet: "`get_connection_status()` is tested afterwards; an ENet client is given a fixed IP address or `localhost`, which cannot fail yet; " +
 			"the call is of the project's own function of that name.",
+		CSharp: rule.CSharp{Differs: "After a failure the peer's `Host` is null, and using it throws. Where the code does, an exported address does not count as fixed."},
 		GodotPrints: []string{
 			"Couldn't create an ENet host.",
 			"Supplied MultiplayerPeer must be connecting or connected.",
@@ -58,7 +60,7 @@ func checkUncheckedCreate(p *pass) {
 	for _, endpoint := range p.Ops.Endpoints() {
 		fn := endpoint.Func
 		stmt, dropped := fn.Parent(endpoint.Syntax).(*parser.ExprStmt)
-		if !dropped || endpoint.Transport == "WebRTC" || cannotFail(endpoint) || slices.ContainsFunc(p.Calls("get_connection_status"), func(status *resolve.Call) bool {
+		if !dropped || endpoint.Transport == "WebRTC" || cannotFail(endpoint) && (!p.throwsOnFailure(endpoint) || !takesSetting(endpoint)) || slices.ContainsFunc(p.Calls("get_connection_status"), func(status *resolve.Call) bool {
 			return status.Func == fn && p.Flow.Graph(fn).Reaches(endpoint.Syntax, status.Syntax)
 		}) {
 			continue
@@ -77,13 +79,32 @@ func checkUncheckedCreate(p *pass) {
 			continue
 		}
 		harm, help := "the game goes on offline, where `is_server()` is true", "before you assign the peer"
-		if p.polledByHand(endpoint) {
+		if p.throwsOnFailure(endpoint) {
+			harm, help = "the peer's `Host` is null, and using it throws", "before you use the peer"
+		} else if p.polledByHand(endpoint) {
 			harm, help = "nothing connects and nobody is told", "before you use the peer"
 		}
 		first[key] = p.Report(endpoint.At(), "the result of `%s` is dropped, so if it fails %s", endpoint.Name, harm).
 			Help("compare the result with `OK` %s", help)
 		first[key].UnsafeFix("Return if it fails", edits...)
 	}
+}
+
+// throwsOnFailure reports whether C# goes on to use a member of the peer's `Host`.
+func (p *pass) throwsOnFailure(endpoint *netops.Endpoint) bool {
+	fn := endpoint.Func
+	return fn.Class.IsCSharp() && slices.ContainsFunc(fn.Calls, func(use *resolve.Call) bool {
+		host, ok := use.Receiver.(*parser.Selector)
+		return ok && host.Name.Name == "host" && flow.SameVariable(fn, host.X, endpoint.Receiver) && p.Flow.Graph(fn).Unavoidable(use.Syntax, func(step *flow.Step) bool {
+			return step == p.Flow.Graph(fn).At(endpoint.Syntax)
+		})
+	})
+}
+
+// takesSetting reports whether a client's address is exported, and so is meant to be changed.
+func takesSetting(endpoint *netops.Endpoint) bool {
+	address := endpoint.Func.Variable(endpoint.Args[0])
+	return address != nil && address.Exported()
 }
 
 // polledByHand reports whether the game polls the peer itself, and so uses it without a MultiplayerAPI.

@@ -328,8 +328,13 @@ func isParameter(expr resolve.Expr) bool {
 func (s *sharedEvents) readByClients(member *resolve.Var) bool {
 	return slices.ContainsFunc(s.Taint.Mentioning(member), func(read resolve.Expr) bool {
 		assign, isAssigned := read.Func.Parent(read.Syntax).(*parser.Assign)
-		return (!isAssigned || assign.Target != read.Syntax) && s.Runs.SurelyAt(read.Func, read.Syntax, role.Client&role.Others)
+		return (!isAssigned || assign.Target != read.Syntax) && !s.onlyPrepares(read.Func) && s.Runs.SurelyAt(read.Func, read.Syntax, role.Client&role.Others)
 	})
+}
+
+// onlyPrepares reports whether a function is a spawn function's helper that changes nothing, so that what is done with its result counts instead.
+func (s *sharedEvents) onlyPrepares(fn *resolve.Func) bool {
+	return s.Ops.InSpawnFunction(fn) && len(fn.Returns) > 0 && len(s.Taint.OwnChanges(fn)) == 0
 }
 
 // checkChoices reports a broadcast RPC that builds the game from what each peer has chosen in a control of its own.

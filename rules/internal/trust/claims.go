@@ -101,8 +101,23 @@ func selects(use *taint.Use) bool {
 		}, use.Call.Name)
 	case taint.Stored:
 		return !shows(use)
+	case taint.Tested:
+		return searchesFor(use)
 	}
 	return use.Kind == taint.Key
+}
+
+// searchesFor reports whether an id is compared with a member of each item in turn, as in `players.Find(p => p.Id == id)`.
+func searchesFor(use *taint.Use) bool {
+	comparison, ok := use.Func.Parent(use.Syntax).(*parser.Binary)
+	return ok && comparison.Op == "==" && flow.Contains(use.Func, comparison, func(part resolve.Expr) bool {
+		member, ok := part.Syntax.(*parser.Selector)
+		if !ok {
+			return false
+		}
+		item := part.Func.LocalIn(member.X)
+		return item != nil && (item.Loop != nil || item.Param != nil && item.Func.Kind == resolve.Lambda)
+	})
 }
 
 // shows reports whether a use puts the value on the screen.

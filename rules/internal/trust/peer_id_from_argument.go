@@ -12,7 +12,7 @@ func peerIDFromArgument() *rule.Rule {
 		Summary: "An `any_peer` RPC takes the caller's identity from a parameter",
 		Harm: "The caller chooses every argument, so a modified client can give another player's id and act in their name. Only " +
 			"`multiplayer.get_remote_sender_id()` says who really called. Remove the parameter and use that.",
-		Quiet: "The RPC, or a helper or signal handler that it runs, reads the sender; the id names a target; it is only printed or compared.",
+		Quiet: "The RPC, or a helper or signal handler that it runs, reads the sender; the id names a target; it is only printed, or compared other than in a search of a list.",
 		Example: rule.Example{
 			Bad: `-- lobby.gd --
 extends Node

@@ -26,6 +26,7 @@ func senderAfterAwait() *rule.Rule {
 		Fix: "Reads the id into a variable at the top of the function that awaits. Safe, unless the function waits for one of the project's own signals, " +
 			"which another peer's RPC may emit, or reads the id from something other than `multiplayer`. " +
 			"Also unsafe if the RPC has `call_local` and its reply does not, since Godot refuses the host's reply to itself.",
+		CSharp: rule.CSharp{Differs: "`await ToSignal` always suspends. So may a `Task`, unless it is `Task.CompletedTask`, `Task.FromResult` or that of a method which never waits."},
 		Example: rule.Example{
 			Bad: `-- shop.gd --
 extends Node

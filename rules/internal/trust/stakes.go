@@ -65,7 +65,7 @@ func isScalar(typ resolve.Type) bool { return typ.Name == "int" || typ.Name == "
 // isEnum reports whether a variable's type, or its first value, is of an enum.
 func isEnum(v *resolve.Var, written *parser.Type) bool {
 	if written != nil {
-		return v.Declared().Name == "int" && written.Names[0].Name != "int"
+		return v.Declared().Name == "int" && (written.Names[0].Name != "int" || len(written.Names) > 1)
 	}
 	if v.Syntax == nil {
 		return false
