@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/cssyntax"
 	"gdnetlint/internal/engine"
@@ -41,15 +42,36 @@ func (t *translator) unfilled(node *cssyntax.Node, want typ) (x value, fill func
 	if len(items) == 0 {
 		return t.construct(span, node, of), nil
 	}
-	if node.Type == nil && of.unknown() || slices.ContainsFunc(items, func(item *cssyntax.Node) bool { return item.Kind != cssyntax.Assign || item.X.Kind != cssyntax.Name }) {
+	if node.Type == nil && of.unknown() || !setsMembers(items) {
 		return value{expr: t.opaque(span, t.values(slices.Concat(node.List, initialValues(items)))...), typ: of}, nil
 	}
 	span.End = t.at(node.X).Start
-	return t.construct(span, node, of), func(object func() value) {
-		for _, item := range items {
-			target := t.property(t.at(item.X), object(), item.X)
-			t.stmts.Push(&parser.Assign{Span: t.at(item), Target: target.expr, Op: "=", Value: t.typed(item.Y, target.typ).expr})
-		}
+	return t.construct(span, node, of), func(object func() value) { t.fill(object, items) }
+}
+
+// isWith reports whether a node is `x with { A = 1 }`.
+func (t *translator) isWith(node *cssyntax.Node) bool {
+	return len(node.List) == 2 && node.List[1].Kind == cssyntax.Collection && setsMembers(node.List[1].List) &&
+		strings.Contains(t.text(parser.Span{Start: node.List[0].End, End: max(node.List[0].End, node.List[1].Start)}), "with")
+}
+
+// copied translates `x with { A = 1 }`: the copy is made and changed before the statement.
+func (t *translator) copied(node *cssyntax.Node) value {
+	kept := t.keep(node.List[0], t.value(node.List[0]))
+	t.fill(kept, node.List[1].List)
+	x := kept()
+	x.expr.(*parser.Ident).Span = t.at(node)
+	return x
+}
+
+func setsMembers(items []*cssyntax.Node) bool {
+	return !slices.ContainsFunc(items, func(item *cssyntax.Node) bool { return item.Kind != cssyntax.Assign || item.X.Kind != cssyntax.Name })
+}
+
+func (t *translator) fill(object func() value, items []*cssyntax.Node) {
+	for _, item := range items {
+		target := t.property(t.at(item.X), object(), item.X)
+		t.stmts.Push(&parser.Assign{Span: t.at(item), Target: target.expr, Op: "=", Value: t.typed(item.Y, target.typ).expr})
 	}
 }
 
@@ -76,8 +98,8 @@ func (t *translator) construct(span parser.Span, node *cssyntax.Node, of typ) va
 		expr = args[0]
 	case of.foreign == "Thread" && len(args) > 0:
 		expr = t.method(span, t.ident(named, "WorkerThreadPool"), "add_task", args[0])
-	case of.foreign == "Random" && len(args) == 1:
-		expr = t.opaque(span, t.global(span, "seed", args...))
+	case of.foreign == "Random" && len(args) == 0: // Peers may share the seed of any other.
+		expr = t.method(span, t.ident(named, "RandomNumberGenerator"), "new")
 	case written == nil:
 		expr = t.opaque(span, args...)
 	case of.class == nil && engine.IsVariantType(of.name):

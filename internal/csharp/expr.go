@@ -69,6 +69,10 @@ func (t *translator) typed(node *cssyntax.Node, want typ) value {
 		return t.typed(node.X, want)
 	case cssyntax.Pick:
 		return t.pick(node, want)
+	case cssyntax.Other:
+		if t.isWith(node) {
+			return t.copied(node)
+		}
 	}
 	return value{expr: t.opaque(span, t.values(node.List)...)}
 }

@@ -172,6 +172,10 @@ func (t *translator) staticCall(c invocation) (x value, ok bool) {
 	}
 	name := owner + "." + c.name.Text
 	if global := globalFunctions[name]; global != "" {
+		if owner == "Random" && c.on.static == nil && (c.receiver.Kind != cssyntax.Select || !c.receiver.Y.IsName("Shared")) {
+			result, _ := engine.GlobalResult(global)
+			return value{expr: t.call(c.span, t.selector(c.span, c.on.expr, t.ident(t.at(c.name), global)), t.values(c.args)...), typ: builtIn(result)}, true
+		}
 		return t.globalCall(c, global), true
 	}
 	switch {
