@@ -15,6 +15,8 @@ type draft struct {
 	prefixed   bool
 	fromEditor bool
 	traced     bool
+	// thrown is set once a line of a C# exception's trace has been read.
+	thrown bool
 	// foreign holds the lines that came before the `at:` line, and skipped counts all that did not fit.
 	foreign []string
 	skipped int
@@ -22,6 +24,9 @@ type draft struct {
 
 // take reads a line that starts no message, and reports whether more may follow.
 func (d *draft) take(line string) bool {
+	if d.takeTrace(line) {
+		return true
+	}
 	read := backtraceLine
 	switch {
 	case d.fromEditor:
@@ -40,6 +45,7 @@ func (d *draft) take(line string) bool {
 	case d.Where == "" && d.Kind != Crash:
 		d.joinWrappedText()
 		d.setPlace(frame)
+	case d.thrown || isGlue(line): // The backtrace after an exception is only that of its logging.
 	case !d.traced && len(d.Frames) > 0 && d.Frames[0].Line == frame.Line && strings.HasSuffix(d.Frames[0].Res, frame.Res):
 		d.traced = true // A script error's backtrace starts with its `at:` line again, unless the script did not parse.
 	case len(d.Frames) < maxFrames:
@@ -51,7 +57,7 @@ func (d *draft) take(line string) bool {
 
 // joinWrappedText takes the lines before `at:` for the rest of an unfinished sentence.
 func (d *draft) joinWrappedText() {
-	if d.prefixed || d.fromEditor {
+	if d.prefixed || d.fromEditor || d.thrown {
 		return
 	}
 	for _, line := range d.foreign {
@@ -62,4 +68,4 @@ func (d *draft) joinWrappedText() {
 }
 
 // real reports whether the draft is one of Godot's messages.
-func (d *draft) real() bool { return !d.prefixed || d.Where != "" }
+func (d *draft) real() bool { return !d.prefixed || d.Where != "" || d.thrown }

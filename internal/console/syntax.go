@@ -72,6 +72,9 @@ func atLine(line string) (Frame, bool) {
 // backtraceLine reads "[0] function (res://file:line)", whatever stands before it.
 func backtraceLine(line string) (Frame, bool) {
 	file := strings.Index(line, " (res://")
+	if file < 0 && strings.Contains(line, ".cs:") {
+		return csharpBacktraceLine(line)
+	}
 	if file < 0 {
 		return Frame{}, false
 	}
@@ -92,7 +95,7 @@ func functionAndFile(place string) (Frame, bool) {
 	if !closed || open < 0 || colon < open {
 		return Frame{}, false
 	}
-	return frameOf(strings.TrimSpace(place[:open]), place[open+1:colon], place[colon+1:]), true
+	return frameOf(strings.TrimSpace(place[:open]), place[open+1:colon], place[colon+1:]).inCSharp(), true
 }
 
 // editorLine reads a place in an entry from the editor's Errors tab.
@@ -101,7 +104,7 @@ func editorLine(line string) (Frame, bool) {
 	if parts == nil {
 		return Frame{}, false
 	}
-	return frameOf(parts[3], parts[1], parts[2]), true
+	return frameOf(parts[3], parts[1], parts[2]).inCSharp(), true
 }
 
 func frameOf(function, file, line string) Frame {
@@ -112,7 +115,8 @@ func frameOf(function, file, line string) Frame {
 // setPlace records where the message was raised, in the engine or in a script.
 func (m *Message) setPlace(place Frame) {
 	m.Where = strings.TrimSpace(place.Func + " (" + place.Res + ":" + strconv.Itoa(place.Line) + ")")
-	if strings.HasSuffix(place.Res, ".gd") || strings.Contains(place.Res, "scn::") {
+	thrown := strings.HasSuffix(place.Res, ".cs") && m.Kind == Error && exception().MatchString(m.Text)
+	if thrown || strings.HasSuffix(place.Res, ".gd") || strings.Contains(place.Res, "scn::") {
 		m.Frames = []Frame{place}
 		if m.Kind == Error {
 			m.Kind = ScriptError
