@@ -31,6 +31,7 @@ func accounts(rule *rules.Rule) []section {
 func sections(rule *rules.Rule) []section {
 	files := func(archive string) []txtar.File { return txtar.Parse([]byte(archive)).Files }
 	return slices.DeleteFunc(append(accounts(rule), []section{
+		{title: "In C#", prose: inCSharp(rule)},
 		{title: "Profiles", prose: rule.Profiles.Describe()},
 		{title: "Fix", prose: strings.TrimSpace(rule.Fix)},
 		{title: "Proof", prose: proof(rule)},
@@ -60,6 +61,19 @@ func summary(rule *rules.Rule) string {
 		return rule.Summary
 	}
 	return rule.Summary + " (" + string(rule.Profiles) + ")"
+}
+
+func inCSharp(rule *rules.Rule) string {
+	differs := strings.TrimSpace(rule.CSharp.Differs)
+	switch {
+	case rule.CSharp.Never != "":
+		return "It does not apply. " + strings.TrimSpace(rule.CSharp.Never)
+	case rule.CSharp.Only:
+		return strings.TrimSpace("It applies only to C#. " + differs)
+	case differs != "":
+		return "It applies. " + differs
+	}
+	return "It applies as in GDScript."
 }
 
 func proof(rule *rules.Rule) string {

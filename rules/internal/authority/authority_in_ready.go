@@ -87,20 +87,16 @@ func moveToEnterTree(handover *netops.SetAuthority) []rule.Edit {
 		return nil
 	}
 	enter := class.Method("_enter_tree")
-	removal := rule.Replace(script, stmt, "pass")
-	if _, first := rule.IndentAt(script, stmt.Start); first && len(body) > 1 && rule.EndOfLine(script.Source, stmt.End) == stmt.End {
-		start := rule.StartOfLine(script.Source, stmt.Start)
-		removal = rule.Replace(script, parser.Span{Start: rule.EndOfLine(script.Source, rule.StartOfLine(script.Source, start-1)), End: stmt.End}, "")
-	}
+	removal := rule.Remove(fn, stmt)
 	switch {
 	case enter != nil && enter.Class == class:
 		return []rule.Edit{removal, rule.InsertAtTop(enter, text)}
 	case enter != nil:
 		return nil
 	case len(body) == 1 && fn.Overridden() == nil:
-		return []rule.Edit{{At: fn.At(), Text: "_enter_tree"}}
+		return []rule.Edit{rule.Rename(script, fn.Syntax.Name, "_ready", "_enter_tree")}
 	}
-	return []rule.Edit{removal, rule.AppendMethod(class, "func _enter_tree() -> void:", "\t"+text)}
+	return []rule.Edit{removal, rule.AddCallback(fn, "_enter_tree", text)}
 }
 
 // promptlyFrom returns the paths that callbacks run before they return or wait.

@@ -76,8 +76,8 @@ func hoist(p *pass, call, assertion *resolve.Call) []rule.Edit {
 		typ = result
 	}
 	return []rule.Edit{
-		rule.InsertBefore(fn.Class.Script, stmt, "var "+name+": "+typ+" = "+fn.Text(call.Syntax)),
-		rule.Replace(fn.Class.Script, call.Syntax, name),
+		rule.InsertBefore(fn.Class.Script, stmt, rule.Declaration(fn.Class.Script, name, typ, fn.Text(call.Syntax))),
+		rule.Splice(fn.Class.Script, call.Syntax, name),
 	}
 }
 

@@ -76,7 +76,7 @@ func checkRawPeerSignal(p *pass) {
 		if !send.ToOnePeer() {
 			r.Severity(finding.Note)
 		}
-		r.UnsafeFix("Connect to multiplayer.peer_connected", connectToAPI(p, connection.Call)...)
+		r.UnsafeFix("Connect to "+rule.Spell(connection.Call.Func.Class.Script, "multiplayer.peer_connected"), connectToAPI(p, connection.Call)...)
 	}
 }
 
@@ -88,7 +88,7 @@ func connectToAPI(p *pass, call *resolve.Call) []rule.Edit {
 	if peer == nil || len(p.Tree.Networks()) > 1 || !call.Func.Class.Instance().Is("Node") || call.Func.Name == "_init" || !call.Func.Eval(peer).Is("MultiplayerPeer") {
 		return nil
 	}
-	return []rule.Edit{rule.Replace(call.Func.Class.Script, peer, "multiplayer")}
+	return []rule.Edit{rule.Splice(call.Func.Class.Script, peer, rule.Spell(call.Func.Class.Script, "multiplayer"))}
 }
 
 // aheadOfAPI reports whether a connection to a signal of a peer is certainly made before the peer is assigned.

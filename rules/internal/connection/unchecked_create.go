@@ -129,9 +129,5 @@ func returnOnFailure(p *pass, endpoint *netops.Endpoint, stmt *parser.ExprStmt) 
 		slices.ContainsFunc(fn.Returns, func(exit *parser.Return) bool { return exit.Value != nil }) {
 		return nil
 	}
-	name := p.UnusedName(fn, "create_error")
-	return []rule.Edit{
-		rule.InsertAt(script, stmt.Start, "var "+name+": Error = "),
-		rule.InsertAfter(script, stmt, "if "+name+" != OK:", "\tpush_error(\""+endpoint.Name+" failed: \" + error_string("+name+"))", "\treturn"),
-	}
+	return p.ReturnOnError(endpoint.Call, stmt, "create_error")
 }

@@ -205,7 +205,7 @@ func (e *effects) reportNeverSent(rpc *netops.RPC, calls []*flow.Edge, who strin
 	}
 	if call := first.Call; len(calls) == 1 && rpc.CallLocal && call != nil && flow.LastName(call.Syntax.Fun) == rpc.Name {
 		if _, alone := call.Func.Parent(call.Syntax).(*parser.ExprStmt); alone {
-			found.UnsafeFix("Send it with `.rpc()`", rule.InsertAt(call.Func.Class.Script, call.NameSpan.End, ".rpc"))
+			found.UnsafeFix("Send it with `.rpc()`", rule.SendInstead(call, rpc.Func))
 		}
 	}
 }

@@ -88,7 +88,7 @@ func checkRPCSelfNoCallLocal(p *pass) {
 		onlyToServer := !slices.ContainsFunc(p.Ops.SendsOf(rpc.Func.Class, rpc.Name), func(other *netops.Send) bool { return !other.ToServer() })
 		r.Related(rpc.Marked.At(), "this RPC has no `call_local`").
 			Help("add `\"call_local\"` to its `@rpc`, or call `%s` directly on that peer", rpc.Name).
-			FixSafeIf(onlyToServer && len(p.CallGraph.Callers(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", addCallLocal(rpc))
+			FixSafeIf(onlyToServer && len(p.CallGraph.Callers(rpc.Func)) == 0 && !mayAnswerItself(p, rpc), "Add `\"call_local\"`", rule.AddCallLocal(rpc))
 	}
 }
 
@@ -135,19 +135,6 @@ func mayAnswerItself(p *pass, rpc *netops.RPC) bool {
 	return slices.ContainsFunc(p.Ops.Sends(), func(reply *netops.Send) bool {
 		return slices.Contains(funcs, reply.Func) && reply.ToOnePeer() && rule.LacksCallLocal(p.Pass, reply)
 	})
-}
-
-func addCallLocal(rpc *netops.RPC) rule.Edit {
-	script, annotation := rpc.Marked.Class.Script, rpc.Spelling.Annotation
-	if len(annotation.Args) == 0 {
-		return rule.Replace(script, annotation, `@rpc("call_local")`)
-	}
-	for _, arg := range annotation.Args {
-		if rpc.Marked.Class.Init.Eval(arg).Const == "call_remote" {
-			return rule.Replace(script, arg, `"call_local"`)
-		}
-	}
-	return rule.InsertAt(script, annotation.Args[0].Range().End, `, "call_local"`)
 }
 
 // selfSenders returns the peers that are known to address a send to themselves alone.

@@ -29,21 +29,40 @@ func (r Report) FixSafeIf(safe bool, title string, edits ...Edit) {
 	}
 }
 
-// Replace puts GDScript in the place of a node or a span.
+// Replace puts GDScript in the place of a node or a span. It is withheld in C#.
 func Replace(script *project.Script, node parser.Node, text string) Edit {
-	if script.CSharp != nil || inBrokenMember(script, node.Range()) {
+	if script.CSharp != nil {
 		return Edit{}
 	}
+	return Splice(script, node, text)
+}
+
+// Splice is [Replace] for text that is in the script's own language.
+func Splice(script *project.Script, node parser.Node, text string) Edit {
+	// The translation of C# adds nodes that the source lacks.
+	_, bare := node.(parser.Span)
+	if span := node.Range(); !bare && span.Start == span.End || inBrokenMember(script, span) {
+		return Edit{}
+	}
+	at := script.Locate(node)
 	if script.BuiltIn() {
 		text = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
 	}
-	return Edit{At: script.Locate(node), Text: text}
+	// The parts of a partial class may differ in their line ends.
+	if at.File != script.File {
+		text = strings.ReplaceAll(text, LineEnd(script.File), LineEnd(at.File))
+	}
+	return Edit{At: at, Text: text}
 }
 
 // inBrokenMember reports whether a syntax error shares a member with a span, where the tree is only the parser's guess.
 func inBrokenMember(script *project.Script, span parser.Span) bool {
 	if len(script.Syntax.Errors) == 0 {
 		return false
+	}
+	// One missing brace can move any member of a C# file.
+	if script.CSharp != nil {
+		return true
 	}
 	start, end := 0, len(script.Source)
 	for _, member := range script.Syntax.Class.Members {
@@ -56,7 +75,11 @@ func inBrokenMember(script *project.Script, span parser.Span) bool {
 	return slices.ContainsFunc(script.Syntax.Errors, func(e parser.Error) bool { return start <= e.Start && e.Start <= end })
 }
 
-// InsertAt puts text at a byte offset.
+func spliceAt(script *project.Script, offset int, text string) Edit {
+	return Splice(script, parser.Span{Start: offset, End: offset}, text)
+}
+
+// InsertAt puts GDScript at a byte offset.
 func InsertAt(script *project.Script, offset int, text string) Edit {
 	return Replace(script, parser.Span{Start: offset, End: offset}, text)
 }
@@ -95,6 +118,9 @@ func IndentAt(script *project.Script, offset int) (indent string, first bool) {
 
 // indentUnit returns one level of the script's indentation.
 func indentUnit(script *project.Script) string {
+	if script.CSharp != nil {
+		return csharpIndentUnit(script)
+	}
 	for _, member := range script.Syntax.Class.Members {
 		var inner parser.Node
 		switch member := member.(type) {

@@ -15,6 +15,9 @@ func defersInPlace(p *Pass, send *netops.Send) bool {
 
 // DeferredForm shows how to defer a send in the project's Godot.
 func DeferredForm(p *Pass, send *netops.Send) string {
+	if send.Func.Class.IsCSharp() {
+		return "`CallDeferred(Node.MethodName." + Spell(send.Func.Class.Script, send.Call.Name) + ", ...)`"
+	}
 	if defersInPlace(p, send) {
 		return "`" + send.Call.Name + ".call_deferred(...)`"
 	}
@@ -33,6 +36,9 @@ func DeferSend(p *Pass, send *netops.Send) []Edit {
 	call := send.Call
 	if _, alone := send.Func.Parent(send.Syntax).(*parser.ExprStmt); !alone || call.Syntax.Fun.Range().End != call.NameSpan.End {
 		return nil
+	}
+	if send.Func.Class.IsCSharp() {
+		return deferInCSharp(send)
 	}
 	if defersInPlace(p, send) {
 		return []Edit{InsertAt(send.Func.Class.Script, call.NameSpan.End, ".call_deferred")}

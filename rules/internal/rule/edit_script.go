@@ -15,11 +15,21 @@ import (
 // OwnLine returns a statement's indentation, and whether the statement starts a line and can have another before it.
 func OwnLine(script *project.Script, stmt parser.Stmt) (indent string, ok bool) {
 	indent, first := IndentAt(script, stmt.Range().Start)
+	if script.CSharp != nil {
+		return indent, first && inBraces(script, stmt)
+	}
 	_, branch := stmt.(*parser.If)
 	return indent, first && (!branch || !strings.HasPrefix(script.Text(stmt), "elif"))
 }
 
-// InsertBefore adds lines before a statement, and before the comments and annotations that belong to it.
+func commentOpener(script *project.Script) string {
+	if script.CSharp != nil {
+		return "//"
+	}
+	return "#"
+}
+
+// InsertBefore adds lines, in the script's language, before a statement, and before the comments and annotations that belong to it.
 func InsertBefore(script *project.Script, stmt parser.Stmt, lines ...string) Edit {
 	indent, ok := OwnLine(script, stmt)
 	if !ok {
@@ -28,12 +38,12 @@ func InsertBefore(script *project.Script, stmt parser.Stmt, lines ...string) Edi
 	start := StartOfLine(script.Source, stmt.Range().Start)
 	for start > len(project.BOM) {
 		above := StartOfLine(script.Source, start-1)
-		if !strings.HasPrefix(script.Source[above:], indent+"@") && (!strings.HasPrefix(script.Source[above:], indent+"#") || !inComment(script, above+len(indent))) {
+		if !strings.HasPrefix(script.Source[above:], indent+"@") && (!strings.HasPrefix(script.Source[above:], indent+commentOpener(script)) || !inComment(script, above+len(indent))) {
 			break
 		}
 		start = above
 	}
-	return InsertAt(script, start, layOut(script, indent, lines)+LineEnd(script.File))
+	return spliceAt(script, start, layOut(script, indent, lines)+LineEnd(script.File))
 }
 
 // InsertAfter adds lines after a statement that has its lines to itself.
@@ -41,10 +51,10 @@ func InsertAfter(script *project.Script, stmt parser.Stmt, lines ...string) Edit
 	indent, ok := OwnLine(script, stmt)
 	end := EndOfLine(script.Source, stmt.Range().End)
 	rest := strings.TrimLeft(script.Source[stmt.Range().End:end], " \t;")
-	if !ok || rest != "" && rest[0] != '#' {
+	if !ok || rest != "" && !strings.HasPrefix(rest, commentOpener(script)) {
 		return Edit{}
 	}
-	return InsertAt(script, end, LineEnd(script.File)+layOut(script, indent, lines))
+	return spliceAt(script, end, LineEnd(script.File)+layOut(script, indent, lines))
 }
 
 // InsertAtTop adds lines before a function's first statement.
@@ -53,22 +63,28 @@ func InsertAtTop(fn *resolve.Func, lines ...string) Edit {
 	if len(body) == 0 || fn.Syntax.Broken || fn.Kind == resolve.Initializer || fn.Kind == resolve.OnReady {
 		return Edit{}
 	}
+	if fn.Class.IsCSharp() {
+		return insertAfterBrace(fn, lines)
+	}
 	return InsertBefore(fn.Class.Script, body[0], lines...)
 }
 
-// AddLineAbove adds a line, such as an annotation, directly above the line of a declaration.
+// AddLineAbove adds an annotation, or the attribute for it, directly above the line of a declaration.
 func AddLineAbove(script *project.Script, declaration parser.Node, line string) Edit {
 	offset := declaration.Range().Start
 	start := StartOfLine(script.Source, offset)
 	indent, first := IndentAt(script, offset)
-	if !first {
+	if !first || script.CSharp != nil && !seesGodot(script) {
 		return Edit{}
 	}
-	return InsertAt(script, start, indent+line+LineEnd(script.File))
+	return spliceAt(script, start, indent+Spell(script, line)+LineEnd(script.File))
 }
 
 // AppendArgument adds an argument after a call's last one.
 func AppendArgument(script *project.Script, call *parser.Call, text string) Edit {
+	if script.CSharp != nil && isPlainCall(script, call) {
+		return beforeClosing(script, call.End-1, text)
+	}
 	if len(call.Args) == 0 {
 		return InsertAt(script, call.End-1, text)
 	}
@@ -94,7 +110,7 @@ func insertArgument(script *project.Script, call *parser.Call, count int, text s
 	return InsertAt(script, end, ", "+text)
 }
 
-// AppendMethod adds the lines of one or more methods at the end of a class.
+// AppendMethod adds the lines of one or more methods at the end of a class. It is withheld in C#.
 func AppendMethod(class *resolve.Class, lines ...string) Edit {
 	script, members := class.Script, class.Syntax.Members
 	indent, end := "", len(strings.TrimRight(script.Source, " \t\r\n"))
@@ -124,6 +140,9 @@ func (p *Pass) UnusedName(fn *resolve.Func, base string) string {
 	fn = fn.Outermost()
 	words := regexp.MustCompile(`\w+`).FindAllString(fn.Text(fn.Syntax), -1)
 	for name, number := base, 2; ; name, number = fmt.Sprintf("%s_%d", base, number), number+1 {
+		if fn.Class.IsCSharp() {
+			name = camelCase(name)
+		}
 		if !slices.Contains(words, name) && !HasMember(fn.Class, name) && !slices.Contains(p.declared, localName{fn, name}) {
 			p.declared = append(p.declared, localName{fn, name})
 			return name

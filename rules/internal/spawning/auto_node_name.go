@@ -132,7 +132,7 @@ func readableName(add *netops.Add) rule.Edit {
 	script := add.Func.Class.Script
 	if len(add.Args) > 1 {
 		if literal, ok := add.Args[1].(*parser.Bool); ok {
-			return rule.Replace(script, literal, "true")
+			return rule.Splice(script, literal, "true")
 		}
 		return rule.Edit{}
 	}

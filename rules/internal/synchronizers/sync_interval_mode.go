@@ -101,8 +101,6 @@ func reportIdleInterval(p *pass, sync *netops.Synchronizer, set, meant syncInter
 		if seconds, _ := write.Assigned().Number(); seconds < frameSeconds || on.Partial || len(on.Nodes)+len(on.Origins) != 1 {
 			continue
 		}
-		if r := flag(write.At()); write.Func.Text(write.NameSpan) == set.name {
-			r.UnsafeFix(title, rule.Replace(write.Func.Class.Script, write.NameSpan, meant.name))
-		}
+		flag(write.At()).UnsafeFix(title, rule.Rename(write.Func.Class.Script, write.NameSpan, set.name, meant.name))
 	}
 }

@@ -87,7 +87,7 @@ func checkOwnIDAsSender(p *pass) {
 			Related(uses[index].At(), "the id is used here").Related(rpc.ConfigAt, "other peers send this RPC").
 			Help("use `multiplayer.get_remote_sender_id()`")
 		if read.Func == rpc.Func && read.Engine("MultiplayerAPI") && p.Flow.AwaitBefore(read.Func, read.Syntax) == nil {
-			found.UnsafeFix("Use the sender's id", rule.Replace(read.Func.Class.Script, read.NameSpan, "get_remote_sender_id"))
+			found.UnsafeFix("Use the sender's id", rule.Rename(read.Func.Class.Script, read.NameSpan, read.Name, "get_remote_sender_id"))
 		}
 	}
 }

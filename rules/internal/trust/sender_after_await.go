@@ -83,7 +83,7 @@ func checkSenderAfterAwait(p *pass) {
 			rpc := p.Ops.RPCOf(rpc)
 			refused := reply != nil && rpc != nil && rpc.CallLocal && rule.LacksCallLocal(p.Pass, reply)
 			r.FixSafeIf(isOwnMultiplayer(read.Receiver) && !p.awaitsOwnSignal(fn) && !refused, "Read the sender first",
-				rule.InsertAtTop(fn, "var "+names[fn]+": int = "+fn.Text(read.Syntax)), rule.Replace(fn.Class.Script, read.Syntax, names[fn]))
+				rule.InsertAtTop(fn, rule.Declaration(fn.Class.Script, names[fn], "int", fn.Text(read.Syntax))), rule.Splice(fn.Class.Script, read.Syntax, names[fn]))
 		}
 		for _, edge := range lateCalls {
 			r.Related(edge.At, "this asks for it after the `await`")
