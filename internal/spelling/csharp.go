@@ -63,6 +63,7 @@ var inProse = rewriter(
 	rewrite{"as the last argument of `\\[Rpc\\]`", "with `TransferChannel` in its `[Rpc]`"},
 	rewrite{"make it (`TransferMode = [^`]+`)", "put $1 in its `[Rpc]`"},
 	rewrite{"in a (`CallLocal = true`) RPC", "in an RPC with $1"},
+	rewrite{"`_[iI]nit`", "the constructor"},
 	rewrite{"mark the variable `@onready`", "assign the member in `_Ready`"},
 )
 
@@ -80,7 +81,7 @@ var words = map[string]string{
 	"any_peer": "AnyPeer", "call_local": "CallLocal", "unreliable_ordered": "UnreliableOrdered", "peer_id": "peerId",
 	"OK": "Error.Ok", "self": "this", "assert": "Debug.Assert", "randf_range": "GD.RandRange", "randi_range": "GD.RandRange",
 	"printerr": "GD.PrintErr", "preload": "GD.Load", "is_instance_valid": "IsInstanceValid", "instance_from_id": "InstanceFromId",
-	"append": "Add", "append_array": "AddRange", "push_back": "Add", "erase": "Remove", "has": "Contains", "_init": "new",
+	"append": "Add", "append_array": "AddRange", "push_back": "Add", "erase": "Remove", "has": "Contains",
 	"String": "string", "PackedByteArray": "byte[]", "PackedInt32Array": "int[]", "PackedInt64Array": "long[]", "PackedStringArray": "string[]",
 	"PackedFloat32Array": "float[]", "PackedFloat64Array": "double[]", "PackedVector2Array": "Vector2[]", "PackedVector3Array": "Vector3[]",
 	"PackedColorArray": "Color[]", "Vector2i": "Vector2I", "Vector3i": "Vector3I", "Object": "GodotObject", "RID": "Rid",

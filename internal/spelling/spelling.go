@@ -150,7 +150,7 @@ func (s Speller) isQuoted(code string) bool {
 
 // isUsers reports whether a word names a member or a node, or a variable of the function at the place or of one that the text names.
 func (s Speller) isUsers(word, text string) bool {
-	if member, _ := engineMember(word); member.Virtual || word == "_init" {
+	if member, _ := engineMember(word); member.Virtual {
 		return false
 	}
 	for _, fn := range s.program.Funcs {

@@ -53,6 +53,7 @@ func TestTextKeepsWhatIsTheUsers(t *testing.T) {
 		{inTurn, "`rotation`, `scale`, `text`, `owner.skew`, and `owner` of `Dock`", ""},
 		{inTurn, "`.:position`, `arm/name`, `name.tscn`, `application/run/max_fps`, `--max-fps`, `@Node@2`", ""},
 		{inTurn, "write `position` for `Position`", ""},
+		{inTurn, "this runs in `_init`", "this runs in the constructor"},
 		{inScene, "`position` needs a `root_path`", "`position` needs a `RootPath`"},
 		{inGDScript, "add `@rpc` to `_ready`", ""},
 	} {

@@ -11,7 +11,8 @@ func syntaxError() *rule.Rule {
 		Summary: "A file cannot be read in full",
 		Harm: "The file has a syntax error or a Git conflict marker, is a Git LFS pointer, has an encoding that Godot does not load, cannot be opened, or is past a limit. Each file gets one such finding. " +
 			"The rest of the file and of the project is still checked, but rules say nothing that depends on the unread part.",
-		Quiet: "Only syntax is judged: an unknown name or a wrong type is left to Godot.",
+		Quiet:  "Only syntax is judged: an unknown name or a wrong type is left to Godot.",
+		CSharp: rule.CSharp{Differs: "The parser accepts more than the compiler does, so a file with no finding may still not build."},
 		Example: rule.Example{
 			Bad: `-- player.gd --
 extends Node
