@@ -132,8 +132,8 @@ func (b *builder) requests(g *model.Game) []Request {
 				case owner == "server":
 					continue
 				}
-				for _, param := range rpc.Func.Params {
-					request.Parameters = append(request.Parameters, describeParam(rpc.Func, param))
+				for i := range rpc.Func.Params {
+					request.Parameters = append(request.Parameters, describeParam(rpc.Func, i))
 				}
 				requests = append(requests, request)
 			}
@@ -145,10 +145,11 @@ func (b *builder) requests(g *model.Game) []Request {
 }
 
 // describeParam gives a parameter of C# as it is written.
-func describeParam(fn *resolve.Func, param *resolve.Var) string {
+func describeParam(fn *resolve.Func, index int) string {
 	if fn.Class.IsCSharp() {
-		return strings.Join(strings.Fields(fn.Text(param.Syntax)), " ")
+		return strings.Join(strings.Fields(fn.Text(fn.Syntax.Params[index])), " ")
 	}
+	param := fn.Params[index]
 	if typ := netops.ParamType(param); typ.Name != "" {
 		return param.Name + ": " + typ.String()
 	}
