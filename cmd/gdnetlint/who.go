@@ -101,7 +101,7 @@ func (a *asker) run(command *cobra.Command, args []string) error {
 		}
 		return reply.writeText(command.OutOrStdout())
 	}
-	return fmt.Errorf("%s was not read: it is unreadable, generated, in no Godot 4 project, or in a folder that Godot ignores", quoted(file))
+	return fmt.Errorf("%s was not read: it is unreadable, generated, no part of a game, in a Godot 3 project, or in a folder that Godot ignores", quoted(file))
 }
 
 func (a *asker) ask(answers *who.Game, line project.Location, display func(string) string) (*reply, bool) {

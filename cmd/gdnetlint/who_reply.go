@@ -9,6 +9,7 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/report"
+	"gdnetlint/internal/spelling"
 	"gdnetlint/internal/who"
 )
 
@@ -70,7 +71,7 @@ func newReply(answer who.Answer, line project.Location, display func(string) str
 		Version: replyVersion, Status: "known", Label: answer.Label(), Summary: answer.Summary(),
 		RunsOn: append(who.Peers{}, answer.Peers...), EnteredBy: answer.Entering, Chains: [][]replyStep{}, display: display,
 	}
-	r.Location, r.Function = r.place(line), &replyFunc{answer.Func.Name, r.place(who.Extent(answer.Func))}
+	r.Location, r.Function = r.place(line), &replyFunc{spelling.Of(answer.Func).Code(answer.Func.Name), r.place(who.Extent(answer.Func))}
 	for _, chain := range answer.Chains() {
 		r.Chains = append(r.Chains, r.steps(chain...))
 	}

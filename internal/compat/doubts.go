@@ -90,7 +90,7 @@ func (s *site) inSight() (facts []string) {
 }
 
 func describe(rpc *netops.RPC) string {
-	least, _ := rpc.Func.Arity()
+	least, _ := rpc.Arity()
 	facts := []any{rpc.Name, rpc.AnyPeer, least}
 	for _, param := range rpc.Func.Params {
 		facts = append(facts, netops.ParamType(param).Name)

@@ -131,12 +131,18 @@ func misfit(send *netops.Send, rpc *netops.RPC) string {
 	if !send.Counted {
 		return ""
 	}
+	if rpc.Func.Flaw().Kind != 0 {
+		return "it has a signature that the engine cannot call"
+	}
 	if !rpc.Takes(len(send.Args)) {
-		least, most := rpc.Func.Arity()
+		least, most := rpc.Arity()
 		if len(send.Args) < least {
 			return fmt.Sprintf("they have too few arguments (%d, and it needs %d)", len(send.Args), least)
 		}
 		return fmt.Sprintf("they have too many arguments (%d, and it takes %d)", len(send.Args), most)
+	}
+	if rpc.Coerces() {
+		return ""
 	}
 	for i, arg := range send.Args {
 		if rpc.Refuses(i, arg) {

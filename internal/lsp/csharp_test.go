@@ -34,6 +34,9 @@ public partial class Net : Node
 }
 `)
 	e.report("sharp", fileCreated)
+	e.open(net)
+	e.open(part)
+	e.settle()
 	e.expect(part, rule, true)
 	e.replace(net, "Fire()", "Fire(int power)")
 	e.expect(part, rule, false)
@@ -42,7 +45,6 @@ public partial class Net : Node
 	e.replace(net, "Fire((", "Fire()")
 	e.compareWithFreshRun()
 
-	e.open(part)
 	if got := e.hints(part, 100); !strings.Contains(got, "_Process(double delta) everyone → server") {
 		t.Errorf("the hints are %q", got)
 	}

@@ -9,6 +9,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/spelling"
 )
 
 // hoverAt describes the RPC that is declared or sent at an offset of a file.
@@ -44,12 +45,13 @@ func hoverAt(games []*model.Game, file string, offset int, m markup) (descriptio
 
 func describeRPC(m markup, game *model.Game, rpc *netops.RPC) string {
 	var text strings.Builder
-	local := m.code("call_remote") + ": it does not run on the sender"
+	words := spelling.Of(rpc.Marked)
+	local := m.code(words.Code("call_remote")) + ": it does not run on the sender"
 	if rpc.CallLocal {
-		local = m.code("call_local") + ": it runs on the sender too"
+		local = m.code(words.Code("call_local")) + ": it runs on the sender too"
 	}
 	fmt.Fprintf(&text, "%s %s\n\n- Mode: %s\n- Local call: %s\n- Transfer: %s\n- Channel: %d\n",
-		m.strong("RPC"), m.code(rpc.Name), describeMode(m, rpc), local, m.code(rpc.Transfer), rpc.Channel)
+		m.strong("RPC"), m.code(rpc.Name), describeMode(m, rpc), local, m.code(words.Code(rpc.Transfer)), rpc.Channel)
 	counterparts := game.Wire.Counterparts(rpc.Func.Class)
 	for _, other := range counterparts {
 		if theirs := other.Table.ByName[rpc.Name]; theirs != nil {
@@ -83,11 +85,11 @@ func brokenIn(class *resolve.Class) *project.Script {
 func describeMode(m markup, rpc *netops.RPC) string {
 	switch {
 	case rpc.AnyPeer:
-		return m.code("any_peer") + ": any peer may call it"
+		return m.code(spelling.Of(rpc.Marked).Code("any_peer")) + ": any peer may call it"
 	case !rpc.Certain:
 		return "unknown"
 	}
-	return m.code("authority") + ": only the node's authority may call it"
+	return m.code(spelling.Of(rpc.Marked).Code("authority")) + ": only the node's authority may call it"
 }
 
 func describeTarget(send *netops.Send) string {

@@ -10,6 +10,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
+	"gdnetlint/internal/spelling"
 	"gdnetlint/parser"
 )
 
@@ -35,8 +36,9 @@ func sortedCallers(callers []Caller) []Caller {
 func (b *builder) addCallers(g *model.Game) {
 	for _, send := range g.Ops.NamedSends() {
 		from := senderOf(g, send)
+		words := spelling.Of(send.Func)
 		caller := Caller{
-			Named:   Named{cmp.Or(send.Func.Outermost().Name, send.Func.Describe()), b.place(send.At())},
+			Named:   Named{cmp.Or(words.Code(send.Func.Outermost().Name), words.Text(send.Func.Describe())), b.place(send.At())},
 			Project: g.Name(), Unit: send.Func.Class.Script.Res, From: from, To: receiverOf(send, from),
 		}
 		if u := b.unitWith(g, caller.Unit); u != nil {

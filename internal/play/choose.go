@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func Choose(games []*model.Game) (server, client *model.Game, err error) {
 		return nil, nil, fmt.Errorf("play takes one game, or one server and its client, and here are `%s`; name the folder of one", strings.Join(names, "`, `"))
 	}
 	for _, game := range []*model.Game{servers[0], clients[0]} {
-		if err := opensInCSharp(game); err != nil {
+		if err := cmp.Or(opensInCSharp(game), startsWithCSharp(game)); err != nil {
 			return nil, nil, err
 		}
 		if game.Loose {

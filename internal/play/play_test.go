@@ -24,6 +24,10 @@ func TestChoose(t *testing.T) {
 	maps.Copy(two, small("24200", "24201").under("b"))
 	delete(loose, "project.godot")
 	sharp["Net.cs"] = "using Godot;\npublic partial class Net : Node { void Host() { new ENetMultiplayerPeer().CreateServer(24200); } }\n"
+	mixed, sharpStart := small(), small()
+	mixed["Net.cs"] = "public partial class Net : Godot.Node { }\n"
+	sharpStart["Net.cs"] = mixed["Net.cs"]
+	sharpStart["project.godot"] += "\n[autoload]\nNet=\"*res://Net.cs\"\n"
 	hostingClient["client/main.gd"] += "\nfunc host() -> void:\n\tvar peer := ENetMultiplayerPeer.new()\n\tpeer.create_server(24300)\n\tmultiplayer.multiplayer_peer = peer\n"
 	for name, c := range map[string]struct {
 		game       files
@@ -39,6 +43,8 @@ func TestChoose(t *testing.T) {
 		"scripts with no project":     {loose, ".", "has no project.godot"},
 		"no server":                   {small("server.create_server(24200)", ""), ".", "nearby calls `create_server`"},
 		"no client":                   {small(`client.create_client("127.0.0.1", 24200)`, ""), ".", "nearby calls `create_client`"},
+		"some C#":                     {mixed, ".", "plays . and ."},
+		"an autoload in C#":           {sharpStart, ".", "the game starts with res://Net.cs"},
 		"a server in C#":              {sharp, ".", "a peer that C# opens, as at Net.cs:2"},
 		"neither ENet nor WebSockets": {small("ENet", "WebRTC", "(24200)", "()", `"127.0.0.1", 24200`, "2"), ".", "neither ENet nor WebSocket"},
 	} {

@@ -9,7 +9,9 @@ import (
 )
 
 // Why returns the reason that there is no answer, or nil if there is one.
-func (a Answer) Why() *flow.Evidence {
+func (a Answer) Why() *flow.Evidence { return a.game.worded(a.why()) }
+
+func (a Answer) why() *flow.Evidence {
 	g, fn := a.game, a.Func
 	says := "its callers run on different peers, which have no name in common"
 	switch {

@@ -13,6 +13,7 @@ import (
 	"gdnetlint/internal/resolve"
 	"gdnetlint/internal/role"
 	"gdnetlint/internal/runs"
+	"gdnetlint/internal/spelling"
 	"gdnetlint/parser"
 )
 
@@ -44,7 +45,7 @@ func (p Peers) inWords() string {
 
 // Summary is the answer as a sentence.
 func (a Answer) Summary() string {
-	subject := a.Func.Describe()
+	subject := spelling.Of(a.Func).Text(a.Func.Describe())
 	if !a.whole {
 		subject = "this line of " + subject
 	}
@@ -62,6 +63,16 @@ func (a Answer) Summary() string {
 		return fmt.Sprintf("%s does its work only on %s.", subject, a.Peers.inWords())
 	}
 	return fmt.Sprintf("%s runs on %s.", subject, a.Peers.inWords())
+}
+
+// worded returns a copy of a step, which may be nil, in the language of its place.
+func (g *Game) worded(step *flow.Evidence) *flow.Evidence {
+	if step == nil {
+		return nil
+	}
+	worded := *step
+	worded.Says = spelling.At(g.model.Program, step.At).Text(step.Says)
+	return &worded
 }
 
 // Chains returns the ways that lead to a known answer: as few as show all of its peers.
@@ -84,7 +95,11 @@ func (a Answer) Chains() []Chain {
 			continue
 		}
 		chain := g.chainTo(edge, map[flow.Vertex]bool{edge.To: true})
-		shown, chains = more, append(chains, append(chain, g.guardsOf(fn, a.site)...))
+		chain = append(chain, g.guardsOf(fn, a.site)...)
+		for i := range chain {
+			chain[i] = *g.worded(&chain[i])
+		}
+		shown, chains = more, append(chains, chain)
 		if len(chains) == maxChains || slices.Equal(shown.groups(g.settingOf(fn.Class)), a.Peers) {
 			break
 		}

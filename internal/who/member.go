@@ -8,6 +8,7 @@ import (
 
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/spelling"
 	"gdnetlint/internal/state"
 	"gdnetlint/parser"
 )
@@ -34,7 +35,9 @@ func (g *Game) OfMember(member *resolve.Var) Member {
 	for _, change := range piece.Writers() {
 		writes = append(writes, change.Place)
 	}
-	return Member{member, g.accesses(writes), g.accesses(piece.Readers()), piece.Carriage(), piece.ReachesLateJoiner()}
+	carriage := piece.Carriage()
+	carriage.Evidence = g.worded(carriage.Evidence)
+	return Member{member, g.accesses(writes), g.accesses(piece.Readers()), carriage, piece.ReachesLateJoiner()}
 }
 
 func (g *Game) accesses(places []state.Place) (accesses []Access) {
@@ -50,7 +53,9 @@ func (g *Game) accesses(places []state.Place) (accesses []Access) {
 }
 
 // Describe says who makes an access, and in which function.
-func (a Access) Describe() string { return a.Verdict() + ", in " + a.Func.Describe() }
+func (a Access) Describe() string {
+	return a.Verdict() + ", in " + spelling.Of(a.Func).Text(a.Func.Describe())
+}
 
 var carriers = map[state.Carrier]string{
 	state.Nothing:      "Nothing carries it to other peers, so each keeps its own value",
