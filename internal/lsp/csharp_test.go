@@ -8,7 +8,7 @@ import (
 
 func TestCSharpBuffers(t *testing.T) {
 	const net, part, rule = "sharp/Net.cs", "sharp/Net.Calls.cs", "rpc-arg-count"
-	e := startWithHints(t)
+	e := start(t, copyOf(t, demo), utf16Units, ".")
 	e.write("sharp/project.godot", "config_version=5\n[autoload]\nNet=\"*res://Net.cs\"\n")
 	e.write(net, `using Godot;
 public partial class Net : Node
@@ -36,7 +36,6 @@ public partial class Net : Node
 	e.report("sharp", fileCreated)
 	e.open(net)
 	e.open(part)
-	e.settle()
 	e.expect(part, rule, true)
 	e.replace(net, "Fire()", "Fire(int power)")
 	e.expect(part, rule, false)
