@@ -45,6 +45,7 @@ func TestExplain(t *testing.T) {
 		"WHAT GOES WRONG\n " + strings.Repeat(" word", 15) + "\n " + strings.Repeat(" word", 5) + "\n\n" +
 		"  - one item\n  - two\n\n    if a:\n        b()\n\n" +
 		"WHEN IT STAYS QUIET\n  Never.\n\n" +
+		"IN C#\n  It applies as in GDScript.\n\n" +
 		"PROOF\n  Proved: a test shows the harm in a real Godot, and that the advice cures it.\n\n" +
 		"WHAT GODOT PRINTS\n  Lost NAME.\n\n" +
 		"BAD\n  a.gd:\n    func f():\n        pass # ```\n\n  a.tscn:\n    [gd_scene]\n\n" +
