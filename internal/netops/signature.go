@@ -63,7 +63,7 @@ func (r *RPC) Refuses(index int, arg resolve.Expr) bool {
 		return false
 	}
 	got := arg.Value()
-	if Unsendable(got.Type) || got.Name == "" {
+	if Unsendable(got.Type) || convertsItself(got.Type) || got.Name == "" {
 		return false
 	}
 	switch _, null := arg.Syntax.(*parser.Null); {

@@ -39,6 +39,7 @@ func rpcAnnotation() *rule.Rule {
 		},
 		Fix: "Rewrites the annotation: quotes words, drops repeats, and spells out the defaults before a channel. Unsafe when it guesses a misspelt word. " +
 			"Not offered when two words conflict.",
+		CSharp: rule.CSharp{Differs: "Only the channel is checked, since the compiler checks the rest of `[Rpc]`."},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node

@@ -28,6 +28,8 @@ func rpcArgCount() *rule.Rule {
 			"RPC - 'METHOD': Method expected N arguments, but called with COUNT",
 			methodNotFound,
 		},
+		CSharp: rule.CSharp{Differs: "A C# receiver needs every argument, optional ones too, and takes `params` as one array. " +
+			"Of its overloads, the one with that many parameters runs. If there is none, Godot prints `Method not found`."},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node

@@ -29,6 +29,8 @@ func rpcArgType() *rule.Rule {
 		},
 		Fix: "Casts an array or dictionary literal to the parameter's type. Unsafe unless every element is known to have the right type. An array " +
 			"is cast only if the project declares Godot 4.3 or later, and a dictionary from 4.4. Not offered for a collection of objects.",
+		CSharp: rule.CSharp{Differs: "A C# receiver refuses nothing: it runs with a converted value, and Godot prints nothing. " +
+			"Only a conversion that loses the whole value is reported, such as a `Vector2` for an `int`. Collections need no element type."},
 		Example: rule.Example{
 			Shared: rule.ProjectFor("4.3"),
 			Bad: `-- deck.gd --

@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
 )
 
@@ -89,15 +90,45 @@ func checkRPCEveryFrame(p *pass) {
 	}
 }
 
-// onEveryTick returns the paths that some peer takes on each frame or physics tick: their tests only ask who the peer is.
+// onEveryTick returns the paths that some peer takes on each frame or physics tick: their tests only ask who the peer is, or whether a node is set up.
 func (p *pass) onEveryTick() *flow.Paths {
 	return p.CallGraph.Paths(flow.Search{
 		From: api.Tick, Avoid: flow.Unsure | flow.Remote,
-		Starts: func(edge *flow.Edge) bool { return edge.Connection == nil || !edge.Connection.OneShot },
-		Through: p.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool {
-			return !p.Runs.TestsRole(fn, test) && !p.Runs.TestsOwnPlayer(fn, test)
-		}),
+		Starts:  func(edge *flow.Edge) bool { return edge.Connection == nil || !edge.Connection.OneShot },
+		Through: p.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool { return !p.lasts(fn, test, true) }),
 	})
+}
+
+// lasts reports whether a test that passes once keeps passing. It looks into a getter of one line only if getters is set.
+func (p *pass) lasts(fn *resolve.Func, test *flow.Test, getters bool) bool {
+	if p.Runs.TestsRole(fn, test) || p.Runs.TestsOwnPlayer(fn, test) {
+		return true
+	}
+	if test.Case != nil || !test.Holds {
+		return false
+	}
+	holds := func(in *resolve.Func, cond parser.Expr, getters bool) bool {
+		return p.lasts(in, &flow.Test{Cond: cond, Holds: true}, getters)
+	}
+	if binary, ok := test.Cond.(*parser.Binary); ok {
+		_, null := binary.Y.(*parser.Null)
+		return binary.Op == "and" && holds(fn, binary.X, getters) && holds(fn, binary.Y, getters) || binary.Op == "!=" && null && staysSet(fn.Variable(binary.X))
+	}
+	member := fn.Variable(test.Cond)
+	if !getters || member == nil || member.Getter == nil || len(member.Getter.Returns) != 1 {
+		return false
+	}
+	result := member.Getter.Returns[0].Value
+	return result != nil && holds(member.Getter, result, false)
+}
+
+// staysSet reports whether a variable is a member that holds a node, and that nothing is known to clear.
+func staysSet(member *resolve.Var) bool {
+	if member == nil || member.Func != member.Func.Class.Init || member.Getter != nil || !member.Declared().Is("Node") {
+		return false
+	}
+	writes, _ := member.Writes()
+	return !slices.ContainsFunc(writes, func(write *resolve.Write) bool { return write.Assigned().IsNull() })
 }
 
 // switched reports whether code turns a frame callback on or off, so that it may run only now and then.

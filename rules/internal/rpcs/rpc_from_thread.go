@@ -26,6 +26,7 @@ func rpcFromThread() *rule.Rule {
 		GodotPrints: []string{
 			"Multiplayer can only be manipulated from the main thread.",
 		},
+		CSharp: rule.CSharp{Differs: "`Task.Run`, `Task.Factory.StartNew`, the `ThreadPool` and `new Thread` start a thread too."},
 		Example: rule.Example{
 			Bad: `-- world.gd --
 extends Node

@@ -23,6 +23,7 @@ func rpcNotAnnotated() *rule.Rule {
 		},
 		Fix: "Adds `@rpc`, with `\"any_peer\"` if the method is sent to the server. Unsafe: it lets other peers call the method, and it changes the indexes " +
 			"of the node's other RPCs.",
+		CSharp: rule.CSharp{Differs: "`[Rpc]` on one overload counts for all of that name. On an interface it counts for nothing."},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node

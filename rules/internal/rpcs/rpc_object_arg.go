@@ -21,6 +21,7 @@ func rpcObjectArg() *rule.Rule {
 			"Send a node's path, a resource's path or an id, and look it up on the other side.",
 		Quiet:       "The value is an enum, a path, an id or `null`; the function is only called directly, or sent to the sender alone; `allow_object_decoding` is on at both ends (for RPCs only).",
 		GodotPrints: []string{"RPC - 'METHOD': Cannot convert argument N from Object to Object"},
+		CSharp:      rule.CSharp{Differs: "A struct or a class that is no `GodotObject` is not reported, since it only compiles with a conversion to `Variant`."},
 		Example: rule.Example{
 			Bad: `-- turret.gd --
 extends Node

@@ -23,6 +23,7 @@ func rpcResultUsed() *rule.Rule {
 			`Cannot get return value of call to "rpc()" because it returns "void".`,
 			`Trying to get a return value of a method that returns "void"`,
 		},
+		CSharp: rule.CSharp{Never: "`Rpc` returns an `Error`, and the compiler rejects any other use of it."},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node

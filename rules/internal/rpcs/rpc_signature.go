@@ -44,6 +44,7 @@ public partial class Door : Node
 			methodNotFound,
 			`Unable to get the RPC configuration for the function "METHOD" at path: "PATH". This happens when the method is missing or not marked for RPCs in the local script.`,
 		},
+		CSharp:  rule.CSharp{Only: true},
 		Example: rule.Example{Bad: fmt.Sprintf(door, "Task"), Good: fmt.Sprintf(door, "void")},
 	}, checkRPCSignature)
 }

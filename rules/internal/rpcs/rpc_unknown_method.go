@@ -18,7 +18,7 @@ func rpcUnknownMethod() *rule.Rule {
 		Summary: "An RPC names a method that the node does not have",
 		Harm: "The sender looks the method up on its own node, so it must be declared there even if only the other peer runs it. A name in a string is not " +
 			"checked when the script compiles: a typo, a rename or the wrong node only shows when the line runs, and nothing is sent.",
-		Quiet: "The node's script is unknown; the name is in a variable; a subclass has the method; `has_method` is asked first.",
+		Quiet: "The node's script is unknown, unless no script has the name and an RPC nearly does; the name is in a variable; a subclass has the method; `has_method` is asked first.",
 		GodotPrints: []string{
 			`Unable to get the RPC configuration for the function "METHOD" at path: "PATH". This happens when the method is missing or not marked for RPCs in the local script.`,
 			"Invalid access to property or key 'METHOD' on a base object of type 'TYPE'.",
@@ -27,6 +27,7 @@ func rpcUnknownMethod() *rule.Rule {
 		AlsoPrints: []string{
 			"Invalid get index 'METHOD' (on base: 'TYPE').",
 		},
+		CSharp: rule.CSharp{Differs: "Nothing converts case: a C# method is named as it is declared, also from GDScript."},
 		Example: rule.Example{
 			Bad: `-- door.gd --
 extends Node
@@ -54,7 +55,13 @@ func swing() -> void:
 
 func checkRPCUnknownMethod(p *pass) {
 	for _, send := range p.Ops.NamedSends() {
-		if !send.On.Is("Node") || !p.Ops.Lacks(send.On, send.Method) || asksForMethod(p, send) {
+		if !send.On.Is("Node") || asksForMethod(p, send) {
+			continue
+		}
+		if !p.Ops.Lacks(send.On, send.Method) {
+			if meant := misspeltEverywhere(p, send); meant != "" {
+				p.Report(send.MethodAt, "no script has a method %s, so nothing is sent", rule.Code(send.Method)).Help("did you mean `%s`?", meant)
+			}
 			continue
 		}
 		owner := "this " + send.On.Name
@@ -72,6 +79,20 @@ func checkRPCUnknownMethod(p *pass) {
 			r.Help("declare it with `@rpc` on both peers; an empty stub is enough on the sender")
 		}
 	}
+}
+
+// misspeltEverywhere returns the RPC that a send on a node of unknown script nearly names, if no script has the name itself; or "".
+func misspeltEverywhere(p *pass, send *netops.Send) string {
+	unread := func(class *resolve.Class) bool { return len(class.Script.Syntax.Errors) > 0 }
+	if send.On.Class != nil || len(send.On.Nodes) > 0 && !send.On.Partial || p.Loose || p.Declares(send.Method) || engine.AnyHas(send.Method) ||
+		p.Ops.Configured(send.On, send.Method) || slices.ContainsFunc(p.Classes, unread) {
+		return ""
+	}
+	var names []string
+	for _, rpc := range p.Ops.RPCs() {
+		names = append(names, rpc.Name)
+	}
+	return suggest.Nearest(send.Method, names)
 }
 
 func asksForMethod(p *pass, send *netops.Send) bool {

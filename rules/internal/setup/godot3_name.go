@@ -29,6 +29,7 @@ func godot3Name() *rule.Rule {
 		},
 		Fix: "Writes the Godot 4 name or annotation where there is exactly one, and moves a call from `get_tree()` to `multiplayer`. " +
 			"Safe, unless the receiver's class is unknown, the member moves off a peer, an extension may define the class, or the project is still a Godot 3 one.",
+		CSharp: rule.CSharp{Never: "The compiler rejects the old names."},
 		Example: rule.Example{
 			Bad: `-- match.gd --
 extends Node

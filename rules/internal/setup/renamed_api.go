@@ -26,6 +26,7 @@ func renamedAPI() *rule.Rule {
 			"Invalid call. Nonexistent function 'get_rpc_config' in base 'CLASS'.",
 			"Invalid call. Nonexistent function 'METHOD' in base 'SceneMultiplayer'.",
 		},
+		CSharp: rule.CSharp{Never: "The compiler rejects a name that does not exist."},
 		Example: rule.Example{
 			Bad: `-- net.gd --
 extends Node

@@ -24,6 +24,7 @@ func webTransport() *rule.Rule {
 			"Join through `WebSocketMultiplayerPeer` or WebRTC. A `ws://` address that is not local is a note: a page served over HTTPS may only open `wss://`.",
 		Quiet:    "The game also has a WebSocket client, WebRTC or another peer; a test of the platform keeps the Web build from the call or hides its button; the preset leaves the script out.",
 		Unproved: "It needs a Web export running in a browser.",
+		CSharp:   rule.CSharp{Never: "Godot 4 cannot export C# to the Web."},
 		Example: rule.Example{
 			Shared: `-- export_presets.cfg --
 [preset.0]

@@ -29,6 +29,8 @@ func syncPathUnresolved() *rule.Rule {
 			"Unable to retrieve spawn state.",
 			"Condition \"path.is_empty() || path.get_subname_count() == 0\" is true. Returning: false",
 		},
+		CSharp: rule.CSharp{Differs: "A C# member is spelled as it is declared, and needs no `[Export]`. An engine property keeps the engine's name: `:position`, never `:Position`. " +
+			"A member is also reported if it is static, of a type that is no Variant, or not writable, unless `_Get` or `_Set` may stand in."},
 		Example: rule.Example{
 			Bad: `-- player.tscn --
 [gd_scene format=3]
