@@ -123,7 +123,7 @@ func (p *pass) unauthorizedSenders(send *netops.Send, on *resolve.Value, receive
 		return 0
 	}
 	switch reach := p.Runs.ReachOfSend(send); {
-	case owner == tree.ServerOwned && (reach.Surely(role.Client) || p.onlyForClients(send)):
+	case owner == tree.ServerOwned && reach.Surely(role.Client):
 		return role.Client
 	case send.On.Self:
 		// A server that sends to itself puts nothing on the wire.
@@ -137,12 +137,6 @@ func (p *pass) unauthorizedSenders(send *netops.Send, on *resolve.Value, receive
 		}
 	}
 	return 0
-}
-
-// onlyForClients reports whether a send to the server is behind a test that it is not made there. Whoever gets to it is refused.
-func (p *pass) onlyForClients(send *netops.Send) bool {
-	passing := p.Runs.Passing(send.Func, send.Syntax)
-	return send.ToServer() && passing&role.Server == 0 && passing&role.Client&role.Others != 0
 }
 
 func (p *pass) ownerOf(node *resolve.Value) tree.Owner {

@@ -6,7 +6,6 @@ import (
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
-	"gdnetlint/internal/model"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -46,7 +45,7 @@ func start() -> void:
 		print("starting")
 `,
 		},
-	}, checkGodot3Name, model.Ops)
+	}, checkGodot3Name)
 }
 
 // oldNameUse is a place that spells a Godot 3 name.
