@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +40,7 @@ func checkCSharp(t *testing.T, sources files) (result Result, places string) {
 	var found []string
 	kept := result.Findings[:0]
 	for _, one := range result.Findings {
-		if strings.Contains("rpc-arg-count rpc-unknown-method unused-suppression syntax-error", one.Rule) {
+		if slices.Contains([]string{"rpc-arg-count", "rpc-unknown-method", "unused-suppression", "syntax-error"}, one.Rule) {
 			kept, found = append(kept, one), append(found, fmt.Sprintf("%s:%d", one.Rule, one.At.Line()))
 		}
 	}
@@ -131,5 +132,19 @@ func TestGeneratedCSharp(t *testing.T) {
 	})
 	if got != "" || result.Scripts != 2 {
 		t.Errorf("got %q in %d scripts, want nothing in 2", got, result.Scripts)
+	}
+}
+
+func TestUnusedCSharp(t *testing.T) {
+	const sends = `GetNode("/root/Link").Rpc("ping", 1);`
+	const main = "using Godot;\npublic partial class Main : Node { public override void _Ready() { Greet(); } }"
+	for name, test := range map[string]struct{ part, want string }{
+		"a method of another part":  {"partial class Main { void Greet() { " + sends + " } void Old() { } }", "stays"},
+		"one that nothing calls":    {"partial class Main { void Greet() { } void Old() { " + sends + " } }", "function"},
+		"a class that nothing uses": {"partial class Old : Godot.Node { public override void _Ready() { " + sends + " } }", "script"},
+	} {
+		if got := judged(t, "rpc-arg-count", files{"main.tscn": sceneWith("Main.cs"), "Main.cs": main, "More.cs": test.part}); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
 	}
 }

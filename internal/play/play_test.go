@@ -61,6 +61,20 @@ func TestChoose(t *testing.T) {
 	}
 }
 
+func TestCSharpIsNotHooked(t *testing.T) {
+	mixed := archived(t, "small")
+	mixed["Shop.cs"] = "using Godot;\npublic partial class Shop : Node { [Rpc] void Buy() { GD.Print(OS.GetCmdlineArgs()); } }\n"
+	game := mixed.games(".")[0]
+	fitting, err := probe.Fit(game, trail.Follow(game), nil)
+	if err != nil || fitting.Files["main.gd"] == nil || fitting.Files["Shop.cs"] != nil {
+		t.Errorf("got %v, and Shop.cs as %q", err, fitting.Files["Shop.cs"])
+	}
+	s := &session{Options: Options{Server: game, Client: game}}
+	if s.remarkOnCSharp(); len(s.remarks) != 1 {
+		t.Errorf("the remarks are %q", s.remarks)
+	}
+}
+
 func TestLaunches(t *testing.T) {
 	type cues = trail.Cues
 	words := strings.Fields

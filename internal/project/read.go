@@ -79,14 +79,15 @@ func (p *Project) readDocument(name string) *document {
 		doc.fail(0, 0, message, help)
 		return doc
 	}
-	if Ext(name) == ".gd" {
+	switch {
+	case Ext(name) == ".gd":
 		doc.namesLinter = namesLinter(text)
 		batch := p.batches.Get().(*parser.Batch)
 		doc.parseScript(batch)
 		p.batches.Put(batch)
-	} else if IsCSharp(name) {
+	case IsCSharp(name):
 		doc.parseCSharp()
-	} else if isParsed(name) && !soundResource(name, text) {
+	case isParsed(name) && !soundResource(name, text):
 		doc.parseSections()
 	}
 	if doc.problem != nil {
