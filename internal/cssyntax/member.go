@@ -1,5 +1,7 @@
 package cssyntax
 
+import "strings"
+
 // member reads one declaration into a type.
 func (p *reader) member(decl *TypeDecl) {
 	head := p.head()
@@ -20,7 +22,7 @@ func (p *reader) member(decl *TypeDecl) {
 		return
 	}
 	m := p.members.New(Member{Head: head})
-	if p.signature(m); m.Name == "" {
+	if p.signature(m, decl.Name); m.Name == "" {
 		return
 	}
 	decl.Members = append(decl.Members, m)
@@ -38,7 +40,7 @@ func (p *reader) member(decl *TypeDecl) {
 }
 
 // signature reads up to and with the member's name.
-func (p *reader) signature(m *Member) {
+func (p *reader) signature(m *Member, class string) {
 	switch {
 	case p.accept("event"):
 		m.Kind = Event
@@ -49,7 +51,7 @@ func (p *reader) signature(m *Member) {
 		_, m.NameSpan = p.name()
 		m.Name = "Finalize"
 		return
-	case p.tok.kind == tName && p.ahead(1).text == "(" && p.token(int(p.ahead(1).link)+1).kind != tName:
+	case p.tok.kind == tName && strings.TrimPrefix(p.tok.text, "@") == class && p.ahead(1).text == "(":
 		m.Kind = Constructor
 		m.Name, m.NameSpan = p.name()
 		return

@@ -102,6 +102,7 @@ func TestRecovery(t *testing.T) {
 		"void B() { F(\"open);\n Kept(); }":      "expected an expression, found a string that never ends",
 		"void B() { if (a) { Kept(); }":          `expected "}", found "public"`,
 		"void B( { }":                            `expected a type, found "{"`,
+		"[Rpc] void (int a) { }":                 `expected a name, found "("`,
 		"int = 3;":                               `expected a name, found "="`,
 		"<<<<<<< HEAD":                           `expected a type, found "<<"`,
 	} {
