@@ -176,9 +176,16 @@ func (t *translator) throw(thrown *cssyntax.Node, span parser.Span) {
 // try puts each catch clause after the body, under a test that the model knows nothing of.
 func (t *translator) try(node *cssyntax.Node) {
 	t.statement(node.X)
+	before := node.X.End
 	for _, clause := range node.List {
-		span := t.at(clause)
-		t.stmts.Push(&parser.If{Span: span, Cond: t.opaque(startOf(span)), Then: t.branch(clause)})
+		rest := t.text(parser.Span{Start: before, End: max(before, clause.End)})
+		keyword := startOf(t.at(clause))
+		if at := strings.Index(rest, "catch"); at >= 0 {
+			keyword = t.shifted(parser.Span{Start: before + at, End: before + at + len("catch")})
+		}
+		span := parser.Span{Start: min(keyword.Start, t.at(clause).Start), End: t.at(clause).End}
+		t.stmts.Push(&parser.If{Span: span, Cond: t.opaque(keyword), Then: t.branch(clause)})
+		before = clause.End
 	}
 	if node.Y != nil {
 		t.statement(node.Y)

@@ -127,6 +127,9 @@ func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 	if _, unread := cond.Syntax.(*parser.BadExpr); unread {
 		return Opaque // Nobody is sure to get into a C# catch clause.
 	}
+	if test.Case == nil && !test.Holds && v.game.asksIfOnline(cond) {
+		return Opaque // It is the way for offline play, which a peer in a session takes only while it connects.
+	}
 	if test.Case == nil && passesAtFirst(cond, test.Holds) {
 		return Understood
 	}
@@ -144,6 +147,34 @@ func (v variation) kindOfTest(fn *resolve.Func, test *flow.Test) GuardKind {
 		return Opaque
 	}
 	return v.kindOf(cond, 0)
+}
+
+// asksIfOnline reports whether a condition calls a predicate such as `is_online()`, which is false unless the peer is connected.
+func (g *Game) asksIfOnline(cond resolve.Expr) bool {
+	call := flow.CallAt(cond.Func, cond.Syntax)
+	if call == nil || len(g.Methods(call.Name)) == 0 {
+		return false
+	}
+	callees, sure := call.Callees()
+	if !sure || len(callees) != 1 || len(callees[0].Calls) > maxPredicateCalls {
+		return false
+	}
+	predicate := callees[0]
+	compares := func(expr parser.Expr, op string) bool {
+		return flow.Contains(predicate, expr, func(part resolve.Expr) bool {
+			comparison, ok := part.Syntax.(*parser.Binary)
+			return ok && comparison.Op == op && flow.LastName(comparison.Y) == "CONNECTION_CONNECTED"
+		})
+	}
+	return slices.ContainsFunc(predicate.Returns, func(stmt *parser.Return) bool {
+		if literal, ok := stmt.Value.(*parser.Bool); ok && !literal.Value {
+			tests := g.Flow.Graph(predicate).Tests(stmt)
+			return slices.ContainsFunc(tests, func(test *flow.Test) bool {
+				return test.Holds && compares(test.Cond, "!=") || !test.Holds && compares(test.Cond, "==")
+			})
+		}
+		return compares(stmt.Value, "==")
+	})
 }
 
 func opaqueIf(opaque bool) GuardKind {
