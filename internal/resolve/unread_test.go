@@ -30,7 +30,7 @@ func TestEachMissingScriptOrSceneIsListedOnce(t *testing.T) {
 [node name="A" type="MultiplayerSpawner"]
 _spawnable_scenes = PackedStringArray("res://unit.tscn")
 `,
-		"packed.res": "RSRC", "Game.cs": "", "obj/Debug/Made.cs": "",
+		"packed.res": "RSRC",
 		"a.gd": `extends "base.gd"
 const LEVEL = "res://level.tscn"
 const SHOT = preload("uid://shot")
@@ -44,8 +44,8 @@ func f():
 	if !slices.Equal(dangling, want) {
 		t.Errorf("got %q, want %q", dangling, want)
 	}
-	if !slices.Equal(unread.BinaryScenes, []string{"res://packed.res"}) || !slices.Equal(unread.CSharp, []string{"res://Game.cs"}) {
-		t.Errorf("got %q and %q", unread.BinaryScenes, unread.CSharp)
+	if !slices.Equal(unread.BinaryScenes, []string{"res://packed.res"}) {
+		t.Errorf("got %q", unread.BinaryScenes)
 	}
 }
 
@@ -71,7 +71,7 @@ func f(config, name):
 	config.load("res://settings.gd")
 `,
 	})
-	if len(dangling)+len(unread.BinaryScenes)+len(unread.CSharp)+len(unread.Broken) > 0 {
+	if len(dangling)+len(unread.BinaryScenes)+len(unread.Broken) > 0 {
 		t.Errorf("got %q in %v", dangling, unread)
 	}
 }
