@@ -295,5 +295,3 @@ func (m *member) takes(count int) bool {
 	}
 	return count <= len(m.Params)
 }
-
-func (m *member) isStatic() bool { return m.Modifiers.Has(cssyntax.Static | cssyntax.Const) }
