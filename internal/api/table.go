@@ -31,6 +31,9 @@ type Row struct {
 	Name  string
 	// Since is the first minor version of Godot 4 that has the member.
 	Since int
+	// Addon is nil for Godot's own rows. From is its first release that has the member, or nil.
+	Addon *Addon
+	From  Release
 
 	Does Operation
 	// Trigger is what sets a signal or a callback off, or what runs a callable that a method or a property is given.
@@ -38,10 +41,16 @@ type Row struct {
 	Guard   Guard
 	// SetBy names the method that changes what this one returns, or that switches this callback.
 	SetBy string
+	// Transport is the kind of peer that a method starts, where the method alone tells.
+	Transport *Transport
+	Lobby     LobbyUse
+	Rollback  RollbackUse
 }
 
 // Table is the rows that hold for one project.
 type Table struct {
+	// Addons holds those that the project uses. Their rows come before Godot's.
+	Addons      []Addon
 	byName      map[member][]*Row
 	byOperation map[Operation][]string
 }
@@ -51,19 +60,38 @@ type member struct {
 	name string
 }
 
-var tables lazy.Map[int, *Table]
+// godotTables holds the tables of the projects that use no addon, by Godot's minor version.
+var godotTables lazy.Map[int, *Table]
 
-// For returns the table for a version of Godot. With no minor version it has every row.
-func For(version project.Version) *Table {
-	return tables.Get(version.Minor, func() *Table {
-		table := &Table{map[member][]*Row{}, map[Operation][]string{}}
-		for _, row := range godot() {
-			if version.Minor < 0 || row.Since <= version.Minor {
+// For returns the table of a program, for a version of Godot. With no minor version it has all of Godot's rows.
+func For(program *resolve.Program, version project.Version) *Table {
+	var addons []Addon
+	for _, library := range libraries() {
+		if library.usedBy(program) {
+			addons = append(addons, Addon{library, library.releaseIn(program)})
+		}
+	}
+	if addons == nil {
+		return godotTables.Get(version.Minor, func() *Table { return newTable(version, nil) })
+	}
+	return newTable(version, addons)
+}
+
+func newTable(version project.Version, addons []Addon) *Table {
+	table := &Table{Addons: addons, byName: map[member][]*Row{}, byOperation: map[Operation][]string{}}
+	for i, addon := range addons {
+		for _, row := range addon.Rows() {
+			if row.Addon = &addons[i]; !addon.Release.Before(row.From) {
 				table.add(&row)
 			}
 		}
-		return table
-	})
+	}
+	for _, row := range godot() {
+		if version.Minor < 0 || row.Since <= version.Minor {
+			table.add(&row)
+		}
+	}
+	return table
 }
 
 func (t *Table) add(row *Row) {
@@ -83,11 +111,17 @@ func (t *Table) Call(call *resolve.Call) *Row {
 		return none
 	}
 	for _, row := range t.byName[member{Method, call.Name}] {
-		if row.Class == "" || CallsOn(call, row.Class) {
+		if (row.Class == "" || CallsOn(call, row.Class)) && (row.Addon == nil || row.Addon.mayGet(call)) {
 			return row
 		}
 	}
 	return none
+}
+
+// mayGet reports whether a call can be of the library's method, and not of one that the game has under the same name.
+func (l *Library) mayGet(call *resolve.Call) bool {
+	callees, sure := call.Callees()
+	return !sure || len(callees) == 0 || l.Owns(callees[0].Class)
 }
 
 // CallsOn reports whether a call is of an engine class's method: by its receiver or, if that is unknown, because no script has the name.
@@ -115,13 +149,14 @@ func (t *Table) first(key member) *Row {
 	return none
 }
 
-// Signal returns the row of an object's signal. It is an empty row if the table has none, or a script declares the signal.
+// Signal returns the row of an object's signal. It is an empty row if the table has none, or the game itself declares the signal.
 func (t *Table) Signal(on *resolve.Value, name string) *Row {
-	if on.Class.Signal(name) == nil {
-		for _, row := range t.byName[member{Signal, name}] {
-			if row.Class == "" || on.Is(row.Class) || row.Trigger == Control && on.MayBe(row.Class) {
-				return row
-			}
+	for _, row := range t.byName[member{Signal, name}] {
+		if on.Class.Signal(name) != nil && (row.Addon == nil || !row.Addon.Owns(on.Class)) {
+			continue
+		}
+		if row.Class == "" || on.Is(row.Class) || row.Trigger == Control && on.MayBe(row.Class) {
+			return row
 		}
 	}
 	return none

@@ -29,7 +29,7 @@ func TestASceneConnectionHasItsFlags(t *testing.T) {
 			"clock.tscn":    {Data: []byte(scene + want.flags + "]\n")},
 		}
 		program := resolve.New(project.NewFinder(files).Find(".")[0])
-		connections := flow.New(program, api.For(project.Version{})).Connections("timeout")
+		connections := flow.New(program, api.For(program, project.Version{})).Connections("timeout")
 		if len(connections) != 1 {
 			t.Fatalf("%q: got %d connections, want 1", want.flags, len(connections))
 		}

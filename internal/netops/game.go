@@ -54,7 +54,7 @@ type Game struct {
 
 // New returns a program's operations. They complete its call graph, since RPCs are edges too.
 func New(program *resolve.Program, version project.Version) *Game {
-	table := api.For(version)
+	table := api.For(program, version)
 	g := &Game{Code: &Code{Program: program, Version: version, API: table, Flow: flow.New(program, table)}}
 	g.CallGraph = flow.NewCallGraph(g.Flow, g)
 	return g
