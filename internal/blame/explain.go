@@ -12,6 +12,7 @@ import (
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/manual"
 	"gdnetlint/internal/project"
+	"gdnetlint/internal/spelling"
 	"gdnetlint/internal/tree"
 	"gdnetlint/rules"
 )
@@ -103,6 +104,12 @@ func (s *Source) causeOf(t *thread) Cause {
 		}
 	}
 	cause.relate(sites)
+	for _, game := range s.Games {
+		if cause.At.File != nil && project.Within(cause.At.File.Path, game.Root) && static == nil {
+			speller := spelling.At(game.Program, cause.At)
+			cause.Message, cause.Help = speller.Text(cause.Message), speller.Text(cause.Help)
+		}
+	}
 	return cause
 }
 

@@ -246,7 +246,7 @@ var wordings = []*wording{
 	{
 		pattern: `^(?:RPC|rpc\(\) aborted.*?) - '?(?:.*::)?(?P<method>[^':]+)'?: `, topic: arguments, harm: lost, sites: sendingSites, echoes: []topic{checksum},
 		says: "`{method}` does not run on {peers}, since its arguments do not fit", help: "send the number and the types of arguments that the receiver declares; objects cannot be sent",
-		rules: "rpc-arg-count rpc-arg-type rpc-object-arg rpc-set-mismatch",
+		rules: "rpc-arg-count rpc-arg-type rpc-object-arg rpc-set-mismatch rpc-signature",
 	},
 	{
 		pattern: `^Unable to get the RPC configuration for the function "?(?P<method>[^" ]+)"? at path: "?(?P<path>.*?)"?(?:\. This|\.?$)`, harm: lost, sites: sendingSites,

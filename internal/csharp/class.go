@@ -56,7 +56,7 @@ func (t *translator) enter(file *File) {
 			syntax.Errors = append(syntax.Errors, parser.Error{Span: t.shifted(fault.Span), Message: fault.Message})
 		}
 	}
-	t.out.Parts = append(parts, Part{file, t.shift})
+	t.out.Parts = append(t.out.Parts, Part{file, t.shift})
 }
 
 // PartSeparator stands between the texts of a class's parts.
@@ -174,12 +174,12 @@ func (t *translator) accessor(v *parser.Var, property, accessor *cssyntax.Member
 func (t *translator) annotations(head *cssyntax.Head) (all []*parser.Annotation) {
 	for _, attribute := range head.Attributes {
 		annotation := &parser.Annotation{Span: t.shifted(attribute.Span), Name: attribute.Name}
-		switch name := attribute.Name; {
-		case name == "Rpc" || name == "RPC":
+		switch name := attribute.Name; name {
+		case "Rpc", "RPC":
 			annotation.Name, annotation.Args = "rpc", t.rpcArguments(attribute)
-		case name == "Export" || name == "Tool":
+		case "Export", "Tool":
 			annotation.Name = strings.ToLower(name)
-		case name == "ExportGroup" || name == "ExportSubgroup" || name == "ExportCategory" || name == "Obsolete":
+		case "ExportGroup", "ExportSubgroup", "ExportCategory", "Obsolete":
 			continue
 		}
 		all = append(all, annotation)

@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/cssyntax"
@@ -165,7 +166,15 @@ func (t *translator) property(span parser.Span, on value, name *cssyntax.Node) v
 func (t *translator) selected(span parser.Span, on value, name *cssyntax.Node, count int) named {
 	nameSpan := t.at(name)
 	if m := on.class.find(name.Text, count); m != nil {
-		return t.ownMember(span, on.expr, nameSpan, m)
+		found := t.ownMember(span, on.expr, nameSpan, m)
+		if given := t.typeArgument(on, m); !given.unknown() && !found.isMethod {
+			found.value = t.convert(span, found.value, given)
+		}
+		return found
+	}
+	if name.Text == "MethodName" || name.Text == "SignalName" || name.Text == "PropertyName" {
+		// What stands before it is a class, even if a property has that name too.
+		return named{value: value{expr: t.opaque(span), static: &cssyntax.Type{Name: name.Text}, owner: &on.typ}}
 	}
 	class := on.name
 	if on.class != nil {
@@ -192,6 +201,25 @@ func (t *translator) selected(span parser.Span, on value, name *cssyntax.Node, c
 		spelling = engine.SnakeCase(spelling)
 	}
 	return named{value: value{expr: t.selector(span, on.expr, t.ident(nameSpan, spelling))}}
+}
+
+// typeArgument returns the type of a member that is declared as its class's `T`, as in `Lobby : Singleton<Lobby>`. It is unknown for any other.
+func (t *translator) typeArgument(on value, m *member) typ {
+	if m.Type == nil {
+		return typ{}
+	}
+	index := slices.Index(m.owner.parts[0].TypeParams, m.Type.Name)
+	if index >= 0 && on.class == m.owner && on.static != nil && index < len(on.static.Args) {
+		return t.scope.resolve(on.static.Args[index])
+	}
+	for heir := range on.class.lineage() {
+		for _, p := range heir.parts {
+			if index >= 0 && heir.base == m.owner && p.extends && index < len(p.Bases[0].Args) {
+				return t.scopeOf(heir, p).resolve(p.Bases[0].Args[index])
+			}
+		}
+	}
+	return typ{}
 }
 
 // isLibrarys reports whether a value or a class is a library's, so that it has neither the engine's members nor the project's.

@@ -32,9 +32,13 @@ partial class Ship : CharacterBody3D {
 	Vector3 rotation;
 	void Fire(int power) { }
 	void Show(int seconds) { }
-}`
+	Dock Dock;
+}
+partial class Single<T> : Node { public static T Only; }
+partial class Dock : Single<Dock> { void Moor() { } }`
 
 var statements = map[string]string{
+	`Dock.Only.Rpc(Dock.MethodName.Moor);`:                                        `(Dock.Only as Dock).rpc('Moor')`,
 	`other.Position = sample.Position;`:                                           `other.position = sample.Position`,
 	`var velocity = Velocity; Velocity = velocity;`:                               `var velocity = velocity; self.velocity = velocity`,
 	`Rotation = rotation;`:                                                        `super.rotation = rotation`,

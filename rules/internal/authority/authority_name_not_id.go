@@ -19,8 +19,9 @@ func authorityNameNotID() *rule.Rule {
 		Harm: "`to_int()` reads whatever digits a name has: `Player` gives 0, `Player2` gives 2 and `Player-42` gives -42. " +
 			"No peer has that id, so nobody controls the node and nothing syncs. " +
 			"Name the node after its peer before it enters the tree.",
-		Quiet:  "The name is, or may be, a peer's id, also after a prefix such as `Player_`; the script takes the name apart or tests it first; the instance is a preview or is for offline play.",
-		CSharp: rule.CSharp{Differs: "`int.Parse` and `ToInt` throw on a name that is not all digits, so a prefix such as `Player_` is reported too."},
+		Quiet:      "The name is, or may be, a peer's id, also after a prefix such as `Player_`; the script takes the name apart or tests it first; the instance is a preview or is for offline play.",
+		CSharp:     rule.CSharp{Differs: "`int.Parse` and `ToInt` throw on a name that is not all digits, so a prefix such as `Player_` is reported too."},
+		AlsoPrints: []string{"System.FormatException: The input string 'NAME' was not in a correct format."},
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.OwnedPlayer,
 			Bad:    rule.AddsPlayers(`player.name = "Player"`),

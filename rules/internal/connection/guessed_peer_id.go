@@ -80,7 +80,7 @@ func checkGuessedPeerID(p *pass) {
 func lacksArguments(p *pass, send *netops.Send) bool {
 	rpcs, _ := p.Ops.Declarations(send)
 	return send.Counted && slices.ContainsFunc(rpcs, func(rpc *netops.RPC) bool {
-		least, _ := rpc.Func.Arity()
+		least, _ := rpc.For(send).Arity()
 		return len(send.Args) < least
 	})
 }

@@ -160,7 +160,7 @@ func (in *intrusions) report(piece *state.Piece, change *state.Change, format st
 	if piece.Member == nil {
 		name = string(change.Look)
 	}
-	return in.Report(change.At(), format+", "+fate, name).Related(listing.Entry.At, "`%s` replicates it", listing.Sync.Label())
+	return in.Report(change.At(), format+", "+fate, name).Related(listing.Entry.At, "%s replicates it", listing.Sync.Label())
 }
 
 // checkClientWrite looks for a client that changes the server's state by itself.
