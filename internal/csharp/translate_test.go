@@ -34,8 +34,8 @@ partial class Ship : CharacterBody3D {
 	void Show(int seconds) { }
 	Dock Dock;
 }
-partial class Single<T> : Node { public static T Only; }
-partial class Dock : Single<Dock> { void Moor() { } }`
+partial class Sole<T> : Node { public static T Only; }
+partial class Dock : Sole<Dock> { void Moor() { } }`
 
 var statements = map[string]string{
 	`Dock.Only.Rpc(Dock.MethodName.Moor);`:                                        `(Dock.Only as Dock).rpc('Moor')`,
