@@ -50,18 +50,24 @@ type Game struct {
 	spawning        spawning
 	syncs           lazy.Value[[]*Synchronizer]
 	replicatedNames lazy.Value[map[string]bool]
+
+	// Rollback is nil unless the project uses an addon with synchronizers of its own.
+	Rollback   *api.Rollback
+	addonSyncs lazy.Value[[]*AddonSynchronizer]
+	replays    lazy.Value[[]*Replay]
 }
 
 // New returns a program's operations. They complete its call graph, since RPCs are edges too.
 func New(program *resolve.Program, version project.Version) *Game {
 	table := api.For(program, version)
 	g := &Game{Code: &Code{Program: program, Version: version, API: table, Flow: flow.New(program, table)}}
+	g.Rollback = table.Rollback()
 	g.CallGraph = flow.NewCallGraph(g.Flow, g)
 	return g
 }
 
 // Multiplayer reports whether the project uses Godot's high-level multiplayer at all.
 func (g *Game) Multiplayer() bool {
-	return len(g.Endpoints())+len(g.Spawners())+len(g.Synchronizers()) > 0 ||
+	return len(g.Endpoints())+len(g.Spawners())+len(g.Synchronizers())+len(g.AddonSynchronizers()) > 0 ||
 		slices.ContainsFunc(g.Sends(), func(send *Send) bool { return !flow.IsTestOrEditorCode(send.Func) })
 }

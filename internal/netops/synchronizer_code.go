@@ -150,7 +150,7 @@ func (s *Synchronizer) resolveBuilt(property *Replicated) {
 	case s.Node != nil && len(s.Writes("root_path")) > 0:
 	case len(root.Nodes) > 0 && !root.Partial:
 		for _, node := range root.Nodes {
-			if s.resolveFrom(node, property); property.Gap == nil {
+			if s.paths().resolveFrom(node, property); property.Gap == nil {
 				return
 			}
 		}

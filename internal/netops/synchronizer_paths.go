@@ -72,7 +72,7 @@ func (s *Synchronizer) rootGap(node *project.Node) (gap *Gap) {
 	for _, appearance := range appearances {
 		found := step{gap: &Gap{Kind: NoPath}}
 		if path := rootPathOf(appearance); path != "" {
-			found = s.walk(appearance, path)
+			found = s.paths().walk(appearance, path)
 		}
 		if found.gap == nil && !found.elsewhere {
 			return nil
@@ -91,9 +91,18 @@ type step struct {
 	elsewhere bool
 }
 
-func (s *Synchronizer) walk(from *project.Node, path string) step {
+// pathFinder follows the paths of one synchronizer.
+type pathFinder struct {
+	game *Game
+	// hidden reports whether unread code may add the nodes that a path lacks.
+	hidden func() bool
+}
+
+func (s *Synchronizer) paths() pathFinder { return pathFinder{s.game, s.Hidden} }
+
+func (f pathFinder) walk(from *project.Node, path string) step {
 	if strings.HasPrefix(path, "/") {
-		if nodes, complete := s.game.Follow(from, path); complete && len(nodes) == 1 {
+		if nodes, complete := f.game.Follow(from, path); complete && len(nodes) == 1 {
 			return step{node: nodes[0]}
 		}
 		return step{}
@@ -104,8 +113,8 @@ func (s *Synchronizer) walk(from *project.Node, path string) step {
 	case rest == "":
 		return step{node: last}
 	case name == "..":
-		return step{elsewhere: len(last.Lifted()) > 0 && len(s.game.AddsOf(last.Scene)) == 0}
-	case last.Opaque() || last.Class() == "" || !s.game.NodeValue(last).Exact || s.Hidden() || s.game.mayGainChild(last, strings.TrimPrefix(name, "%")):
+		return step{elsewhere: len(last.Lifted()) > 0 && len(f.game.AddsOf(last.Scene)) == 0}
+	case last.Opaque() || last.Class() == "" || !f.game.NodeValue(last).Exact || f.hidden() || f.game.mayGainChild(last, strings.TrimPrefix(name, "%")):
 		return step{}
 	}
 	gap := &Gap{Kind: NoNode, Owner: last.Label(), Name: name}
@@ -173,9 +182,9 @@ func (s *Synchronizer) resolveIn(appearance *project.Node, property *Replicated)
 		property.Gap = &Gap{Kind: NoSubProperties, Name: property.Name}
 	case len(s.Writes("root_path")) > 0 || path == "":
 	default:
-		root := s.walk(appearance, path)
+		root := s.paths().walk(appearance, path)
 		if property.elsewhere = root.elsewhere; root.node != nil {
-			s.resolveFrom(root.node, property)
+			s.paths().resolveFrom(root.node, property)
 		}
 		if s.mayLoseEntries() {
 			property.Gap = nil
@@ -188,14 +197,14 @@ func (s *Synchronizer) mayLoseEntries() bool {
 	return len(s.Writes("replication_config")) > 0 || s.editedBy("remove_property")
 }
 
-func (s *Synchronizer) resolveFrom(root *project.Node, property *Replicated) {
+func (f pathFinder) resolveFrom(root *project.Node, property *Replicated) {
 	path, _, _ := strings.Cut(property.Path, ":")
-	found := s.walk(root, path)
+	found := f.walk(root, path)
 	property.Node, property.Gap, property.elsewhere = found.node, found.gap, found.elsewhere
 	if found.node == nil {
 		return
 	}
-	s.game.resolveProperty(s.game.NodeValue(found.node), found.node.Label(), property)
+	f.game.resolveProperty(f.game.NodeValue(found.node), found.node.Label(), property)
 	// The class table lacks the properties that an engine class makes at run time, but scenes store them.
 	if _, stored := found.node.Property(property.Name); stored && (property.Gap == nil || property.Gap.Kind != NoAccess) || found.node.Opaque() {
 		property.Gap = nil

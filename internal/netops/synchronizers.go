@@ -108,23 +108,25 @@ func (s *Synchronizer) Configs() []*Config {
 // Properties returns what the synchronizer replicates, in any of its appearances.
 // An entry keeps its Gap only if no appearance closes it, since a base scene can leave that to its heirs.
 func (s *Synchronizer) Properties() []*Replicated {
-	return s.properties.Get(func() []*Replicated {
-		var properties []*Replicated
-		byPlace := map[project.Location]*Replicated{}
-		for _, config := range s.Configs() {
-			for _, property := range config.Properties {
-				switch known := byPlace[property.At]; {
-				case known == nil:
-					merged := *property
-					byPlace[property.At], properties = &merged, append(properties, &merged)
-				case property.elsewhere:
-				case known.elsewhere || property.Gap == nil && known.Type.Name == "":
-					*known = *property
-				}
+	return s.properties.Get(func() []*Replicated { return mergeEntries(s.Configs()) })
+}
+
+func mergeEntries(configs []*Config) []*Replicated {
+	var properties []*Replicated
+	byPlace := map[project.Location]*Replicated{}
+	for _, config := range configs {
+		for _, property := range config.Properties {
+			switch known := byPlace[property.At]; {
+			case known == nil:
+				merged := *property
+				byPlace[property.At], properties = &merged, append(properties, &merged)
+			case property.elsewhere:
+			case known.elsewhere || property.Gap == nil && known.Type.Name == "":
+				*known = *property
 			}
 		}
-		return properties
-	})
+	}
+	return properties
 }
 
 // Spawned reports whether the synchronizer is rooted at a scene that a spawner lists, so that a spawn needs its state.
