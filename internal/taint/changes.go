@@ -181,6 +181,9 @@ func changeOfPlace(fn *resolve.Func, receiver parser.Expr, property string, loca
 		return nil
 	}
 	on := fn.Receiver(receiver)
+	if made := flow.CallIn(fn, receiver); made != nil && made.Name == "new" && on.IsObject() && !on.MayBe("Node") {
+		return nil // Filling in a new record changes nothing until it is stored.
+	}
 	change := &Change{Name: property, Member: on.Class.Var(property), SoundsCosmetic: CosmeticName(property)}
 	switch isPart := receiver != nil && !on.IsObject(); {
 	case api.Places(property) && (!isPart || on.Name == ""):

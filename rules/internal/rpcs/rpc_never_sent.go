@@ -186,7 +186,11 @@ func (e *effects) onlyAssigns(fn *resolve.Func) bool {
 
 // partlyCarried reports whether some of what a function does may reach other peers anyway.
 func (e *effects) partlyCarried(fn *resolve.Func) bool {
+	setsAnyProperty := func(call *resolve.Call) bool {
+		return api.Values(call).Sink == api.Sets && fn.WriteAt(call.Syntax) == nil
+	}
 	return slices.ContainsFunc(fn.Writes, func(write *resolve.Write) bool { return write.Local == nil && e.Ops.Replicates(write.Name) }) ||
+		len(e.Ops.Synchronizers()) > 0 && slices.ContainsFunc(fn.Calls, setsAnyProperty) ||
 		len(e.Ops.Spawners()) > 0 && slices.ContainsFunc(e.Taint.OwnChanges(fn), func(change *taint.Change) bool {
 			return change.Kind == taint.Frees || change.Kind == taint.Spawns && e.carried(change)
 		})

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
@@ -25,7 +26,8 @@ func autoNodeName() *rule.Rule {
 			"Give it a name that every peer agrees on, or pass `true` as the second argument of `add_child`. " +
 			"The rule also reports such a name saved in a networked scene or written in a node path.",
 		Quiet: "It is the scene's only instance; it is named first, by a helper or by its own script; a `spawn_function` returns it; " +
-			"nothing addresses it, as with a local effect; a loop adds each of several scenes once; it is added only when there are no peers.",
+			"nothing addresses it, as with a local effect; a loop adds each of several scenes once; it is added only when there are no peers. " +
+			"It is a note if an autoload adds it as the game starts.",
 		GodotPrints: []string{
 			"Unable to auto-spawn node with reserved name: NAME. Make sure to add your replicated scenes via 'add_child(node, true)' to produce valid names.",
 			"Failed to get path from RPC: PATH.",
@@ -92,8 +94,12 @@ func checkAddedName(p *pass, add *netops.Add, ancestors ancestry, withPeers *flo
 	subject := func() string { return rule.Code(add.Func.Text(add.Args[0])) }
 	if len(add.Child.Nodes) == 0 && add.Child.Exact {
 		if addressed := p.addressed(add, ancestors); addressed != nil && !p.Ops.Naming(add).Given && withPeers.Reach(add.Func, add.Syntax) {
-			p.Report(add.At(), "%s is added with no name, so it is called `@%s@N` with a number that differs between peers", subject(), add.Child.Name).
-				Because(addressed).Help(advice).UnsafeFix(title, readableName(add))
+			severity, differs := finding.Warning, "differs"
+			if p.atLaunchOnly(add) {
+				severity, differs = finding.Note, "can come to differ"
+			}
+			p.Report(add.At(), "%s is added with no name, so it is called `@%s@N` with a number that %s between peers", subject(), add.Child.Name, differs).
+				Severity(severity).Because(addressed).Help(advice).UnsafeFix(title, readableName(add))
 		}
 		return
 	}
@@ -119,6 +125,14 @@ func checkAddedName(p *pass, add *netops.Add, ancestors ancestry, withPeers *flo
 			return
 		}
 	}
+}
+
+// atLaunchOnly reports whether an autoload adds a node as it starts, when peers of one build have mostly counted the same nodes.
+func (p *pass) atLaunchOnly(add *netops.Add) bool {
+	self := add.Func.Class.Self()
+	inScene := func(node *project.Node) bool { return node.Scene != nil }
+	return len(p.Pairing.Links) == 0 && p.Runs.TriggersOf(add.Func)&^api.Start == 0 && p.Flow.Graph(add.Func).Guard(add.Syntax) == nil &&
+		!self.Partial && !slices.ContainsFunc(self.Nodes, inScene)
 }
 
 // onlyServerAdds reports whether no client can put its own copy of a scene under a spawner, where a replicated one would clash with it.

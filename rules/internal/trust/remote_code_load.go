@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/api"
+	"gdnetlint/internal/engine"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
@@ -24,7 +25,7 @@ func remoteCodeLoad() *rule.Rule {
 			"member, and a file path can leave its folder with `..`. Send a key, and look it up in a table of what is allowed. A resource " +
 			"path with fixed text around the peer's part gives a warning, or a note if it must end as an image or a sound does.",
 		Quiet: "The value is a number, is a key into a local table or is tested against one; a method's name has a fixed part; the sender " +
-			"must be the server or another trusted peer.",
+			"must be the server or another trusted peer. It is a note if `set` only gives plain data to a node that is just seen or heard.",
 		Example: rule.Example{
 			Bad: `-- armory.gd --
 extends Node
@@ -85,8 +86,16 @@ func checkRemoteCodeLoad(p *pass) {
 			notes[param] = r.Severity(finding.Note)
 		} else if sink == api.Loads && use.Joined {
 			r.Severity(finding.Warning)
+		} else if sink == api.Sets && onlyRestyles(use.Call) {
+			r.Severity(finding.Note)
 		}
 	}
+}
+
+// onlyRestyles reports whether a call of `set` gives plain data to a node that is only there to be seen or heard.
+func onlyRestyles(call *resolve.Call) bool {
+	on, stored := call.On(), call.Arg(1)
+	return (taint.Cosmetic(on) || on.Is("AnimationTree")) && engine.IsVariantType(stored.Name)
 }
 
 // sinkOf returns what the peer that chooses a value can do through a use of it.

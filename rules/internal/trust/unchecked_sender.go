@@ -18,7 +18,7 @@ func uncheckedSender() *rule.Rule {
 			"node, changes an amount that the game keeps, or stores the caller's number or entry, a modified client can do so at will. " +
 			"`is_server()` and `is_multiplayer_authority()` say where the code runs, not who asked. Compare " +
 			"`multiplayer.get_remote_sender_id()` with the peer that may call, or make it an `\"authority\"` RPC. It is a note if little " +
-			"shows that the state decides the game. The notes of one script are one finding, unless the script has a suppression. " +
+			"shows that the state decides the game, or if only servers on one machine send the script's RPCs to each other. The notes of one script are one finding, unless the script has a suppression. " +
 			"Under the `competitive` profile, any change of a script's state counts, and notes are not joined.",
 		Quiet: "The RPC is a stub, or only touches controls, sprites, particles or sounds; it, a helper or a signal handler uses the " +
 			"sender, even just as a key; `peer-id-from-argument` reports it. Unless the profile is `competitive`, there is also no note " +
@@ -79,7 +79,7 @@ func checkUncheckedSender(p *pass) {
 				found.Related(other.Func.At(), "`%s` leads there too", other.Name)
 			}
 			found.Competitive = !shown[change]
-			if change.SoundsCosmetic || !rule.Competitive.Runs(p.Profile) && !search.grave(change) {
+			if change.SoundsCosmetic || !rule.Competitive.Runs(p.Profile) && (!search.grave(change) || p.betweenServers(rpc.Func.Class)) {
 				found.Severity(finding.Note)
 			}
 			if !found.Competitive && !rule.Competitive.Runs(p.Profile) && (softened || found.Finding.Severity == finding.Note) {
