@@ -118,6 +118,18 @@ func (t Trigger) String() string {
 	return strings.Join(names, " ")
 }
 
+// Audience is the peers on which a library runs code.
+type Audience uint8
+
+// The audiences.
+const (
+	Everyone Audience = iota
+	ServerAlone
+	AuthorityAlone
+	// Simulators are a node's authority, and any other peer that has its input or predicts it.
+	Simulators
+)
+
 // Guard is what reading a member says of the peer that reads it.
 type Guard uint8
 

@@ -4,11 +4,14 @@
 package api
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/parser"
 )
 
 // Kind tells what sort of member a [Row] is about.
@@ -26,7 +29,7 @@ const (
 // Row is what is known of one member. It sets only the columns that apply.
 type Row struct {
 	Kind Kind
-	// Class is the engine class that has the member; "" for a name that is telling enough alone.
+	// Class is the engine class that has the member, or the addon's class that calls a callback; "" for a name that is telling enough alone.
 	Class string
 	Name  string
 	// Since is the first minor version of Godot 4 that has the member.
@@ -34,11 +37,17 @@ type Row struct {
 	// Addon is nil for Godot's own rows. From is its first release that has the member, or nil.
 	Addon *Addon
 	From  Release
+	// Setting is the project setting, on by default, without which an addon's member does nothing.
+	Setting string
 
 	Does Operation
 	// Trigger is what sets a signal or a callback off, or what runs a callable that a method or a property is given.
 	Trigger Trigger
-	Guard   Guard
+	// On is the peers that an addon emits a signal or runs a callback on, where the trigger does not tell.
+	On Audience
+	// Like names the signal of Godot's MultiplayerAPI that an addon's signal passes on.
+	Like  string
+	Guard Guard
 	// SetBy names the method that changes what this one returns, or that switches this callback.
 	SetBy string
 	// Transport is the kind of peer that a method starts, where the method alone tells.
@@ -53,6 +62,7 @@ type Table struct {
 	Addons      []Addon
 	byName      map[member][]*Row
 	byOperation map[Operation][]string
+	byLike      map[string][]string
 }
 
 type member struct {
@@ -72,16 +82,16 @@ func For(program *resolve.Program, version project.Version) *Table {
 		}
 	}
 	if addons == nil {
-		return godotTables.Get(version.Minor, func() *Table { return newTable(version, nil) })
+		return godotTables.Get(version.Minor, func() *Table { return newTable(program, version, nil) })
 	}
-	return newTable(version, addons)
+	return newTable(program, version, addons)
 }
 
-func newTable(version project.Version, addons []Addon) *Table {
-	table := &Table{Addons: addons, byName: map[member][]*Row{}, byOperation: map[Operation][]string{}}
+func newTable(program *resolve.Program, version project.Version, addons []Addon) *Table {
+	table := &Table{Addons: addons, byName: map[member][]*Row{}, byOperation: map[Operation][]string{}, byLike: map[string][]string{}}
 	for i, addon := range addons {
 		for _, row := range addon.Rows() {
-			if row.Addon = &addons[i]; !addon.Release.Before(row.From) {
+			if row.Addon = &addons[i]; !addon.Release.Before(row.From) && !addon.turnedOff(program, row.Setting) {
 				table.add(&row)
 			}
 		}
@@ -94,7 +104,23 @@ func newTable(version project.Version, addons []Addon) *Table {
 	return table
 }
 
+// turnedOff reports whether a setting, which may be "", is false, and no code sets the library's property of that name.
+func (l *Library) turnedOff(program *resolve.Program, setting string) bool {
+	section, key, _ := strings.Cut(setting, "/")
+	variants := program.Settings.Variants(section, key)
+	if len(variants) != 1 || variants[0].Key != key || variants[0].Value.IsTrue() {
+		return false
+	}
+	return !slices.ContainsFunc(program.Writes(path.Base(key)), func(write *resolve.Write) bool {
+		receiver, named := write.Receiver.(*parser.Ident)
+		return named && slices.Contains(l.Signs, receiver.Name) && !l.Owns(write.Func.Class)
+	})
+}
+
 func (t *Table) add(row *Row) {
+	if row.Like != "" {
+		t.byLike[row.Like] = append(t.byLike[row.Like], row.Name)
+	}
 	key := member{row.Kind, row.Name}
 	t.byName[key] = append(t.byName[key], row)
 	if !slices.Contains(t.byOperation[row.Does], row.Name) {
@@ -141,6 +167,38 @@ func (t *Table) Property(name string) *Row { return t.first(member{Property, nam
 
 // Callback returns the row of a callback. It is an empty row if the table has none.
 func (t *Table) Callback(name string) *Row { return t.first(member{Callback, name}) }
+
+// AddonCallback returns the row of a method that an addon calls. It is an empty row for any other function.
+func (t *Table) AddonCallback(fn *resolve.Func) *Row {
+	if len(t.Addons) == 0 || fn.Kind != resolve.Method {
+		return none
+	}
+	for _, row := range t.byName[member{Callback, fn.Name}] {
+		if row.Addon != nil && (row.Class == "" || extends(fn.Class, row.Class)) {
+			return row
+		}
+	}
+	return none
+}
+
+// extends reports whether a class descends from the one of that name, whose file may be missing.
+func extends(class *resolve.Class, name string) bool {
+	for base := range class.Lineage() {
+		written := base.Syntax.Extends
+		if base.Name() == name || written != nil && len(written.Names) > 0 && written.Names[0].Name == name {
+			return true
+		}
+	}
+	return false
+}
+
+// InAddon reports whether a class, which may be nil, belongs to one of the table's addons.
+func (t *Table) InAddon(class *resolve.Class) bool {
+	return slices.ContainsFunc(t.Addons, func(addon Addon) bool { return addon.Owns(class) })
+}
+
+// Like returns the names of the addons' signals that pass on one of Godot's.
+func (t *Table) Like(signal string) []string { return slices.Clip(t.byLike[signal]) }
 
 func (t *Table) first(key member) *Row {
 	if rows := t.byName[key]; len(rows) > 0 {

@@ -96,6 +96,10 @@ func (g *CallGraph) funcEdges(fn *resolve.Func) []*Edge {
 		for _, property := range g.withNamedGetters(fn.Class)[fn.Name] {
 			edges = append(edges, g.getterEdges(property)...)
 		}
+		if row := g.api.AddonCallback(fn); row.Trigger != 0 {
+			// The row stands for the addon's own calls.
+			edges = slices.DeleteFunc(edges, func(edge *Edge) bool { return edge.From != nil && row.Addon.Owns(edge.From.Class) })
+		}
 	case resolve.Lambda:
 		edges = g.uses(resolve.Expr{Func: fn.Outer, Syntax: fn.Literal}, true, true, 0)
 	case resolve.Setter:
@@ -119,7 +123,7 @@ func (g *CallGraph) withNamedGetters(class *resolve.Class) map[string][]*resolve
 	})
 }
 
-// TriggerOf returns the event on which the engine itself runs a function, or 0 if it does not.
+// TriggerOf returns the event on which the engine or an addon runs a function, or 0 if neither does.
 func (f *Flow) TriggerOf(fn *resolve.Func) api.Trigger {
 	switch {
 	case fn.Kind == resolve.Initializer:
@@ -127,7 +131,7 @@ func (f *Flow) TriggerOf(fn *resolve.Func) api.Trigger {
 	case fn.Kind == resolve.OnReady:
 		return api.Ready
 	case !fn.EngineCallback():
-		return 0
+		return f.api.AddonCallback(fn).Trigger
 	}
 	if trigger := f.api.Callback(fn.Name).Trigger; trigger != 0 {
 		return trigger

@@ -1,7 +1,10 @@
 package flow
 
 import (
+	"slices"
+
 	"gdnetlint/internal/lazy"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
 )
@@ -87,8 +90,18 @@ func (x *signalIndex[T]) matching(signal Signal) []T {
 	return found
 }
 
-// Connections returns every connection to a signal of that name, on any object.
-func (f *Flow) Connections(name string) []*Connection { return f.connectionsNamed(name).all }
+// Connections returns every connection to a signal of that name, on any object, and to the addons' signals that pass it on.
+// It leaves out those that the table's addons make for themselves.
+func (f *Flow) Connections(name string) []*Connection {
+	all := f.connectionsNamed(name).all
+	if len(f.api.Addons) == 0 {
+		return all
+	}
+	for _, alias := range f.api.Like(name) {
+		all = slices.Concat(all, lists.Filter(f.connectionsNamed(alias).all, func(c *Connection) bool { return c.Row.Like == name }))
+	}
+	return lists.Filter(all, func(c *Connection) bool { return c.Call == nil || !f.api.InAddon(c.Call.Func.Class) })
+}
 
 func (f *Flow) connectionsNamed(name string) *signalIndex[*Connection] {
 	return f.connections.Get(name, func() *signalIndex[*Connection] {
@@ -109,12 +122,18 @@ func (f *Flow) emissionsNamed(name string) *signalIndex[*Emission] {
 	return f.emissions.Get(name, func() *signalIndex[*Emission] {
 		var all []*Emission
 		for _, call := range f.signalCalls.Get(f.indexSignalCalls)[name] {
-			if emission := EmissionAt(call); emission != nil {
+			if emission := EmissionAt(call); emission != nil && !f.toldByTable(emission) {
 				all = append(all, emission)
 			}
 		}
 		return newSignalIndex(all)
 	})
+}
+
+// toldByTable reports whether an addon emits a signal whose row says when and where, so that its own code need not be followed.
+func (f *Flow) toldByTable(emission *Emission) bool {
+	row := f.api.Signal(emission.On, emission.Name)
+	return row.Addon != nil && row.Trigger != 0 && row.Addon.Owns(emission.Call.Func.Class)
 }
 
 // indexSignalCalls lists the calls of connect, emit and emit_signal by the name of the signal that they can concern.

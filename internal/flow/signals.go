@@ -22,6 +22,8 @@ type Connection struct {
 	Hub *Hub
 	// Trigger is what makes the engine emit the signal.
 	Trigger api.Trigger
+	// Row is what the library table knows of the signal.
+	Row *api.Row
 	// OnOwner is set when the signal is of the object that makes the connection or, in a scene, of its target.
 	OnOwner bool
 	// Call and Handler are nil for a connection in a scene.
@@ -35,6 +37,11 @@ type Connection struct {
 
 // Engine reports whether the signal is certainly that of an engine class.
 func (s Signal) Engine(class string) bool { return s.On.Is(class) && s.On.Class.Signal(s.Name) == nil }
+
+// Engine is like [Signal.Engine], and takes an addon's signal for the one of the MultiplayerAPI that it passes on.
+func (c *Connection) Engine(class string) bool {
+	return c.Signal.Engine(class) || c.Row.Like != "" && class == "MultiplayerAPI"
+}
 
 // MayBe reports whether two signals can be the same.
 func (s Signal) MayBe(other Signal) bool {
@@ -111,7 +118,8 @@ func (f *Flow) sceneConnection(call *resolve.SceneCall) *Connection {
 }
 
 func (f *Flow) connectionTo(signal Signal, at project.Location) *Connection {
-	trigger := f.api.Signal(signal.On, signal.Name).Trigger
+	row := f.api.Signal(signal.On, signal.Name)
+	trigger := row.Trigger
 	switch {
 	case trigger != 0:
 	case signal.fromEngine():
@@ -119,7 +127,7 @@ func (f *Flow) connectionTo(signal Signal, at project.Location) *Connection {
 	default:
 		trigger = api.Unknown
 	}
-	return &Connection{Signal: signal, Hub: f.Hub(signal), Trigger: trigger, At: at}
+	return &Connection{Signal: signal, Hub: f.Hub(signal), Trigger: trigger, Row: row, At: at}
 }
 
 func (f *Flow) sceneCallees(call *resolve.SceneCall) []*resolve.Func {

@@ -153,7 +153,7 @@ func (j *Judge) compareLateJoiner(e *entity, at, key string) {
 		return
 	}
 	severity := lateSeverity(key, wanted)
-	if key == "position" && at != e.path && !isSolid(n) {
+	if key == "position" && (at != e.path || e.inCharacter && !e.placedBy(at, n)) && !isSolid(n) {
 		severity = finding.Note // Backdrops and trails move by themselves.
 	}
 	_, player := j.around(at)

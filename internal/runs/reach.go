@@ -242,6 +242,8 @@ func Witness(edge *flow.Edge) *flow.Evidence {
 		says = "`" + edge.Connection.Name + "` is connected here"
 	case fn == nil:
 		says = "`" + edge.To.Hub.Name + "` is emitted here"
+	case edge.Kind == flow.Callback && fn.Kind == resolve.Method && !fn.EngineCallback():
+		says = "an addon calls " + fn.Describe()
 	case edge.Kind == flow.Callback:
 		says = "Godot calls " + fn.Describe() + " on every peer that has this node"
 	case edge.Kind == flow.Sent:

@@ -25,6 +25,9 @@ func (r reacher) signalled(edge *flow.Edge, listeners Reach) Reach {
 		}
 		return whereAlso(listeners, emitters)
 	}
+	if connection.Row.On != api.Everyone {
+		return listeners.among(connection.Row.On)
+	}
 	switch edge.Trigger {
 	case api.Join, api.Leave, api.Auth, api.Delay, api.Frame, api.Physics:
 		return listeners
@@ -51,6 +54,19 @@ func (r reacher) signalled(edge *flow.Edge, listeners Reach) Reach {
 		}
 	}
 	return listeners.sureOnlyOf(0)
+}
+
+// among keeps the peers on which an addon runs code.
+func (r Reach) among(audience api.Audience) Reach {
+	switch audience {
+	case api.ServerAlone:
+		return r.only(role.Server)
+	case api.AuthorityAlone:
+		return r.only(role.Authority)
+	case api.Simulators:
+		return Reach{May: r.May, Sure: r.Sure & role.Authority}
+	}
+	return r
 }
 
 // whereAlso keeps the listeners on whose peer something happens at another node.

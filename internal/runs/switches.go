@@ -24,7 +24,7 @@ func (r reacher) callback(fn *resolve.Func, trigger api.Trigger) Reach {
 	if trigger == api.Construct {
 		return unknownReach // Any script may make an object, and each scene that has one does.
 	}
-	reach := r.residents(fn.Class)
+	reach := r.residents(fn.Class).among(g.API.AddonCallback(fn).On)
 	if trigger == api.Input {
 		reach = reach.only(role.Players)
 	}

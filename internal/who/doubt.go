@@ -102,6 +102,8 @@ func (g *Game) doubtOn(edge *flow.Edge, seen map[flow.Vertex]bool) *flow.Evidenc
 		return g.doubtAt(edge.From, edge.Site, seen)
 	case edge.From == nil && s.residents(fn).doubtful():
 		return &flow.Evidence{At: fn.Class.At(), Says: "it is not known which peers have a node with this script"}
+	case edge.Kind == flow.Callback && g.model.API.AddonCallback(fn).On == api.Simulators:
+		return because("a peer that is not the node's authority runs " + fn.Describe() + " only if it has the input or predicts it")
 	case edge.Kind == flow.Callback:
 		return because("some peers may turn " + fn.Describe() + " off, or pause or remove its node")
 	}

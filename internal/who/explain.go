@@ -198,6 +198,11 @@ func quote(text string) string {
 func (g *Game) stepOf(edge *flow.Edge) flow.Evidence {
 	step, fn := *runs.Witness(edge), edge.To.Func
 	switch {
+	case edge.Kind == flow.Callback && g.model.API.AddonCallback(fn).Addon != nil:
+		row := g.model.API.AddonCallback(fn)
+		step.Says = row.Addon.Name + " calls " + fn.Describe() + " " + audiences[row.On]
+	case edge.Kind == flow.Fired && edge.Connection.Row.On != api.Everyone:
+		step.Says = quote(edge.Connection.Name) + " is connected here; it is emitted " + audiences[edge.Connection.Row.On]
 	case edge.Kind == flow.Callback && edge.Trigger == api.Input:
 		step.Says = "Godot calls " + fn.Describe() + " where a player gives input"
 	case edge.Kind == flow.Callback && g.solver().along(edge).all() != g.everybodyAt(fn.Class):
@@ -218,6 +223,13 @@ func (g *Game) stepOf(edge *flow.Edge) flow.Evidence {
 		step.Says = fn.Describe() + " is given to Godot to call"
 	}
 	return step
+}
+
+var audiences = [...]string{
+	api.Everyone:       "on every peer that has this node",
+	api.ServerAlone:    "only on the server",
+	api.AuthorityAlone: "only on the node's authority",
+	api.Simulators:     "on the node's authority, and on each peer that has its input or predicts it",
 }
 
 var whereEmitted = map[api.Trigger]string{

@@ -280,5 +280,8 @@ func (s solver) callback(edge *flow.Edge) crowd {
 		return running
 	}
 	stopped := s.model.Runs.MayBeStopped(fn)
+	if s.model.API.AddonCallback(fn).On == api.Simulators {
+		stopped |= role.Others
+	}
 	return crowd{each: running.each &^ stopped, maybe: running.all()}
 }
