@@ -95,18 +95,21 @@ func (f *Func) sortBySource() {
 // parents stands in for a descent by spans, which in a translation can overlap.
 func (f *Func) parents() map[parser.Node]parser.Node {
 	return f.parentOf.Get(func() map[parser.Node]parser.Node {
-		parents := map[parser.Node]parser.Node{}
-		var enter func(outer parser.Node)
-		enter = func(outer parser.Node) {
-			parser.Walk(outer, func(node parser.Node) bool {
-				if node != outer {
-					parents[node] = outer
-					enter(node)
-				}
-				return node == outer
-			})
+		const nodesInAStep = 5
+		parents := make(map[parser.Node]parser.Node, nodesInAStep*(len(f.Calls)+len(f.Writes)))
+		var outer parser.Node = f.Syntax
+		var visit func(parser.Node) bool
+		visit = func(node parser.Node) bool {
+			if node == outer {
+				return true
+			}
+			parent := outer
+			parents[node], outer = parent, node
+			parser.Walk(node, visit)
+			outer = parent
+			return false
 		}
-		enter(f.Syntax)
+		parser.Walk(outer, visit)
 		return parents
 	})
 }
