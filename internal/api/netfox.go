@@ -6,7 +6,7 @@ var netfox = &Library{
 	Name:    "netfox",
 	Folders: []string{"netfox", "netfox.*", "netfox_sharp*"},
 	Signs:   []string{"NetworkTime", "NetworkRollback", "NetworkEvents", "RollbackSynchronizer", "_rollback_tick"},
-	Rows:    func() []Row { return slices.Concat(netfoxRollback(), netfoxEvents(), netfoxTicks()) },
+	Rows:    func() []Row { return slices.Concat(netfoxReplays(), netfoxRollback(), netfoxEvents(), netfoxTicks()) },
 }
 
 // netfoxEvents has the signals of NetworkEvents.
@@ -29,4 +29,19 @@ func netfoxTicks() []Row {
 		rows(Signal, "", "before_loop on_prepare_tick after_prepare_tick on_process_tick after_process_tick on_record_tick after_loop", Row{Trigger: Physics}),
 		rows(Callback, "BaseNetInput", "_gather", Row{Trigger: Physics, On: AuthorityAlone}),
 	)
+}
+
+// netfoxReplays has the methods that a rewind runs again.
+func netfoxReplays() (replays []Row) {
+	for _, replay := range netfoxSimulation.Replays {
+		replays = append(replays, Row{Kind: Callback, Class: replay.Base, Name: replay.Method, Trigger: Physics, On: Simulators})
+	}
+	return replays
+}
+
+var netfoxProtocol = Protocol{
+	Rate: [2]string{"netfox", "time/tickrate"}, DefaultRate: 30,
+	OnMismatch: [2]string{"netfox", "time/tickrate_mismatch_action"}, Adjusts: 2, Delegates: 3,
+	// In 1.28 the lists changed over one by one.
+	Packings: []PackingFrom{{ByName, Release{0}}, {UnknownPacking, Release{1, 28}}, {ByList, Release{1, 29}}, {ByNode, Release{1, 40}}},
 }

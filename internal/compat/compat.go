@@ -95,6 +95,8 @@ func (c *comparison) run() {
 	c.compareAll(scripted, c.compareTables)
 	c.compareAll(spawners, c.compareSpawnLists)
 	c.compareAll(synchronizers, c.compareReplication)
+	c.compareAll(addonSynchronizers, c.compareTickLists)
+	c.compareTickRates()
 	c.compareCalls(c.old, oldToNew())
 	c.compareCalls(c.now, newToOld())
 	c.doubtConfiguredRPCs()

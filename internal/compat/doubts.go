@@ -73,6 +73,16 @@ func (s *site) inSight() (facts []string) {
 			}
 		}
 		facts = append(facts, textOf(slices.Concat(s.spawner.Calls("add_spawnable_scene"), s.spawner.Calls("clear_spawnable_scenes")))...)
+	case s.setup != nil:
+		facts = slices.Clone(s.names)
+		for _, list := range s.setup.Lists {
+			if !list.Complete {
+				facts = append(facts, textOf(s.game.Calls(list.Adder))...)
+				for _, hook := range s.game.Methods(list.Hook) {
+					facts = append(facts, strings.Join(strings.Fields(hook.Text(hook.Syntax)), " "))
+				}
+			}
+		}
 	default:
 		for _, config := range s.sync.Configs() {
 			var list []string

@@ -12,6 +12,7 @@ const (
 	nodePath    = "compat-node-path"
 	spawnList   = "compat-spawn-list"
 	replication = "compat-replication"
+	tickRate    = "compat-tick-rate"
 )
 
 // Kinds returns a record for each name that findings have. They have no analyzers.
@@ -26,5 +27,6 @@ func Kinds() []*rules.Rule {
 		kind(permission, "An RPC's permission refuses the other build's calls", "The receiver's annotation decides who may call. It drops a call from any other peer."),
 		kind(signature, "An RPC's parameters refuse the other build's calls", "The receiver drops a call whose arguments do not fit its own parameters."),
 		kind(spawnList, "A spawner's list of scenes changes", "A spawn travels as an index into the list. A peer with another list makes the wrong scene, or none."),
+		kind(tickRate, "An addon's tick rate changes", "State and input travel with the number of their tick. Peers with different rates count apart, so the one rejects or misplaces what the other sends."),
 	}
 }

@@ -116,37 +116,57 @@ func (c *comparison) compareReplication(old, now *site) {
 		lacks := func(p *netops.Replicated) bool { return !kind.has(p) }
 		olds := slices.DeleteFunc(slices.Clone(old.sync.OnlyConfig().Properties), lacks)
 		nows := slices.DeleteFunc(slices.Clone(now.sync.OnlyConfig().Properties), lacks)
-		before, after := pathsOf(olds), pathsOf(nows)
-		for i := range min(len(olds), len(nows)) {
-			if !slices.Contains(now.names, before[i]) && !slices.Contains(old.names, after[i]) && mayBeRenamed(olds[i], nows[i]) {
-				before[i] = after[i]
-			}
-		}
-		first := firstDifference(before, after)
-		severity, harm, edit := kind.longer, kind.harm, edits(before, after)
-		switch retyped := retypedAt(olds[:first], nows[:first]); {
-		case retyped >= 0:
-			first, severity = retyped, finding.Error
-			edit = fmt.Sprintf("has `%s` as `%s`, not `%s`", after[first], nows[first].Type.Name, olds[first].Type.Name)
-			harm = "neither build can use the other's value"
-		case first < min(len(before), len(after)):
-			severity, harm = finding.Error, fmt.Sprintf("an old build's `%s` and a new one's `%s` are taken for each other", before[first], after[first])
-		case len(before) == len(after):
-			continue
-		case min(len(before), len(after)) == 0:
-			harm = "only one of the two builds sends and reads these values"
-		}
-		if severity > worst.Severity {
-			worst = change{what: fmt.Sprint(before, after), path: now.path, was: propertyAt(old, olds, first), Finding: finding.Finding{
-				Rule: replication, Severity: severity, At: propertyAt(now, nows, first),
-				Message: fmt.Sprintf("the %s list of `%s` %s: %s", kind.name, now.label, edit, harm),
-				Help:    "keep the released properties, with their order and modes, or turn old builds away when they connect",
-			}}
+		if found := (ordering{old, now, kind.name, kind.longer, kind.harm}).compare(olds, nows); found.Severity > worst.Severity {
+			worst = found
 		}
 	}
 	if worst.Severity != 0 {
 		c.changes = append(c.changes, worst)
 	}
+}
+
+const onlyOneSends = "only one of the two builds sends and reads these values"
+
+// ordering compares one list of a synchronizer, whose values travel in order.
+type ordering struct {
+	old, now *site
+	name     string
+	// longer and harm are for a list that only differs at its end.
+	longer finding.Severity
+	harm   string
+}
+
+// compare returns a change with no severity if the lists fit.
+func (o ordering) compare(olds, nows []*netops.Replicated) change {
+	before, after := pathsOf(olds), pathsOf(nows)
+	for i := range min(len(olds), len(nows)) {
+		if !slices.Contains(o.now.names, before[i]) && !slices.Contains(o.old.names, after[i]) && mayBeRenamed(olds[i], nows[i]) {
+			before[i] = after[i]
+		}
+	}
+	first := firstDifference(before, after)
+	severity, harm, edit := o.longer, o.harm, edits(before, after)
+	switch retyped := retypedAt(olds[:first], nows[:first]); {
+	case retyped >= 0:
+		first, severity = retyped, finding.Error
+		edit = fmt.Sprintf("has `%s` as `%s`, not `%s`", after[first], nows[first].Type.Name, olds[first].Type.Name)
+		harm = "neither build can use the other's value"
+	case first < min(len(before), len(after)):
+		severity, harm = finding.Error, fmt.Sprintf("an old build's `%s` and a new one's `%s` are taken for each other", before[first], after[first])
+	case len(before) == len(after):
+		return change{}
+	case min(len(before), len(after)) == 0:
+		harm = onlyOneSends
+	}
+	return o.report(severity, propertyAt(o.old, olds, first), propertyAt(o.now, nows, first), fmt.Sprint(before, after), edit+": "+harm)
+}
+
+func (o ordering) report(severity finding.Severity, was, at project.Location, what, says string) change {
+	return change{what: what, path: o.now.path, was: was, Finding: finding.Finding{
+		Rule: replication, Severity: severity, At: at,
+		Message: fmt.Sprintf("the %s list of `%s` %s", o.name, o.now.label, says),
+		Help:    "keep the released properties, with their order and modes, or turn old builds away when they connect",
+	}}
 }
 
 // sendsSpawnState reports whether a synchronizer is rooted at a spawned scene, and is the server's when that spawns.
@@ -179,7 +199,7 @@ func retypedAt(olds, nows []*netops.Replicated) int {
 }
 
 func propertyAt(s *site, properties []*netops.Replicated, index int) project.Location {
-	if index < len(properties) {
+	if index >= 0 && index < len(properties) {
 		return properties[index].At
 	}
 	return s.at

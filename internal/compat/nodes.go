@@ -32,6 +32,7 @@ type site struct {
 	table   *netops.Table
 	spawner *netops.Spawner
 	sync    *netops.Synchronizer
+	setup   *netops.Setup
 }
 
 func scripted(game *model.Game) []*site {

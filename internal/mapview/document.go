@@ -159,6 +159,7 @@ func templateWords() map[string]any {
 		"join":      strings.Join,
 		"base":      path.Base,
 		"place":     func(p netmap.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) },
+		"addonSync": describeAddonSynchronizer,
 		"rate":      boundedRate,
 		"mayBeMore": func() string { return mayBeMore },
 		"whole": func(n *int) string {
@@ -183,6 +184,14 @@ func templateWords() map[string]any {
 			return fmt.Sprintf("%.4g s", *seconds)
 		},
 	}
+}
+
+func describeAddonSynchronizer(sync netmap.AddonSynchronizer) string {
+	text := fmt.Sprintf("%s's %s, %d ticks a second", sync.Addon, sync.Class, sync.TickRate)
+	if sync.Partial {
+		text += "; code may add properties"
+	}
+	return text
 }
 
 // boundedRate words bytes a second, as rate in page.js does. With something left out, the figure is a lower bound.

@@ -107,7 +107,7 @@ func (t terminal) unit(u netmap.Unit) {
 		instances = fmt.Sprintf("%d (%s)", *u.Instances.Count, instances)
 	}
 	t.row("  instances:", instances)
-	if len(u.Synchronizers) > 0 {
+	if len(u.Synchronizers)+len(u.AddonSynchronizers) > 0 {
 		t.row("  traffic:", t.traffic(u.Traffic)+" (one instance to one peer)")
 	}
 	if len(u.RPCs) > 0 {
@@ -126,6 +126,20 @@ func (t terminal) unit(u netmap.Unit) {
 	}
 	for _, sync := range u.Synchronizers {
 		t.synchronizer(sync)
+	}
+	for _, sync := range u.AddonSynchronizers {
+		t.addonSynchronizer(sync)
+	}
+}
+
+func (t terminal) addonSynchronizer(sync netmap.AddonSynchronizer) {
+	t.row()
+	t.row(fmt.Sprintf("  %s (%s)", sync.Name, describeAddonSynchronizer(sync)))
+	if len(sync.Properties) > 0 {
+		t.row("    PROPERTY", "TYPE", "ROLE", "AUTHORITY")
+	}
+	for _, p := range sync.Properties {
+		t.row("    "+p.Name, p.Type, p.Role, t.authority(p.Authority))
 	}
 }
 

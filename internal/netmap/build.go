@@ -103,6 +103,7 @@ func (b *builder) project(g *model.Game) Project {
 	for _, u := range game.units {
 		b.addRPCs(g, u)
 		b.addSynchronizers(g, u)
+		b.addAddonSynchronizers(g, u)
 		u.Traffic = game.ofInstance(u)
 		p.Units = append(p.Units, u.Unit)
 	}

@@ -65,6 +65,8 @@ type Unit struct {
 	Instances     Instances      `json:"instances"`
 	RPCs          []RPC          `json:"rpcs"`
 	Synchronizers []Synchronizer `json:"synchronizers"`
+	// AddonSynchronizers is left out if there are none.
+	AddonSynchronizers []AddonSynchronizer `json:"addon_synchronizers,omitempty"`
 	// Traffic is for one instance and one receiving peer.
 	Traffic Traffic `json:"traffic"`
 }
@@ -130,6 +132,26 @@ type Property struct {
 	// Interval is in seconds; 0 means every frame.
 	Interval *float64 `json:"interval"`
 	Bytes    *int     `json:"bytes"`
+}
+
+// AddonSynchronizer is a node of an addon that sends state or input on each tick.
+type AddonSynchronizer struct {
+	Named
+	Addon    string `json:"addon"`
+	Class    string `json:"class"`
+	TickRate int64  `json:"tick_rate"`
+	// Partial is set if code may add properties that are not listed.
+	Partial    bool           `json:"partial"`
+	Properties []TickProperty `json:"properties"`
+}
+
+// TickProperty is one property of an [AddonSynchronizer]. The authority of its own node sends it.
+type TickProperty struct {
+	Named
+	Type string `json:"type"`
+	// Role is "state" or "input".
+	Role      string    `json:"role"`
+	Authority Authority `json:"authority"`
 }
 
 // Traffic is in bytes a second. Moving is with every on-change property changing all the time.

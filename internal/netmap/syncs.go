@@ -38,11 +38,8 @@ func (b *builder) addSynchronizers(g *model.Game, u *unit) {
 		// The list keeps its order, which is the one on the wire.
 		for _, property := range properties {
 			described := Property{
-				Named: Named{property.Path, b.place(property.At)}, Type: Unknown, Spawn: property.Spawn, Interval: sync.interval(property.Mode),
+				Named: Named{property.Path, b.place(property.At)}, Type: typeOf(property), Spawn: property.Spawn, Interval: sync.interval(property.Mode),
 				Mode: [...]string{netops.Never: "never", netops.Always: "always", netops.OnChange: "on change"}[property.Mode],
-			}
-			if property.Type.Name != "" {
-				described.Type = property.Type.String()
 			}
 			if bytes, exact := sizeOf(g, property); exact {
 				described.Bytes = &bytes
@@ -84,6 +81,13 @@ func (u *unit) addFeed(g *model.Game, sync placedSync, entry Synchronizer, prope
 		f.interval = *interval
 		u.feeds = append(u.feeds, f)
 	}
+}
+
+func typeOf(property *netops.Replicated) string {
+	if property.Type.Name == "" {
+		return Unknown
+	}
+	return property.Type.String()
 }
 
 // sizeOf returns the fewest bytes that a property takes, and whether it always takes so many.

@@ -22,6 +22,7 @@ type unit struct {
 	root    *project.Node
 	scripts []scripted
 	syncs   []placedSync
+	setups  []*netops.Setup
 	// files holds the res:// paths of its scenes and scripts.
 	files map[string]bool
 	// current is set for a scene that takes turns with others as the current one.
@@ -58,6 +59,7 @@ func (b *builder) findUnits(g *model.Game) []*unit {
 	for _, sync := range g.Ops.Synchronizers() {
 		c.eachUse(&sync.Object, func(u *unit, node *project.Node) { u.syncs = append(u.syncs, placedSync{sync, node}) })
 	}
+	c.addAddonSetups()
 	for _, spawner := range g.Ops.Spawners() {
 		c.eachUse(&spawner.Object, func(*unit, *project.Node) {})
 		for _, scene := range slices.Concat(spawner.Listed().Scenes, spawner.Custom()) {
@@ -75,6 +77,9 @@ func (b *builder) findUnits(g *model.Game) []*unit {
 }
 
 func (c collector) addClass(class *resolve.Class) {
+	if rollback := c.game.Ops.Rollback; !c.Addons && rollback != nil && rollback.Addon.Owns(class) {
+		return // The lists of its synchronizers say more than its RPCs.
+	}
 	table := c.game.Ops.Table(class)
 	if !slices.ContainsFunc(table.Names, func(name string) bool { return !flow.IsTestOrEditorCode(table.ByName[name].Func) }) {
 		return

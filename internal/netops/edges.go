@@ -47,10 +47,15 @@ func (g *Game) Replicates(property string) bool {
 				}
 			}
 		}
+		for _, sync := range g.AddonSynchronizers() {
+			for _, replicated := range sync.Properties(api.Sends) {
+				add(replicated.Path)
+			}
+		}
 		for _, call := range g.Calls("add_property") {
 			if path, known := call.Arg(0).Text(); known {
 				add(path)
-			} else if call.On().MayBe("SceneReplicationConfig") {
+			} else if call.On().MayBe("SceneReplicationConfig") && !g.API.InAddon(call.Func.Class) {
 				names[anyProperty] = true
 			}
 		}

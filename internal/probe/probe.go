@@ -131,6 +131,9 @@ func planOf(game *model.Game) plan {
 		class := game.ClassOf(script)
 		var members []string
 		for base := range class.Lineage() {
+			if game.API.InAddon(base) {
+				break // Its histories and its lists of peers are no state of the game.
+			}
 			for _, member := range base.Vars {
 				// A getter would run the game's code.
 				if !member.Syntax.Const && flow.GetterOf(member) == nil && !member.Declared().IsObject() && len(members) < mostMembers {

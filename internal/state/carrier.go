@@ -39,7 +39,7 @@ type Carriage struct {
 	Carrier Carrier
 	// Evidence is nil for Nothing. For Unknown it says why.
 	Evidence *flow.Evidence
-	// Entry and Sync are set if a synchronizer lists the piece.
+	// Entry is set if a synchronizer lists the piece, and Sync if that is one of Godot's.
 	Entry *netops.Replicated
 	Sync  *netops.Synchronizer
 }
@@ -146,6 +146,9 @@ func (p *Piece) findDoubt() Carriage {
 			return carriage(Unknown, node.At(), "a script that is not read may send it")
 		}
 		for _, scene := range netops.ScenesWith([]*project.Node{node}) {
+			if at, has := all.open[scene]; has {
+				return carriage(Unknown, at, "code may add it to this synchronizer's list")
+			}
 			for _, name := range p.names() {
 				if at, has := g.listingsOf(scene).byAddon[name]; has {
 					return carriage(Unknown, at, "another kind of synchronizer lists it")

@@ -2,7 +2,6 @@ package state
 
 import (
 	"gdnetlint/internal/api"
-	"gdnetlint/internal/flow"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
@@ -19,11 +18,17 @@ type entries struct {
 	untraced map[string]project.Location
 	// computed is a call that adds an entry whose path is not known, or nil.
 	computed *resolve.Call
+	// understood holds the nodes that are an addon's synchronizers, and open the scenes in which code may add to the list of one.
+	understood map[*project.Decl]bool
+	open       map[*project.Scene]project.Location
 }
 
 func (g *Game) allEntries() *entries {
 	return g.entries.Get(func() *entries {
-		all := &entries{byKey: map[pieceKey]Carriage{}, syncs: map[*Piece][]*netops.Synchronizer{}, untraced: map[string]project.Location{}}
+		all := &entries{
+			byKey: map[pieceKey]Carriage{}, syncs: map[*Piece][]*netops.Synchronizer{}, untraced: map[string]project.Location{},
+			understood: map[*project.Decl]bool{}, open: map[*project.Scene]project.Location{},
+		}
 		for _, sync := range g.Ops.Synchronizers() {
 			for _, config := range sync.Configs() {
 				for _, entry := range config.Properties {
@@ -34,10 +39,11 @@ func (g *Game) allEntries() *entries {
 				}
 			}
 		}
+		g.addAddonEntries(all)
 		for _, call := range g.Calls("add_property") {
 			if path, known := call.Arg(0).Text(); known {
 				all.untraced[stateName(propertyIn(path))] = call.At()
-			} else if call.On().MayBe("SceneReplicationConfig") && !flow.IsTestOrEditorCode(call.Func) {
+			} else if call.On().MayBe("SceneReplicationConfig") && g.Ops.IsGameCode(call.Func) {
 				all.computed = call
 			}
 		}

@@ -22,7 +22,7 @@ type Track struct {
 type listings struct {
 	byMixer map[*project.Decl][]Track
 	byPiece map[*Piece][]Track
-	// byAddon holds, by [stateName], the paths in the nodes' lists of texts, as netfox's synchronizers have them.
+	// byAddon holds, by [stateName], the paths in the nodes' lists of texts, as the synchronizers of an addon that the table lacks may have them.
 	byAddon map[string]project.Location
 }
 
@@ -70,7 +70,7 @@ func (g *Game) listingsOf(scene *project.Scene) *listings {
 					for _, library := range append([]tscn.Value{property.Value}, property.Value.Items...) {
 						g.addTracks(all, decl.Node(), scene, library)
 					}
-				} else if property.Value.Kind == tscn.Array {
+				} else if property.Value.Kind == tscn.Array && !g.allEntries().understood[decl] {
 					for _, path := range property.Value.Strings() {
 						all.byAddon[stateName(propertyIn(path))] = scene.Locate(property.Span)
 					}
