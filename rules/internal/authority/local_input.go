@@ -47,6 +47,9 @@ func (p *pass) onlyOnStart(fn *resolve.Func, site parser.Node) bool {
 
 // carries reports whether an expression takes the input on to every copy.
 func (c *everyCopy) carries(expr resolve.Expr, into *resolve.Var) bool {
+	if c.Ops.MayBeTickInput(into) {
+		return false
+	}
 	if c.reaches(expr.Func, expr.Syntax) {
 		return !c.cancelledForOthers(expr)
 	}

@@ -21,7 +21,7 @@ func unguardedInput() *rule.Rule {
 			"Return early unless `is_multiplayer_authority()`, or turn the callback off for the other players.",
 		Quiet: "Anything may tell the copies apart: a test, `set_process` and its like, `process_mode`, a base class or a parent. " +
 			"Input that is read only once, as in `_ready`, that only turns a camera, or that neither moves a node, adds a scene nor sends an RPC, " +
-			"is not reported.",
+			"is not reported. Nor is input that a netfox synchronizer lists.",
 		Example: rule.Example{
 			Shared: rule.PlayerScenes + rule.AddsPlayers(rule.NameAfterPeer),
 			Bad: rule.OwnedPlayer + `
