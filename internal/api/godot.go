@@ -29,7 +29,8 @@ func godotOperations() []Row {
 		rows(Property, "MultiplayerSpawner", "spawn_function", Row{Does: StoresCallable, Trigger: SpawnFunction}),
 		rows(Property, "SceneMultiplayer", "auth_callback", Row{Does: StoresCallable, Trigger: Auth}),
 
-		rows(Method, "", "create_server create_host", Row{Does: StartsServer}),
+		rows(Method, "", "create_server", Row{Does: StartsServer}),
+		rows(Method, "", "create_host", Row{Does: StartsServer, Transport: otherService}),
 		rows(Method, "", "create_client", Row{Does: StartsClient}),
 		rows(Method, "", "set_multiplayer_authority set_network_master", Row{Does: SetsAuthority}),
 		rows(Method, "MultiplayerAPI", "get_remote_sender_id", Row{Does: ReadsSender, Guard: Differs}),

@@ -20,6 +20,9 @@ type Library struct {
 	// Signs has names that only its users spell: those of its autoloads, classes, methods and callbacks.
 	Signs []string
 	Rows  func() []Row
+	// Peers has its kinds of MultiplayerPeer. Service is nil unless it has lobbies.
+	Peers   []*Transport
+	Service *Service
 }
 
 // libraries lists the addons that the table knows.

@@ -130,7 +130,7 @@ func platformQuery(call *resolve.Call) bool {
 // NetworkUse returns a call with which the build opens a multiplayer connection, or nil.
 func (b *Build) NetworkUse() *resolve.Call {
 	for _, endpoint := range b.game.Ops.Endpoints() {
-		if endpoint.Transport != "" && b.Runs(endpoint.Call) {
+		if endpoint.Transport != "" && endpoint.Service == nil && b.Runs(endpoint.Call) {
 			return endpoint.Call
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
@@ -39,7 +40,7 @@ func (g *Game) Headless() *flow.Evidence {
 			}
 		}
 		for _, call := range g.Calls("has_feature", "get_name") {
-			if !flow.IsTestOrEditorCode(call.Func) && !strings.Contains(call.Func.Class.Script.Res, "/addons/") && testsHeadless(call) {
+			if !flow.IsTestOrEditorCode(call.Func) && !strings.Contains(call.Func.Class.Script.Res, "/addons/") && testsHeadless(call) && g.meansServer(call) {
 				return &flow.Evidence{At: call.At(), Says: "the game tests for a headless server here"}
 			}
 		}
@@ -47,6 +48,29 @@ func (g *Game) Headless() *flow.Evidence {
 			return &flow.Evidence{At: launches[0], Says: "the server is started headless here"}
 		}
 		return nil
+	})
+}
+
+// meansServer reports whether a test for a headless run is about a server. Where players host through a lobby service,
+// it is as likely to be for automated tests, unless it has a say in starting a session or asks for a server's feature tag.
+func (g *Game) meansServer(test *resolve.Call) bool {
+	servers := lists.Filter(g.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool { return endpoint.Serves })
+	own := lists.Filter(servers, func(endpoint *netops.Endpoint) bool { return endpoint.Service == nil })
+	if len(own) == len(servers) || len(own) > 0 && netops.FeatureTest(test) {
+		return true
+	}
+	asks := func(part resolve.Expr) bool {
+		call := flow.CallAt(part.Func, part.Syntax)
+		return call == test || call != nil && slices.Contains(g.Flow.Runs(call), test.Func)
+	}
+	decided := g.Flow.Guarded(func(fn *resolve.Func, guard *flow.Test) bool { return flow.Contains(fn, guard.Cond, asks) })
+	return slices.ContainsFunc(servers, func(server *netops.Endpoint) bool {
+		return decided(server.Func, server.Syntax) || g.CallGraph.Ascend(server.Func, func(edge *flow.Edge) flow.Verdict {
+			if edge.FromCode() && decided(edge.From, edge.Site) {
+				return flow.Stop
+			}
+			return flow.Follow
+		}) != nil
 	})
 }
 

@@ -14,9 +14,11 @@ import (
 type Endpoint struct {
 	*resolve.Call
 	Serves bool
-	// Transport is "ENet", "WebSocket" or "WebRTC"; "" for another, such as Steam.
+	// Transport is "ENet", "WebSocket", "WebRTC" or the name of the Service; "" if it is not known.
 	Transport string
-	// Port is 0 when it is unknown.
+	// Service is nil unless the peer is a lobby service's.
+	Service *api.Transport
+	// Port is 0 when it is unknown, or only virtual.
 	Port int64
 }
 
@@ -25,7 +27,7 @@ func (g *Game) Endpoints() []*Endpoint {
 	return g.endpoints.Get(func() []*Endpoint {
 		var endpoints []*Endpoint
 		for _, call := range g.API.Calls(g.Program, api.StartsServer, api.StartsClient) {
-			if endpoint := readEndpoint(call, g.API.Does(call, api.StartsServer)); endpoint != nil && !flow.IsTestOrEditorCode(call.Func) {
+			if endpoint := g.readEndpoint(call); endpoint != nil && !flow.IsTestOrEditorCode(call.Func) {
 				endpoints = append(endpoints, endpoint)
 			}
 		}
@@ -33,18 +35,25 @@ func (g *Game) Endpoints() []*Endpoint {
 	})
 }
 
-func readEndpoint(call *resolve.Call, serves bool) *Endpoint {
-	on := call.On()
-	endpoint := &Endpoint{Call: call, Serves: serves}
+func (g *Game) readEndpoint(call *resolve.Call) *Endpoint {
+	on, row, classes := call.On(), g.API.Call(call), g.Natives(flow.Subject(call))
+	endpoint := &Endpoint{Call: call, Serves: row.Does == api.StartsServer}
 	for _, transport := range []string{"ENet", "WebSocket", "WebRTC"} {
-		if on.Is(transport + "MultiplayerPeer") {
+		if class := transport + "MultiplayerPeer"; on.Is(class) || slices.Equal(classes, []string{class}) {
 			endpoint.Transport = transport
 		}
 	}
 	if wrappers, sure := call.Callees(); len(wrappers) > 0 && sure || call.Receiver == nil && endpoint.Transport == "" || !on.MayBe("MultiplayerPeer") {
 		return nil
 	}
+	if endpoint.Transport == "" {
+		endpoint.Service = g.serviceOf(call, row, classes)
+	}
 	switch {
+	case endpoint.Service != nil:
+		endpoint.Transport = endpoint.Service.Name
+	case row.Addon != nil:
+		return nil
 	case endpoint.Transport == "WebRTC":
 	case endpoint.Serves:
 		endpoint.Port, _ = call.Arg(0).Int()
@@ -56,6 +65,26 @@ func readEndpoint(call *resolve.Call, serves bool) *Endpoint {
 		endpoint.Port, _ = call.Arg(1).Int()
 	}
 	return endpoint
+}
+
+// serviceOf returns the lobby service whose peer a call opens, or nil. classes holds what its receiver can be.
+func (g *Game) serviceOf(call *resolve.Call, row *api.Row, classes []string) *api.Transport {
+	if row.Addon != nil {
+		// Games and other services have methods of these names too.
+		class := row.Transport.Class
+		untraced := slices.Equal(classes, []string{""}) && len(g.Methods(call.Name)) == 0 && len(g.Mentions(class)) > 0
+		if slices.Contains(classes, class) || untraced {
+			return row.Transport
+		}
+		return nil
+	}
+	for _, class := range classes {
+		// The engine's peers have `create_client` too, but no method that tells of a service.
+		if peer := g.API.Peer(g.Program, class); peer != nil && (row.Transport != nil || len(classes) == 1 || call.Arg(0).Name == "int" && row.Does == api.StartsClient) {
+			return peer
+		}
+	}
+	return row.Transport
 }
 
 // Serves reports whether the project can start a server.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -27,6 +28,11 @@ func Choose(games []*model.Game) (server, client *model.Game, err error) {
 	// A client that can also host is played against the server that was written for it.
 	if len(servers) == 2 && len(clients) == 1 && len(clients[0].Partners()) == 1 {
 		servers = slices.DeleteFunc(servers, func(game *model.Game) bool { return game == clients[0] })
+	}
+	for _, game := range slices.Concat(servers, clients) {
+		if err := needsService(game); err != nil && len(servers) <= 1 && len(clients) <= 1 {
+			return nil, nil, err
+		}
 	}
 	switch {
 	case len(games) == 0:
@@ -65,7 +71,25 @@ func Choose(games []*model.Game) (server, client *model.Game, err error) {
 }
 
 func redirectable(endpoint *netops.Endpoint) bool {
-	return endpoint.Transport != "WebRTC" && endpoint.Name != "create_host"
+	return endpoint.Transport != "WebRTC" && endpoint.Service == nil
+}
+
+// needsService refuses a game that can host, or join, only through a lobby service.
+func needsService(game *model.Game) error {
+	endpoints := game.Ops.Endpoints()
+	for _, endpoint := range endpoints {
+		replaces := func(other *netops.Endpoint) bool { return other.Serves == endpoint.Serves && redirectable(other) }
+		if endpoint.Service == nil || endpoint.Transport == "" || slices.ContainsFunc(endpoints, replaces) {
+			continue
+		}
+		verb, at := "joins", endpoint.At()
+		if endpoint.Serves {
+			verb = "hosts"
+		}
+		return fmt.Errorf("`%s` %s only through %s, as at %s:%d, and play cannot stand in for %[3]s, which needs an account for each player; "+
+			"give the game a way to host and join over ENet too, and play takes that", game.Name(), verb, endpoint.Transport, path.Base(at.File.Path), at.Line())
+	}
+	return nil
 }
 
 func lacking(server bool) error {

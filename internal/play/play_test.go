@@ -46,6 +46,8 @@ func TestChoose(t *testing.T) {
 		"some C#":                     {mixed, ".", "plays . and ."},
 		"an autoload in C#":           {sharpStart, ".", "the game starts with res://Net.cs"},
 		"a server in C#":              {sharp, ".", "a peer that C# opens, as at Net.cs:2"},
+		"only Steam":                  {small("ENet", "Steam", "create_server(24200)", "create_host(0)"), ".", "only through Steam, as at "},
+		"Steam beside ENet":           {small("server.create_server(24200)", "server.create_server(24200); SteamMultiplayerPeer.new().create_host(0)"), ".", "plays . and ."},
 		"neither ENet nor WebSockets": {small("ENet", "WebRTC", "(24200)", "()", `"127.0.0.1", 24200`, "2"), ".", "neither ENet nor WebSocket"},
 	} {
 		t.Run(name, func(t *testing.T) {

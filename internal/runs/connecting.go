@@ -24,7 +24,7 @@ func (g *Game) findConnecting() map[*resolve.Call][]*flow.Evidence {
 		return found
 	}
 	for _, endpoint := range g.Ops.Endpoints() {
-		// When a WebRTC or a third party's peer counts as connected is up to its own code.
+		// When a WebRTC or an unknown peer counts as connected is up to its own code.
 		if endpoint.Serves || endpoint.Transport == "WebRTC" || endpoint.Transport == "" {
 			continue
 		}
@@ -51,12 +51,7 @@ func (g *Game) afterStarting(endpoint *netops.Endpoint, visit func(*resolve.Call
 		Harmless: func(fn *resolve.Func, test *flow.Test) bool {
 			return g.TestsServer(fn, test) || g.testsSuccess(fn, test)
 		},
-		Visit: func(fn *resolve.Func, site parser.Node, route flow.Route) flow.Verdict {
-			if call := flow.CallAt(fn, site); call != nil {
-				visit(call, route)
-			}
-			return flow.Follow
-		},
+		Visit: visitCalls(visit),
 	}
 	writes := g.Ops.AssignmentsOf(endpoint.On())
 	assigners := g.Ops.Assigners(writes)
@@ -72,6 +67,24 @@ func (g *Game) afterStarting(endpoint *netops.Endpoint, visit func(*resolve.Call
 		return flow.Skip
 	}
 	opened.From(endpoint.Func, endpoint.Syntax, flow.Route{})
+}
+
+// WithoutWaiting visits the calls that are bound to follow a request with no wait for its answer: at most a fixed delay lies between.
+func (g *Game) WithoutWaiting(request *resolve.Call, visit func(*resolve.Call, flow.Route)) {
+	sequel := &flow.Sequel{
+		Graph: g.CallGraph, Ends: endsConnecting, SetsOff: g.setsOff, Visit: visitCalls(visit),
+		Harmless: func(*resolve.Func, *flow.Test) bool { return false },
+	}
+	sequel.From(request.Func, request.Syntax, flow.Route{})
+}
+
+func visitCalls(visit func(*resolve.Call, flow.Route)) func(*resolve.Func, parser.Node, flow.Route) flow.Verdict {
+	return func(fn *resolve.Func, site parser.Node, route flow.Route) flow.Verdict {
+		if call := flow.CallAt(fn, site); call != nil {
+			visit(call, route)
+		}
+		return flow.Follow
+	}
 }
 
 // setsOff returns what a call has the engine run with no regard to the connection:

@@ -27,8 +27,8 @@ func (g *Game) StartedByPlayer() bool {
 		return g.Passing(fn, site)&role.Host != 0
 	}})
 	return slices.ContainsFunc(g.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool {
-		// A lobby service such as Steam's has no other kind of server.
-		return endpoint.Serves && (endpoint.Name == "create_host" || byPlayer.Reach(endpoint.Func, endpoint.Syntax))
+		// A lobby service has no other kind of server.
+		return endpoint.Serves && (endpoint.Service != nil || byPlayer.Reach(endpoint.Func, endpoint.Syntax))
 	})
 }
 

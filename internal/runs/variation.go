@@ -158,7 +158,7 @@ func mayBeSameNode(a, b *resolve.Value) bool {
 	return slices.ContainsFunc(a.Nodes, b.Holds) || a.SharesOrigin(b) || a.Class != nil && a.Class.Related(b.Class)
 }
 
-// isForeign reports whether a member belongs to code that is not read, as in `Steam.getLobbyOwner(lobby)`.
+// isForeign reports whether a member belongs to code that is not read, such as an extension's singleton.
 func isForeign(fn *resolve.Func, receiver parser.Expr, member string) bool {
 	on := fn.Eval(receiver)
 	if name, bare := receiver.(*parser.Ident); bare && on.Name == "" && on.Class == nil {

@@ -58,9 +58,11 @@ func Follow(game *model.Game) *Trail {
 	t := &Trail{game: game, goals: map[*resolve.Func]Goal{}, Elsewhere: elsewhere(game)}
 	var serving, joining []site
 	for _, endpoint := range game.Ops.Endpoints() {
-		if endpoint.Serves {
+		switch {
+		case endpoint.Service != nil: // It cannot be played.
+		case endpoint.Serves:
 			serving = append(serving, site{endpoint.Func, endpoint.Syntax})
-		} else {
+		default:
 			joining = append(joining, site{endpoint.Func, endpoint.Syntax})
 		}
 	}
@@ -202,7 +204,7 @@ func elsewhere(game *model.Game) []*resolve.Call {
 		engineCalls(game, "HTTPRequest", "request", "request_raw"),
 		engineCalls(game, "Object", "connect_to_host", "connect_to_url", "set_dest_address"),
 		engineCalls(game, "UPNP", "discover", "add_port_mapping"),
-		game.Calls("steamInit", "steamInitEx"),
+		game.Ops.LobbyCalls(api.StartsService),
 	)
 	slices.SortStableFunc(calls, func(a, b *resolve.Call) int { return cmp.Compare(a.At().File.Path, b.At().File.Path) })
 	return calls

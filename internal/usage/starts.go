@@ -20,7 +20,7 @@ func (g *Game) peerMakers() (makers []*resolve.Func) {
 	for _, endpoint := range g.Ops.Endpoints() {
 		makers = append(makers, endpoint.Func)
 	}
-	// Steam and other transports show only in the assignment.
+	// Unknown transports show only in the assignment.
 	for _, write := range g.Writes("multiplayer_peer") {
 		if peer := write.Assigned(); !peer.IsNull() && !peer.Is("OfflineMultiplayerPeer") && !isTest(write.Func.Class) {
 			makers = append(makers, write.Func)

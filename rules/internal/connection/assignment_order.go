@@ -73,7 +73,7 @@ func (p *pass) misassigned(endpoint *netops.Endpoint) (early *assignment, misass
 			}
 		}
 	}
-	if holder == nil || holder.Param != nil || endpoint.Transport == "" || peer.Partial {
+	if holder == nil || holder.Param != nil || endpoint.Transport == "" || peer.Partial && !madeInPlace(endpoint, holder) {
 		return nil, false
 	}
 	assignments := p.assignmentsAround(p.Ops.AssignmentsOf(peer))
@@ -89,6 +89,17 @@ func (p *pass) misassigned(endpoint *netops.Endpoint) (early *assignment, misass
 		}
 	}
 	return early, !p.polledOrProbed(holder, endpoint) && !passedOn(holder, assignments)
+}
+
+// madeInPlace reports whether a service's peer, of which the model has no value, is made straight into the variable that holds it.
+func madeInPlace(endpoint *netops.Endpoint, holder *resolve.Var) bool {
+	made := func(fn *resolve.Func, value parser.Expr) bool {
+		call := flow.CallAt(fn, value)
+		return value == nil || fn.Eval(value).IsNull() || call != nil && (call.Name == "new" || call.Name == "instantiate")
+	}
+	writes, _ := holder.Writes()
+	return endpoint.Service != nil && holder.Syntax != nil && made(holder.Func, holder.Syntax.Value) &&
+		!slices.ContainsFunc(writes, func(write *resolve.Write) bool { return !made(write.Func, write.Value) })
 }
 
 // precedes reports whether an assignment runs before an endpoint, and not after it.

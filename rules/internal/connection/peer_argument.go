@@ -18,7 +18,7 @@ func peerArgument() *rule.Rule {
 		Harm: "A port goes up to 65535, and an ENet server takes from 1 to 4095 clients. " +
 			"With any other number ENet refuses to open the peer, and the game stays offline. " +
 			"If the only client dials another port than the only server listens on, it fails after half a minute. That is a warning, as something may forward the port.",
-		Quiet: "The number is not a constant; a server's port is 0, which lets the system choose; the client dials a fixed address on another machine.",
+		Quiet: "The number is not a constant; a server's port is 0, which lets the system choose; the client dials a fixed address on another machine; the port is Steam's, which is virtual.",
 		GodotPrints: []string{
 			"The local port number must be between 0 and 65535 (inclusive).",
 			"The remote port number must be between 1 and 65535 (inclusive).",

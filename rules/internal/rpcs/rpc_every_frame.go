@@ -18,7 +18,8 @@ func rpcEveryFrame() *rule.Rule {
 		Summary: "An RPC is sent on every frame, or reliably on every physics tick",
 		Harm: "`_process` runs as often as the sender's machine can draw, so a 240 Hz screen sends four times as much as a 60 Hz one. A reliable RPC on every tick " +
 			"makes each lost packet hold up all that follow it, though they would have replaced it. Send from `_physics_process` or a timer with " +
-			"`\"unreliable_ordered\"`, send only on a change, or use a MultiplayerSynchronizer.",
+			"`\"unreliable_ordered\"`, send only on a change, or use a MultiplayerSynchronizer. " +
+			"Steam's peers send `\"unreliable_ordered\"` reliably, so use `\"unreliable\"` there.",
 		Quiet: "A timer, a counter or a test for a change stands in the way; the callback is switched on and off; an unreliable RPC is sent on each physics tick.",
 		Example: rule.Example{
 			Bad: `-- ball.gd --
@@ -64,7 +65,9 @@ func checkRPCEveryFrame(p *pass) {
 			continue
 		}
 		trigger, rpc := path.First().Trigger, p.Ops.Delivery(send)
-		if trigger != api.Frame && (rpc == nil || rpc.Transfer != "reliable" || p.Ops.AlwaysReliable()) {
+		service := p.Ops.OrderedAsReliable()
+		reliable := rpc != nil && (rpc.Transfer == "reliable" || rpc.Transfer == "unreliable_ordered" && service != "")
+		if trigger != api.Frame && (!reliable || p.Ops.AlwaysReliable()) {
 			continue
 		}
 		causes := []any{callback}
@@ -80,8 +83,11 @@ func checkRPCEveryFrame(p *pass) {
 				Help("send it from `_physics_process` or a timer, or only when something changes")
 		} else {
 			found = p.Report(send.At(), "%s is sent reliably on every physics tick, so one lost packet holds up all that follow", send.Label()).
-				Related(rpc.Func.At(), "it is reliable").
+				Related(rpc.Func.At(), "it is %s", rpc.Transfer).
 				Help("add `\"unreliable_ordered\"` to its `@rpc`, or send it only when something changes")
+			if service != "" {
+				found.Help("make it `\"unreliable\"`, since %s sends `\"unreliable_ordered\"` reliably, or send it only when something changes", service)
+			}
 		}
 		if callback != send.Func {
 			found.Related(callback.At(), "it is called from here")

@@ -16,7 +16,7 @@ func rpcSharedChannel() *rule.Rule {
 		Summary: "Two `unreliable_ordered` streams share a channel",
 		Harm: "Order is kept for a channel as a whole, not for each RPC. When a packet of one stream overtakes a packet of another, the overtaken one is thrown away, " +
 			"though nothing newer has replaced it. Give each stream its own channel, or send both values in one RPC.",
-		Quiet: "The channels differ; the streams flow in opposite directions; one of the RPCs is no stream; the game uses WebSocket.",
+		Quiet: "The channels differ; the streams flow in opposite directions; one of the RPCs is no stream; the game uses only WebSocket or Steam, which send such a stream reliably.",
 		Example: rule.Example{
 			Bad: `-- ship.gd --
 extends Node2D
@@ -55,7 +55,7 @@ func turn(angle: float) -> void:
 }
 
 func checkRPCSharedChannel(p *pass) {
-	if p.Ops.AlwaysReliable() || len(p.Tree.Networks()) > 1 {
+	if !p.Ops.MayLose("unreliable_ordered") || len(p.Tree.Networks()) > 1 {
 		return
 	}
 	const alsoOrdered = "this stream is `unreliable_ordered` too"
@@ -81,6 +81,9 @@ func checkRPCSharedChannel(p *pass) {
 				rpc.Name, rpc.Channel, other.Name).
 				Related(other.Func.At(), alsoOrdered).
 				Help("give one of them another channel, as the last argument of `@rpc`")
+			if service := p.Ops.OrderedAsReliable(); service != "" {
+				found.Help("send both values in one RPC; over %s nothing is discarded, and not all of its peers have channels", service)
+			}
 			reported.add(found, rpc.Channel)
 		}
 	}

@@ -17,7 +17,7 @@ func rpcUnreliableEvent() *rule.Rule {
 		Summary: "A one-off change of state is sent unreliably",
 		Harm: "An unreliable RPC is not sent again when its packet is lost. That suits a stream, where the next value replaces the last. Damage, a spawn or a chat " +
 			"line happens once, so a peer that misses it stays out of step. Make the RPC `\"reliable\"`.",
-		Quiet: "The RPC is sent again and again, from a frame callback or a timer; it only moves something or plays an effect; it only overwrites a value that does not sound like health, score or inventory; the game uses WebSocket.",
+		Quiet: "The RPC is sent again and again, from a frame callback or a timer; it only moves something or plays an effect; it only overwrites a value that does not sound like health, score or inventory; the game uses WebSocket; it is `unreliable_ordered` and the game uses only Steam, which sends that reliably.",
 		Example: rule.Example{
 			Bad: `-- player.gd --
 extends Node
@@ -50,13 +50,10 @@ func hurt(amount: int) -> void:
 }
 
 func checkRPCUnreliableEvent(p *pass) {
-	if p.Ops.AlwaysReliable() {
-		return
-	}
 	reported := map[*resolve.Func]bool{}
 	for _, send := range p.Ops.Sends() {
 		rpc := p.Ops.Delivery(send)
-		if rpc == nil || rpc.Transfer == "reliable" || reported[rpc.Func] {
+		if rpc == nil || !p.Ops.MayLose(rpc.Transfer) || reported[rpc.Func] {
 			continue
 		}
 		reported[rpc.Func] = true

@@ -95,6 +95,6 @@ func (p *pass) webRTCExtensions() (files []string, known bool) {
 // joinsThrough reports whether the game can start a client with a transport, or with one that is unknown.
 func (p *pass) joinsThrough(transport string) bool {
 	return slices.ContainsFunc(p.Ops.Endpoints(), func(endpoint *netops.Endpoint) bool {
-		return !endpoint.Serves && (endpoint.Transport == transport || endpoint.Transport == "") && !export.InAddon(endpoint.Func.Class.Script)
+		return !endpoint.Serves && (endpoint.Transport == transport || endpoint.Transport == "" || endpoint.Service != nil) && !export.InAddon(endpoint.Func.Class.Script)
 	})
 }
