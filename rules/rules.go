@@ -9,6 +9,7 @@ import (
 
 	"gdnetlint/rules/internal/authority"
 	"gdnetlint/rules/internal/connection"
+	"gdnetlint/rules/internal/lobbies"
 	"gdnetlint/rules/internal/replication"
 	"gdnetlint/rules/internal/rpcs"
 	"gdnetlint/rules/internal/rule"
@@ -62,6 +63,7 @@ func All() []*Rule {
 		trust.Rules(),
 		rpcs.Rules(),
 		connection.Rules(),
+		lobbies.Rules(),
 		spawning.Rules(),
 		synchronizers.Rules(),
 		replication.Rules(),

@@ -57,9 +57,11 @@ type site struct {
 func Follow(game *model.Game) *Trail {
 	t := &Trail{game: game, goals: map[*resolve.Func]Goal{}, Elsewhere: elsewhere(game)}
 	var serving, joining []site
+	lobbies := sitesOf(slices.Concat(game.Ops.LobbyCalls(api.CreatesLobby), game.Ops.LobbyCalls(api.JoinsLobby)))
 	for _, endpoint := range game.Ops.Endpoints() {
 		switch {
-		case endpoint.Service != nil: // It cannot be played.
+		case endpoint.Service != nil:
+			lobbies = append(lobbies, site{endpoint.Func, endpoint.Syntax})
 		case endpoint.Serves:
 			serving = append(serving, site{endpoint.Func, endpoint.Syntax})
 		default:
@@ -67,6 +69,13 @@ func Follow(game *model.Game) *Trail {
 		}
 	}
 	t.Server, t.Client = t.mark(Serves, serving), t.mark(Joins, joining)
+	// A lobby service cannot be played, so what leads only there is shunned.
+	t.mark(Outside, lobbies)
+	for fn, goals := range t.goals {
+		if goals&(Serves|Joins) != 0 {
+			t.goals[fn] &^= Outside
+		}
+	}
 	t.mark(Sends, t.sending())
 	t.mark(ChangesScene, sitesOf(game.API.Calls(game.Program, api.ChangesScene)))
 	t.mark(Outside, sitesOf(slices.DeleteFunc(slices.Clone(t.Elsewhere), opensPort)))

@@ -21,6 +21,7 @@ const (
 	TopicRPC           = "RPC declarations and calls"
 	TopicSpawners      = "Spawners and node names"
 	TopicConnection    = "Connection"
+	TopicLobbies       = "Steam lobbies"
 	TopicSynchronizers = "Synchronizers"
 	TopicState         = "State that does not arrive"
 	TopicAuthority     = "Authority"

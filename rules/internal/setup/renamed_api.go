@@ -18,7 +18,8 @@ func renamedAPI() *rule.Rule {
 		Summary: "A networking name does not exist in the project's version of Godot 4",
 		Harm: "Godot 4.5 renamed `Node.get_rpc_config` to `get_node_rpc_config`, and each name fails in the other's versions. " +
 			"`auth_timout` is a misspelling from Godot's multiplayer tutorial: the property has always been `auth_timeout`. " +
-			"`close`, `get_connection_status` and the like are methods of `multiplayer.multiplayer_peer`, not of `multiplayer`.",
+			"`close`, `get_connection_status` and the like are methods of `multiplayer.multiplayer_peer`, not of `multiplayer`. " +
+			"Three classes are called `SteamMultiplayerPeer`, and a lobby method of one that is not installed is a warning.",
 		Quiet: "The call is `Script.get_rpc_config`; the project defines the name or declares no version; the function first tests the version or `has_method`.",
 		Fix:   "Writes the name that exists. It is safe unless the project defines that name too.",
 		GodotPrints: []string{
@@ -52,6 +53,7 @@ func checkRenamedAPI(p *pass) {
 		}
 	}
 	p.checkPeerMethods()
+	p.checkPeerReleases()
 	if p.Version.Minor < 0 {
 		return
 	}
@@ -91,6 +93,19 @@ func (p *pass) checkPeerMethods() {
 		}
 		found.Help("call it on `multiplayer.multiplayer_peer`").
 			Fix("Call it on `multiplayer_peer`", rule.InsertAt(call.Func.Class.Script, call.Receiver.Range().End, ".multiplayer_peer"))
+	}
+}
+
+// checkPeerReleases finds a method of an addon's peer that belongs to another class of the same name than the installed one.
+func (p *pass) checkPeerReleases() {
+	for _, endpoint := range p.Ops.Endpoints() {
+		if p.API.Call(endpoint.Call).Addon == nil || slices.ContainsFunc(endpoint.Func.Calls, probesEngine) {
+			continue
+		}
+		if installed := p.API.InPlaceOf(p.Program, endpoint.Service); installed != nil {
+			p.Report(endpoint.NameAt(), "`%s` is a method of %s, but the project has %s, so this call fails", endpoint.Name, endpoint.Service.Release, installed.Release).
+				Severity(finding.Warning).Help("use the methods of the `%s` in `addons/%s`", installed.Class, installed.Folder)
+		}
 	}
 }
 
