@@ -6,6 +6,7 @@ import (
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/lists"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -42,7 +43,7 @@ func _ready() -> void:
 	multiplayer.auth_timeout = 10.0
 `,
 		},
-	}, checkRenamedAPI)
+	}, checkRenamedAPI, model.Ops)
 }
 
 func checkRenamedAPI(p *pass) {
