@@ -230,3 +230,14 @@ func check(me: Variant, other: Variant) -> void:
 		t.Errorf("the step is on line %d, and line 6 is %q", at.Line(), line.Text())
 	}
 }
+
+func TestAnAddonsOwnMembersAreNotWatched(t *testing.T) {
+	scripts := planOf(load(t, map[string]string{
+		"addons/netfox/keeper.gd": "extends Node\nvar acknowledged := {}\n",
+		"ship.gd":                 "extends \"res://addons/netfox/keeper.gd\"\nvar fuel := 1\nfunc _rollback_tick(_delta, _tick, _fresh): pass\n",
+	})).Scripts
+	own, ship := scripts["res://addons/netfox/keeper.gd"].Members, scripts["res://ship.gd"].Members
+	if len(own) > 0 || !reflect.DeepEqual(ship, []string{"fuel"}) {
+		t.Errorf("got %q for the addon and %q for the ship, want only the ship's fuel", own, ship)
+	}
+}
