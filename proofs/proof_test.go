@@ -22,7 +22,9 @@ type proof struct {
 	name string
 	rule *rules.Rule
 	// release is set when the mistake needs a release build to show.
-	release   bool
+	release bool
+	// netfox is set when the engine needs that addon's files.
+	netfox    bool
 	bad, good files
 	steps     []step
 	// expected is by version: bad, good or fixed.
@@ -113,6 +115,8 @@ func (p *proof) readLine(line string) error {
 		example := p.rule.Example
 		p.bad.add(example.Shared + example.Bad)
 		p.good.add(example.Shared + example.Good)
+	case line == "netfox":
+		p.netfox = true
 	case line == "release":
 		p.release = true
 	case line != "" && line[0] != '#':

@@ -127,7 +127,13 @@ func TestEngine(t *testing.T) {
 // prove runs every version, and returns what the bad one printed.
 func (p *proof) prove(t *testing.T) string {
 	engine := engineFor(t, p.release)
-	bad, good := play(t, engine, p.bad, p.steps), play(t, engine, p.good, p.steps)
+	run := func(version files) map[string]output {
+		if p.netfox {
+			version = withNetfox(t, version)
+		}
+		return play(t, engine, version, p.steps)
+	}
+	bad, good := run(p.bad), run(p.good)
 	if err := p.judge("bad", bad); err != nil {
 		t.Errorf("the bad version does no harm: %v\n%s", err, transcript(bad))
 	}
@@ -138,7 +144,7 @@ func (p *proof) prove(t *testing.T) string {
 		t.Error("the expectations also hold with the versions swapped")
 	}
 	if version := p.fixed(t); version != nil {
-		if outputs := play(t, engine, version, p.steps); p.judge("fixed", outputs) != nil {
+		if outputs := run(version); p.judge("fixed", outputs) != nil {
 			t.Errorf("the fixed version does not work: %v\n%s", p.judge("fixed", outputs), transcript(outputs))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"gdnetlint/rules/internal/connection"
 	"gdnetlint/rules/internal/lobbies"
 	"gdnetlint/rules/internal/replication"
+	"gdnetlint/rules/internal/rollback"
 	"gdnetlint/rules/internal/rpcs"
 	"gdnetlint/rules/internal/rule"
 	"gdnetlint/rules/internal/setup"
@@ -68,6 +69,7 @@ func All() []*Rule {
 		synchronizers.Rules(),
 		replication.Rules(),
 		authority.Rules(),
+		rollback.Rules(),
 		setup.Rules(),
 		upkeep.Rules(),
 	)

@@ -30,6 +30,7 @@ var netfoxSimulation = Rollback{
 		{Method: "_rollback_tick", Fresh: 2},
 		{Base: "RewindableState", Method: "tick", Fresh: 2},
 	},
+	GatherSignal: "before_tick_loop", GatherBase: "BaseNetInput", GatherMethod: "_gather",
 	PhysicsSetting: [2]string{"netfox", "time/sync_to_physics"},
 	Clock:          "NetworkTime",
 	Dice:           "RewindableRandomNumberGenerator",

@@ -10,8 +10,6 @@ const (
 	ScalesToTick
 	// RereadsAuthority makes a synchronizer look again at who owns its properties.
 	RereadsAuthority
-	// GathersInput is a signal or a callback that runs once for each frame in which there are ticks.
-	GathersInput
 )
 
 // Rollback describes an addon's own synchronizers, and the code that it runs again after a rewind.
@@ -19,6 +17,8 @@ type Rollback struct {
 	Addon         *Addon
 	Synchronizers []*SynchronizerKind
 	Replays       []*Replay
+	// GatherSignal is emitted only on the frames that have a tick, and GatherMethod of a GatherBase is run by it.
+	GatherSignal, GatherBase, GatherMethod string
 	// PhysicsSetting is the section and the key of the project setting that ties ticks to physics frames.
 	PhysicsSetting [2]string
 	// Clock is the autoload that has the member which is [ScalesToTick].
@@ -84,6 +84,16 @@ type Replay struct {
 	Base, Method string
 	// Fresh is the index of the parameter that is true only on a tick's first run.
 	Fresh int
+}
+
+// LastsOneFrame reports whether a poll of Input is true only on the frame of the press or the release.
+func LastsOneFrame(poll string) bool {
+	return poll == "is_action_just_pressed" || poll == "is_action_just_released"
+}
+
+// GivesFrameLength reports whether a member tells the step that a slide covers, so that code can scale to a tick by itself.
+func GivesFrameLength(name string) bool {
+	return name == "get_physics_process_delta_time" || name == "get_process_delta_time" || name == "physics_ticks_per_second"
 }
 
 // Rollback returns the description of the addon with synchronizers of its own that the project uses, or nil.

@@ -140,15 +140,15 @@ func (r listReader) addCalled(call *resolve.Call) bool {
 		return false
 	})
 	for _, node := range nodes {
-		r.add(pathDown(r.root.node, node)+":"+name, at, true)
+		r.add(PathDown(r.root.node, node)+":"+name, at, true)
 	}
 	return len(nodes) == 1
 }
 
-// pathDown returns the path from a node to one below it; "" to itself.
-func pathDown(from, to *project.Node) string {
+// PathDown returns the path from a node to one below it; "" to itself.
+func PathDown(from, to *project.Node) string {
 	if to == from {
 		return ""
 	}
-	return strings.TrimPrefix(pathDown(from, to.Parent)+"/"+to.Name, "/")
+	return strings.TrimPrefix(PathDown(from, to.Parent)+"/"+to.Name, "/")
 }

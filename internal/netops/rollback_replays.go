@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gdnetlint/internal/api"
+	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 )
@@ -11,7 +13,7 @@ import (
 // Replay is a method of the game that an addon runs for each tick, and again for the same tick after a rewind.
 type Replay struct {
 	*resolve.Func
-	// Fresh is the parameter that is true only on a tick's first run, or nil.
+	// Fresh is the parameter that is true only on a tick's first run.
 	Fresh *resolve.Var
 	// Runs holds the nodes that it is known to run on.
 	Runs []Simulation
@@ -34,15 +36,34 @@ func (g *Game) Replays() []*Replay {
 				if !g.IsGameCode(fn) || kind.Base != "" && !extendsNamed(fn.Class, kind.Base) {
 					continue
 				}
-				replay := &Replay{Func: fn, Runs: g.simulationsOf(fn)}
+				// With fewer parameters, it is the game's own method of that name.
 				if kind.Fresh < len(fn.Params) {
-					replay.Fresh = fn.Params[kind.Fresh]
+					replays = append(replays, &Replay{Func: fn, Fresh: fn.Params[kind.Fresh], Runs: g.simulationsOf(fn)})
 				}
-				replays = append(replays, replay)
 			}
 		}
 		return replays
 	})
+}
+
+// Gatherers returns the functions that an addon runs only on the frames that have a tick, to read the player's input.
+func (g *Game) Gatherers() (funcs []*resolve.Func) {
+	if g.Rollback == nil {
+		return nil
+	}
+	for _, fn := range g.Methods(g.Rollback.GatherMethod) {
+		if extendsNamed(fn.Class, g.Rollback.GatherBase) {
+			funcs = append(funcs, fn)
+		}
+	}
+	for _, call := range g.Calls("connect") {
+		if flow.LastName(call.Receiver) == g.Rollback.GatherSignal {
+			if handlers, sure := call.Arg(0).Funcs(); sure {
+				funcs = append(funcs, handlers...)
+			}
+		}
+	}
+	return lists.Filter(funcs, g.IsGameCode)
 }
 
 func (g *Game) simulationsOf(fn *resolve.Func) (found []Simulation) {

@@ -25,6 +25,7 @@ const (
 	TopicSynchronizers = "Synchronizers"
 	TopicState         = "State that does not arrive"
 	TopicAuthority     = "Authority"
+	TopicRollback      = "Rollback with netfox"
 	TopicProject       = "Project and export"
 	TopicRun           = "About the run itself"
 )
