@@ -34,6 +34,6 @@ var netfoxSimulation = Rollback{
 	PhysicsSetting: [2]string{"netfox", "time/sync_to_physics"},
 	Clock:          "NetworkTime",
 	Dice:           "RewindableRandomNumberGenerator",
-	DefersSetup:    Release{1, 19},
+	DefersSetup:    Release{1, 8},
 	Wholes:         map[string][]string{"physics_state": {"transform", "linear_velocity", "angular_velocity", "sleeping"}},
 }

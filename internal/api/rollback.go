@@ -25,7 +25,7 @@ type Rollback struct {
 	Clock string
 	// Dice is the class of the random numbers that are the same on a replay.
 	Dice string
-	// DefersSetup is the first release known to read a synchronizer's authority only after `_ready`.
+	// DefersSetup is the first release that may read a synchronizer's authority only after `_ready`.
 	DefersSetup Release
 	// Wholes maps a property of the addon's own to the engine's properties that it holds.
 	Wholes map[string][]string

@@ -30,7 +30,7 @@ func rollbackAuthority() *rule.Rule {
 			Bad:    playerScript("", walks),
 			Good:   playerScript(givesPad, walks),
 		},
-	}, checkRollbackAuthority, model.Runs)
+	}, checkRollbackAuthority, model.Tree)
 }
 
 func checkRollbackAuthority(p *pass) {

@@ -117,9 +117,6 @@ func (p *pass) stateChangedAt(at place) (slot, bool) {
 // unlistedIn returns a setup that replays a tick, and the node under its root on which nothing keeps the slot; nil if there is none.
 func (p *pass) unlistedIn(t *tick, changed slot) (*netops.Setup, *project.Node) {
 	owner := changed.owner()
-	if p.Ops.Replicates(changed.name) {
-		return nil, nil
-	}
 	for _, run := range t.Runs {
 		var node *project.Node
 		netops.FindBelow(run.Root, func(below *project.Node) bool {
@@ -156,7 +153,9 @@ func (p *pass) mayBeKept(by *netops.Setup, node *project.Node, name string) bool
 			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(p.Ops.Synchronizers(), func(sync *netops.Synchronizer) bool {
+		return slices.ContainsFunc(sync.Properties(), func(entry *netops.Replicated) bool { return entry.Mode != netops.Never && keeps(entry) })
+	})
 }
 
 // carriesOver reports whether a change builds on what the last tick left, or leaves something that the next one reads.
