@@ -190,17 +190,33 @@ func (p *pass) hostPasses(connections []*flow.Connection) func(*resolve.Func, pa
 	for _, use := range p.Taint.Trace(taint.Search{Avoid: taint.Computed | taint.Contained | taint.Kept | taint.Sent}).Uses(starts...) {
 		alike[use.Read] = true
 	}
-	unguarded := p.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool {
-		comparison, ok := test.Cond.(*parser.Binary)
-		if !ok {
-			return !alike[test.Cond]
-		}
-		return (!alike[comparison.X] || !p.fixed(fn, comparison.Y)) && (!alike[comparison.Y] || !p.fixed(fn, comparison.X))
-	})
+	unguarded := p.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool { return !p.sameForHost(fn, test.Cond, alike) })
 	return func(fn *resolve.Func, site parser.Node) bool {
 		await := p.Flow.AwaitBefore(fn, site)
 		return unguarded(fn, site) && (await == nil || slices.Contains([]string{"timeout", "process_frame", "physics_frame"}, flow.LastName(await.X)))
 	}
+}
+
+// sameForHost reports whether a condition is one of the alike values or the service itself, or compares one with a constant.
+func (p *pass) sameForHost(fn *resolve.Func, cond parser.Expr, alike map[parser.Expr]bool) bool {
+	same := func(expr parser.Expr) bool {
+		return alike[expr] || p.justStored(fn, expr, alike) || p.Ops.IsLobbyService(resolve.Expr{Func: fn, Syntax: expr})
+	}
+	if same(cond) {
+		return true
+	}
+	source := flow.Source(fn, cond)
+	comparison, ok := source.Syntax.(*parser.Binary)
+	return ok && source.Func == fn && (same(comparison.X) && p.fixed(fn, comparison.Y) || same(comparison.Y) && p.fixed(fn, comparison.X))
+}
+
+// justStored reports whether an expression reads a member that the function has just given one of the alike values.
+func (p *pass) justStored(fn *resolve.Func, expr parser.Expr, alike map[parser.Expr]bool) bool {
+	member := fn.Variable(expr)
+	return member != nil && member.Member && p.Flow.Graph(fn).Unavoidable(expr, func(step *flow.Step) bool {
+		write := fn.WriteAt(step.Node)
+		return write != nil && flow.Written(write) == member && alike[write.Value]
+	})
 }
 
 // listeners returns a connection's handlers or, for `connect(relay.emit)`, those of the relay.
@@ -226,5 +242,5 @@ func (p *pass) fixed(fn *resolve.Func, expr parser.Expr) bool {
 			return member.Name.Name[0] < 'a' // Its properties are in lower case.
 		}
 	}
-	return fn.Eval(expr).Const != nil
+	return fn.Eval(expr).Const != nil || fn.Eval(expr).IsNull()
 }

@@ -110,8 +110,25 @@ func (p *pass) idKinds() func(resolve.Expr) api.ID {
 				return kind
 			}
 		}
+		if p.joinedAsLobby(id) && !sources[api.AccountID].May(id) {
+			return api.LobbyID
+		}
 		return 0
 	}
+}
+
+// joinedAsLobby reports whether a value is held in a variable that the same function has just asked to join as a lobby.
+func (p *pass) joinedAsLobby(id resolve.Expr) bool {
+	holder := id.Func.Variable(id.Syntax)
+	if holder == nil {
+		return false
+	}
+	if writes, _ := holder.Writes(); slices.ContainsFunc(writes, func(write *resolve.Write) bool { return write.Func == id.Func }) {
+		return false
+	}
+	return slices.ContainsFunc(p.Ops.LobbyCalls(api.JoinsLobby), func(join *resolve.Call) bool {
+		return join.Func == id.Func && len(join.Args) > 0 && join.Func.Variable(join.Args[0]) == holder && p.Flow.Graph(id.Func).Reaches(join.Syntax, id.Syntax)
+	})
 }
 
 // handedBySignal returns the kind of a parameter that only one of the service's signals fills, or 0.
