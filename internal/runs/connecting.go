@@ -129,11 +129,16 @@ func (g *Game) testsSuccess(fn *resolve.Func, test *flow.Test) bool {
 	return g.Ops.SideAfter(call) == role.Client || test.Holds && netops.OnAPI(call, "has_multiplayer_peer")
 }
 
+// OnlyDelays reports whether an await waits for a timer or a frame, and so for no answer.
+func OnlyDelays(await *parser.Await) bool {
+	return slices.Contains([]string{"timeout", "process_frame", "physics_frame"}, flow.LastName(await.X))
+}
+
 // endsConnecting reports whether the connection may be up after a step. One timer or frame does not wait for it, but a loop may.
 func endsConnecting(fn *resolve.Func, step *flow.Step) bool {
 	switch node := step.Node.(type) {
 	case *parser.Await:
-		return step.Loop != nil || !slices.Contains([]string{"timeout", "process_frame", "physics_frame"}, flow.LastName(node.X))
+		return step.Loop != nil || !OnlyDelays(node)
 	case *parser.While:
 		return true
 	case *parser.For:

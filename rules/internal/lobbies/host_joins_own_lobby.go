@@ -11,6 +11,7 @@ import (
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
+	"gdnetlint/internal/runs"
 	"gdnetlint/internal/taint"
 	"gdnetlint/parser"
 	"gdnetlint/rules/internal/rule"
@@ -193,7 +194,7 @@ func (p *pass) hostPasses(connections []*flow.Connection) func(*resolve.Func, pa
 	unguarded := p.Flow.Unguarded(func(fn *resolve.Func, test *flow.Test) bool { return !p.sameForHost(fn, test.Cond, alike) })
 	return func(fn *resolve.Func, site parser.Node) bool {
 		await := p.Flow.AwaitBefore(fn, site)
-		return unguarded(fn, site) && (await == nil || slices.Contains([]string{"timeout", "process_frame", "physics_frame"}, flow.LastName(await.X)))
+		return unguarded(fn, site) && (await == nil || runs.OnlyDelays(await))
 	}
 }
 

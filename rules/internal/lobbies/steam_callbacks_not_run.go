@@ -86,7 +86,7 @@ func (p *pass) mayKeepRunning(call *resolve.Call) bool {
 
 // lacksCode reports whether a part of the game that could run the callbacks is not read.
 func (p *pass) lacksCode() bool {
-	unread := p.Program.Unread()
+	unread := p.Unread()
 	return p.Loose || len(unread.Dangling)+len(unread.Broken)+len(unread.Ignored) > 0
 }
 
