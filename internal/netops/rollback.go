@@ -16,8 +16,9 @@ import (
 // AddonSynchronizer is a node with one of the scripts of [api.Rollback], whether or not the project has that file.
 type AddonSynchronizer struct {
 	Object
-	Kind   *api.SynchronizerKind
-	setups lazy.Value[[]*Setup]
+	Kind       *api.SynchronizerKind
+	setups     lazy.Value[[]*Setup]
+	properties lazy.Map[api.ListRole, []*Replicated]
 }
 
 // Setup is an addon's synchronizer in one appearance or, for one made in code, with one root.
@@ -164,15 +165,17 @@ func (s *AddonSynchronizer) Setups() []*Setup {
 
 // Properties returns the entries of the lists that have one of the roles, in any setup, as [Synchronizer.Properties] does.
 func (s *AddonSynchronizer) Properties(roles api.ListRole) []*Replicated {
-	var configs []*Config
-	for _, setup := range s.Setups() {
-		for _, list := range setup.Lists {
-			if list.Role&roles != 0 {
-				configs = append(configs, &list.Config)
+	return s.properties.Get(roles, func() []*Replicated {
+		var configs []*Config
+		for _, setup := range s.Setups() {
+			for _, list := range setup.Lists {
+				if list.Role&roles != 0 {
+					configs = append(configs, &list.Config)
+				}
 			}
 		}
-	}
-	return mergeEntries(configs)
+		return mergeEntries(configs)
+	})
 }
 
 func (s *AddonSynchronizer) paths() pathFinder { return pathFinder{s.game, s.Hidden} }

@@ -106,8 +106,8 @@ func (c *replayCheck) checkCall(t *tick, at place, call *resolve.Call) {
 	isCall := func(expr resolve.Expr) bool { return expr.Syntax == call.Syntax }
 	code := rule.Code(at.fn.Text(call.Syntax.Fun))
 	var r rule.Report
-	switch does := c.API.Call(call).Does; {
-	case does == api.PollsInput:
+	switch does := c.API.Call(call).Does; does {
+	case api.PollsInput:
 		// One finding for each function is enough to show the way.
 		outcome, matters := c.decided(c.outcomes, isCall)
 		if !matters || c.seen[at.fn] {
@@ -116,7 +116,7 @@ func (c *replayCheck) checkCall(t *tick, at place, call *resolve.Call) {
 		c.seen[at.fn] = true
 		r = c.Report(call.At(), "%s is read in replayed code, so past ticks are run again with the keys of now, and other peers never see them", code).
 			Help("read it before the ticks, into one of the synchronizer's input properties").Related(outcome.fn.Locate(outcome.site), "it has a part in this")
-	case does == api.Rolls:
+	case api.Rolls:
 		outcome, matters := c.decided(c.outcomes, isCall)
 		if !matters || c.mayRepeat(t, call) || c.forSomePeers(at) {
 			return
