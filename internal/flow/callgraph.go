@@ -195,7 +195,7 @@ func (g *CallGraph) signalEdges(edge Edge, connection *Connection) []*Edge {
 		handled.Kind, handled.Trigger = Handled, 0
 		edges = append(edges, &handled)
 	}
-	if !emitted || connection.fromEngine() {
+	if !emitted || connection.fromEngine() || connection.Row.Addon != nil && connection.On.Class == nil {
 		edge.Kind, edge.Trigger = Fired, connection.Trigger
 		edges = append(edges, &edge)
 	}

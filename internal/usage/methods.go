@@ -13,7 +13,7 @@ import (
 
 func (g *Game) indexedMethodUsers(method *resolve.Func) []part {
 	file := fileOf(method.Class.Script)
-	if isTest(method.Class) || method.EngineCallback() || inAddons(file.res) || len(g.SceneCalls(method.Name)) > 0 {
+	if isTest(method.Class) || g.Flow.TriggerOf(method) != 0 || inAddons(file.res) || len(g.SceneCalls(method.Name)) > 0 {
 		return []part{file}
 	}
 	return []part{{name: method.Name}}

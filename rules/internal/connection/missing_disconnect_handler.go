@@ -8,6 +8,7 @@ import (
 	"gdnetlint/internal/export"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -113,7 +114,11 @@ func (p *pass) heeds(signal string) bool {
 	connected := slices.ContainsFunc(p.Flow.Connections(signal), func(connection *flow.Connection) bool {
 		return connection.On.Class.Signal(signal) == nil || len(p.CallGraph.Edges(flow.Vertex{Hub: connection.Hub})) > 0
 	})
-	return connected || slices.ContainsFunc(p.Mentions(signal), func(mention resolve.Expr) bool {
+	mentions := p.Mentions(signal)
+	for _, relay := range p.API.Like(signal) {
+		mentions = slices.Concat(mentions, lists.Filter(p.Mentions(relay), func(mention resolve.Expr) bool { return !p.API.InAddon(mention.Func.Class) }))
+	}
+	return connected || slices.ContainsFunc(mentions, func(mention resolve.Expr) bool {
 		// It is awaited, or handed to a helper that may connect it: `listen(multiplayer.server_disconnected, quit)`.
 		switch mention.Func.Parent(mention.Syntax).(type) {
 		case *parser.Selector:

@@ -112,7 +112,8 @@ func IndentAt(script *project.Script, offset int) (indent string, first bool) {
 	start := StartOfLine(script.Source, offset)
 	before := script.Source[start:offset]
 	rest := strings.TrimLeft(before, " \t")
-	continued := strings.HasSuffix(strings.TrimRight(script.Source[:start], "\r\n"), `\`)
+	above := strings.TrimRight(script.Source[:start], "\r\n")
+	continued := strings.HasSuffix(above, `\`) && !inComment(script, len(above)-1)
 	return before[:len(before)-len(rest)], rest == "" && !continued
 }
 

@@ -82,11 +82,12 @@ func checkRemoteCodeLoad(p *pass) {
 		r := p.Report(use.Call.At(), "`%s` of `%s` reaches `%s`, so any peer can %s", param.Name, param.Func.Name, use.Call.Name, harm).
 			Because(wayOf(use)...).
 			Help("%s", advice)
-		if media {
+		switch {
+		case media:
 			notes[param] = r.Severity(finding.Note)
-		} else if sink == api.Loads && use.Joined {
+		case sink == api.Loads && use.Joined:
 			r.Severity(finding.Warning)
-		} else if sink == api.Sets && onlyRestyles(use.Call) {
+		case sink == api.Sets && onlyRestyles(use.Call):
 			r.Severity(finding.Note)
 		}
 	}
