@@ -4,7 +4,6 @@ import "slices"
 
 func netfoxRollback() []Row {
 	return slices.Concat(
-		rows(Callback, "", "_rollback_tick", Row{Trigger: Physics}),
 		rows(Property, "", "physics_factor", Row{Rollback: ScalesToTick}),
 		rows(Method, "", "process_settings process_authority", Row{Rollback: RereadsAuthority}),
 	)

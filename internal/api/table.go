@@ -174,22 +174,11 @@ func (t *Table) AddonCallback(fn *resolve.Func) *Row {
 		return none
 	}
 	for _, row := range t.byName[member{Callback, fn.Name}] {
-		if row.Addon != nil && (row.Class == "" || extends(fn.Class, row.Class)) {
+		if row.Addon != nil && (row.Class == "" || fn.Class.Extends(row.Class)) {
 			return row
 		}
 	}
 	return none
-}
-
-// extends reports whether a class descends from the one of that name, whose file may be missing.
-func extends(class *resolve.Class, name string) bool {
-	for base := range class.Lineage() {
-		written := base.Syntax.Extends
-		if base.Name() == name || written != nil && len(written.Names) > 0 && written.Names[0].Name == name {
-			return true
-		}
-	}
-	return false
 }
 
 // InAddon reports whether a class, which may be nil, belongs to one of the table's addons.

@@ -71,7 +71,7 @@ func (g *Game) AddonSynchronizers() []*AddonSynchronizer {
 				continue
 			}
 			for _, kind := range g.Rollback.Synchronizers {
-				if flow.LastName(call.Receiver) == kind.Class || extendsNamed(call.On().Class, kind.Class) {
+				if flow.LastName(call.Receiver) == kind.Class || call.On().Class.Extends(kind.Class) {
 					add(kind, Object{Made: call, Value: call.Func.Eval(call.Syntax)})
 				}
 			}
@@ -95,21 +95,11 @@ func (g *Game) kindAt(node *project.Node) *api.SynchronizerKind {
 		res = setting.Scene.Reference(setting.Value)
 	}
 	for _, kind := range g.Rollback.Synchronizers {
-		if path.Base(res) == kind.File && g.Rollback.Addon.Has(res) || extendsNamed(g.ClassAt(node), kind.Class) {
+		if path.Base(res) == kind.File && g.Rollback.Addon.Has(res) || g.ClassAt(node).Extends(kind.Class) {
 			return kind
 		}
 	}
 	return nil
-}
-
-// extendsNamed reports whether a class, which may be nil, is or extends a global class that the project may lack.
-func extendsNamed(class *resolve.Class, name string) bool {
-	for base := range class.Lineage() {
-		if extends := base.Syntax.Extends; base.Name() == name || extends != nil && len(extends.Names) == 1 && extends.Names[0].Name == name {
-			return true
-		}
-	}
-	return false
 }
 
 // Label names the synchronizer for a message.

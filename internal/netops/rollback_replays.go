@@ -33,7 +33,7 @@ func (g *Game) Replays() []*Replay {
 		}
 		for _, kind := range g.Rollback.Replays {
 			for _, fn := range g.Methods(kind.Method) {
-				if !g.IsGameCode(fn) || kind.Base != "" && !extendsNamed(fn.Class, kind.Base) {
+				if !g.IsGameCode(fn) || kind.Base != "" && !fn.Class.Extends(kind.Base) {
 					continue
 				}
 				// With fewer parameters, it is the game's own method of that name.
@@ -52,7 +52,7 @@ func (g *Game) Gatherers() (funcs []*resolve.Func) {
 		return nil
 	}
 	for _, fn := range g.Methods(g.Rollback.GatherMethod) {
-		if extendsNamed(fn.Class, g.Rollback.GatherBase) {
+		if fn.Class.Extends(g.Rollback.GatherBase) {
 			funcs = append(funcs, fn)
 		}
 	}

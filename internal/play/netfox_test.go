@@ -6,16 +6,16 @@ import (
 	"testing"
 )
 
-// withNetfox adds the addon in $NETFOX, the folder addons/netfox of a checkout, with the autoloads that its plugin would register.
+// withNetfox adds the addon from $NETFOX, the addons folder of a checkout, with the autoloads that its plugin would register.
 func withNetfox(t *testing.T, game files) files {
 	t.Helper()
 	folder := os.Getenv("NETFOX")
 	if folder == "" {
-		t.Skip("NETFOX does not name the addon's folder")
+		t.Skip("set NETFOX to the addons folder of a netfox checkout to run this")
 	}
-	for suffix, from := range map[string]string{"": folder, ".internals": folder + "/../netfox.internals"} {
-		for name, text := range inFolder(t, from) {
-			game["addons/netfox"+suffix+"/"+name] = text
+	for _, addon := range []string{"netfox", "netfox.internals"} {
+		for name, text := range inFolder(t, folder+"/"+addon) {
+			game["addons/"+addon+"/"+name] = text
 		}
 	}
 	game["project.godot"] += "[autoload]\n"

@@ -232,6 +232,16 @@ func (c *Class) Derives(base *Class) bool {
 	return c == base
 }
 
+// Extends reports whether the class, which may be nil, is or descends from a global class that the project may lack.
+func (c *Class) Extends(name string) bool {
+	for base := range c.Lineage() {
+		if written := base.Syntax.Extends; base.Name() == name || written != nil && len(written.Names) == 1 && written.Names[0].Name == name {
+			return true
+		}
+	}
+	return false
+}
+
 // Related reports whether one object can be of both classes.
 func (c *Class) Related(other *Class) bool { return c.Derives(other) || other.Derives(c) }
 
