@@ -6,26 +6,65 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gdnetlint/internal/netmap"
 )
-
-// mayBeMore follows the requests of a project that the map shows in part.
-const mayBeMore = "There may be more: this map leaves out part of the project."
 
 // document is a map arranged for the page and the design note.
 type document struct {
 	*netmap.Map
 	Graph callGraph
 	// Elsewhere holds the findings that belong to no unit of the map.
-	Elsewhere []netmap.Finding
-	byUnit    map[unitKey][]netmap.Finding
-	anchors   map[unitKey]string
+	Elsewhere  []netmap.Finding
+	byUnit     map[unitKey][]netmap.Finding
+	anchors    map[unitKey]string
+	rpcAnchors map[rpcKey]string
 }
 
 type unitKey struct{ project, unit string }
+
+type rpcKey struct {
+	unitKey
+	rpc netmap.Named
+}
+
+// part is what the templates "requests" and "cost" are given.
+type part struct {
+	netmap.Project
+	Document *document
+	// Index is the project's, in Document.Projects.
+	Index int
+}
+
+// card is what the templates "state", "cost-facts" and "cost-unit" are given.
+type card struct {
+	netmap.Unit
+	Part *part
+}
+
+// Parts returns a part for each project.
+func (d *document) Parts() []*part {
+	var parts []*part
+	for i, p := range d.Projects {
+		parts = append(parts, &part{p, d, i})
+	}
+	return parts
+}
+
+// Cards returns a card for each unit.
+func (p *part) Cards() []card {
+	var cards []card
+	for _, u := range p.Units {
+		cards = append(cards, card{u, p})
+	}
+	return cards
+}
+
+// RPCAnchor returns the id of an RPC's row on the page.
+func (d *document) RPCAnchor(project, unit string, rpc netmap.Named) string {
+	return d.rpcAnchors[rpcKey{unitKey{project, unit}, rpc}]
+}
 
 // callGraph says who calls whom. An edge's ends are indexes into Nodes.
 type callGraph struct {
@@ -61,12 +100,15 @@ func newDocument(m *netmap.Map) *document {
 	}
 	sorted := *m
 	sorted.Projects = slices.Concat(servers, others)
-	d := &document{Map: &sorted, byUnit: map[unitKey][]netmap.Finding{}, anchors: map[unitKey]string{}}
+	d := &document{Map: &sorted, byUnit: map[unitKey][]netmap.Finding{}, anchors: map[unitKey]string{}, rpcAnchors: map[rpcKey]string{}}
 	names := map[unitKey]string{}
 	for i, p := range d.Projects {
 		for j, u := range p.Units {
 			d.anchors[unitKey{p.Name, u.ID}] = fmt.Sprintf("unit-%d-%d", i, j)
 			names[unitKey{p.Name, u.ID}] = u.Name
+			for k, rpc := range u.RPCs {
+				d.rpcAnchors[rpcKey{unitKey{p.Name, u.ID}, rpc.Named}] = fmt.Sprintf("rpc-%d-%d-%d", i, j, k)
+			}
 		}
 	}
 	for _, f := range m.Findings {
@@ -148,63 +190,14 @@ func (d *document) Anchor(project, unit string) string {
 	return d.anchors[unitKey{project, unit}]
 }
 
-// Undercounts reports whether the upload leaves out some of a unit's traffic.
-func (*document) Undercounts(upload *netmap.Upload, unitName string) bool {
-	return slices.ContainsFunc(upload.LeftOut, func(what string) bool { return strings.HasPrefix(what, unitName+": ") })
-}
-
 // templateWords are the phrases that the page and the note share.
 func templateWords() map[string]any {
-	return map[string]any{
-		"join":      strings.Join,
-		"base":      path.Base,
-		"place":     func(p netmap.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) },
-		"addonSync": describeAddonSynchronizer,
-		"rate":      boundedRate,
-		"mayBeMore": func() string { return mayBeMore },
-		"whole": func(n *int) string {
-			if n == nil {
-				return netmap.Unknown
-			}
-			return strconv.Itoa(*n)
-		},
-		"fps": func(n *float64) string {
-			if n == nil {
-				return netmap.Unknown
-			}
-			return fmt.Sprintf("%.4g fps", *n)
-		},
-		"interval": func(seconds *float64) string {
-			switch {
-			case seconds == nil:
-				return netmap.Unknown
-			case *seconds == 0:
-				return "every frame"
-			}
-			return fmt.Sprintf("%.4g s", *seconds)
-		},
+	words := map[string]any{
+		"join":  strings.Join,
+		"base":  path.Base,
+		"place": func(p netmap.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) },
 	}
-}
-
-func describeAddonSynchronizer(sync netmap.AddonSynchronizer) string {
-	text := fmt.Sprintf("%s's %s, %d ticks a second", sync.Addon, sync.Class, sync.TickRate)
-	if sync.Partial {
-		text += "; code may add properties"
-	}
-	return text
-}
-
-// boundedRate words bytes a second, as rate in page.js does. With something left out, the figure is a lower bound.
-func boundedRate(bytes float64, leftOut []string) string {
-	text := fmt.Sprintf("%.0f B/s", bytes)
-	if bytes >= 1024 {
-		text = fmt.Sprintf("%.1f KiB/s", bytes/1024)
-	}
-	switch {
-	case len(leftOut) == 0:
-		return text
-	case bytes == 0:
-		return netmap.Unknown
-	}
-	return "at least " + text
+	maps.Copy(words, requestWords())
+	maps.Copy(words, costWords())
+	return words
 }

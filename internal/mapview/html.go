@@ -2,43 +2,58 @@ package mapview
 
 import (
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
+	"regexp"
 	"strings"
 
 	"gdnetlint/internal/netmap"
 )
 
+//go:embed *.tmpl *.css *.js
+var assets embed.FS
+
 var (
-	//go:embed page.html.tmpl
-	pageTemplate string
-	//go:embed page.css
-	pageStyle string
-	//go:embed page.js
-	pageScript string
+	pageStyle  = joined("page.css", "requests.css", "state.css", "cost.css")
+	pageScript = joined("page.js", "cost.js")
 )
+
+func joined(names ...string) string {
+	var all []byte
+	for _, name := range names {
+		content, err := assets.ReadFile(name)
+		if err != nil {
+			panic(err)
+		}
+		all = append(all, content...)
+	}
+	return string(all)
+}
 
 // HTML writes the map as one page that needs no other file and no network.
 func HTML(w io.Writer, m *netmap.Map) error {
 	return writePage(w, newDocument(m), nil, pageStyle, pageScript)
 }
 
+// prose shows what a message has between backticks as code.
+func prose(text string) template.HTML {
+	return template.HTML(backticked.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
+}
+
+var backticked = regexp.MustCompile("`([^`]+)`")
+
 // writePage takes nil for a map with no session.
 func writePage(w io.Writer, d *document, played *session, style, script string) error {
-	t, err := template.New("page").Funcs(templateWords()).Parse(strings.TrimSpace(sessionTemplate) + pageTemplate)
+	t, err := template.New("page.html.tmpl").Funcs(templateWords()).Funcs(template.FuncMap{"prose": prose}).ParseFS(assets, "*.html.tmpl")
 	if err != nil {
 		return err
-	}
-	uploads := make([]*netmap.Upload, len(d.Projects))
-	for i, p := range d.Projects {
-		uploads[i] = p.Upload
 	}
 	return t.Execute(w, map[string]any{
 		"Document": d,
 		"Session":  played,
-		"Data":     map[string]any{"players": d.Players, "graph": d.Graph, "uploads": uploads},
+		"Data":     map[string]any{"graph": d.Graph, "cost": d.costData()},
 		"Policy":   "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + policyHash(style) + "; script-src " + policyHash(script),
 		"Style":    template.CSS(style),
 		"Script":   template.JS(script),

@@ -1,18 +1,8 @@
 package mapview
 
 import (
-	"context"
 	_ "embed"
-	"encoding/json"
-	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"testing"
-	"time"
 )
 
 //go:embed testdata/drive.js
@@ -20,65 +10,14 @@ var driveScript string
 
 func TestPageInChromium(t *testing.T) {
 	seen := drivePage(t, written(t, HTML, arenaMap(awkwardName)), driveScript)
-	for name, want := range map[string][]string{
-		"units":       {"Hero" + awkwardName, "Chat" + awkwardName},
-		"arrows":      {"To server: jump_high" + awkwardName, "To server: shout" + awkwardName},
-		"elements":    {"script", "script", "script"},
-		"findings":    {"in-unit"},
-		"header":      {"sticky"},
-		"traffic":     {"2", "at least 1.0 KiB/s", "at least 2.0 KiB/s", "at least 1.0 KiB/s", "at least 2.0 KiB/s"},
-		"moreTraffic": {"8", "at least 4.0 KiB/s", "at least 16.0 KiB/s", "at least 4.0 KiB/s", "at least 16.0 KiB/s"},
-		"bars":        {"25%", "100%"},
-		"filtered":    {"edge", "unit-0-0"},
-		"unmatched":   {"gaps", "no-match"},
-		"gaps":        {"Not checked: 1 C# script" + awkwardName + ".", "Hidden: 2 findings" + awkwardName + ".", mayBeMore},
-	} {
-		if !slices.Equal(seen[name], want) {
-			t.Errorf("%s: got %q, want %q", name, seen[name], want)
-		}
-	}
-}
-
-// drivePage runs a script in the page, under the page's own policy, and returns what it saw.
-func drivePage(t *testing.T, page, script string) map[string][]string {
-	t.Helper()
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		if os.Getenv("GDNETLINT_REQUIRE_TOOLS") != "" {
-			t.Fatal(err)
-		}
-		t.Skip("chromium is not on PATH")
-	}
-	page = strings.Replace(page, "script-src ", "script-src "+policyHash(script)+" ", 1)
-	page = strings.Replace(page, "</body>", "<script>"+script+"</script></body>", 1)
-	file := filepath.Join(t.TempDir(), "map.html")
-	if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium does not start as root without it.
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	var log strings.Builder
-	cmd := exec.CommandContext(ctx, chromium, append(args, file)...)
-	cmd.Stderr = &log
-	dom, err := cmd.Output()
-	match := regexp.MustCompile(`<body>SEEN (\S+)`).FindSubmatch(dom)
-	if err != nil || match == nil {
-		t.Fatalf("the script did not finish: %v\n%s\n%s", err, &log, dom)
-	}
-	text, err := url.PathUnescape(string(match[1]))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var seen map[string][]string
-	if err := json.Unmarshal([]byte(text), &seen); err != nil {
-		t.Fatal(err)
-	}
-	return seen
+	expectSeen(t, seen, map[string][]string{
+		"units":     {"Hero" + awkwardName, "Chat" + awkwardName},
+		"arrows":    {"To server: jump_high" + awkwardName, "To server: shout" + awkwardName},
+		"elements":  {"script", "script", "script"},
+		"findings":  {"in-unit"},
+		"header":    {"sticky"},
+		"filtered":  {"edge", "unit-0-0"},
+		"unmatched": {"gaps", "no-match"},
+		"gaps":      {"Not checked: 1 C# script" + awkwardName + ".", "Hidden: 2 findings" + awkwardName + ".", mayBeMore},
+	})
 }

@@ -1,7 +1,6 @@
 package mapview
 
 import (
-	_ "embed"
 	"fmt"
 	"io"
 	"strings"
@@ -11,13 +10,10 @@ import (
 	"gdnetlint/internal/netmap"
 )
 
-//go:embed note.md.tmpl
-var noteTemplate string
-
 // Markdown writes the map as a design note, with a Mermaid diagram of who calls whom.
 func Markdown(w io.Writer, m *netmap.Map) error {
-	t, err := template.New("note").Funcs(templateWords()).
-		Funcs(template.FuncMap{"md": markdownText, "mermaid": mermaidText, "label": mermaidLabel}).Parse(noteTemplate)
+	t, err := template.New("note.md.tmpl").Funcs(templateWords()).
+		Funcs(template.FuncMap{"md": markdownText, "mermaid": mermaidText, "label": mermaidLabel}).ParseFS(assets, "*.md.tmpl")
 	if err != nil {
 		return err
 	}

@@ -4,9 +4,7 @@
 /**
  * @typedef {{name: string, path: string, project: string, anchor: string}} CallNode
  * @typedef {{from: number, to: number, sent: string, rpcs: string[]}} CallEdge
- * @typedef {{players: number, idle: number, moving: number, units: ?Record<string, number[]>}} Share
- * @typedef {{left_out: ?string[], by_players: ?Share[]}} Upload
- * @typedef {{players: number, graph: {nodes: CallNode[], edges: CallEdge[]}, uploads: (?Upload)[]}} Data
+ * @typedef {{graph: {nodes: CallNode[], edges: CallEdge[]}, cost: CostData}} Data
  */
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
@@ -16,38 +14,7 @@ const one = (selector, within) => all(selector, within)[0];
 
 /** @type {Data} */
 const data = JSON.parse(one("#data").textContent ?? "");
-const slider = /** @type {HTMLInputElement} */ (one("#players"));
 const filter = /** @type {HTMLInputElement} */ (one("#filter"));
-const counts = [...new Set(data.uploads.flatMap((u) => u?.by_players ?? []).map((s) => s.players))].sort((a, b) => a - b);
-
-/** @type {(bytes: number, partial: boolean) => string} */
-function rate(bytes, partial) {
-  const text = bytes < 1024 ? `${bytes.toFixed(0)} B/s` : `${(bytes / 1024).toFixed(1)} KiB/s`;
-  if (!partial) return text;
-  return bytes === 0 ? "unknown" : `at least ${text}`;
-}
-
-/** @type {(players: number) => void} */
-function showTraffic(players) {
-  one("#count").textContent = String(players);
-  slider.ariaValueText = String(players);
-  for (const card of all(".upload")) {
-    const upload = data.uploads[Number(card.dataset.project)];
-    const share = upload?.by_players?.find((s) => s.players === players);
-    if (!upload || !share) continue;
-    const widest = Math.max(1, ...Object.values(share.units ?? {}).flat());
-    for (const [i, state] of ["idle", "moving"].entries()) {
-      one(`.total .${state}`, card).textContent = rate([share.idle, share.moving][i], Boolean(upload.left_out?.length));
-      for (const row of all(".share", card)) {
-        const bytes = share.units?.[row.dataset.unit ?? ""]?.[i] ?? 0;
-        one(`.${state} i`, row).style.width = `${(100 * bytes) / widest}%`;
-        const partial = "partial" in row.dataset;
-        const counted = partial || share.units?.[row.dataset.unit ?? ""];
-        one(`span.${state}`, row).textContent = counted ? rate(bytes, partial) : "adds nothing";
-      }
-    }
-  }
-}
 
 /** @type {(parent: Element, tag: string, attributes: Record<string, string | number>, text?: string) => Element} */
 function draw(parent, tag, attributes, text = "") {
@@ -134,10 +101,5 @@ function applyFilter() {
   one("#no-match").hidden = query === "" || Boolean(one(".item:not([hidden]), #calls:not([hidden])"));
 }
 
-one("#players-control").hidden = counts.length === 0;
-slider.max = String(counts.length - 1);
-slider.value = String(counts.indexOf(data.players));
-slider.addEventListener("input", () => showTraffic(counts[slider.valueAsNumber]));
 filter.addEventListener("input", applyFilter);
-showTraffic(data.players);
 applyFilter();

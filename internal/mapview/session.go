@@ -2,7 +2,6 @@ package mapview
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"io"
 	"slices"
@@ -16,15 +15,6 @@ import (
 
 // mostEvents keeps the page quick on a phone.
 const mostEvents = 2000
-
-var (
-	//go:embed session.html.tmpl
-	sessionTemplate string
-	//go:embed session.css
-	sessionStyle string
-	//go:embed session.js
-	sessionScript string
-)
 
 // session is a played session arranged for the page.
 type session struct {
@@ -44,7 +34,7 @@ type session struct {
 func Played(w io.Writer, m *netmap.Map, r *report.Report) error {
 	d := newDocument(m)
 	d.Elsewhere = nil // The session lists them all.
-	return writePage(w, d, newSession(r), pageStyle+sessionStyle, pageScript+sessionScript)
+	return writePage(w, d, newSession(r), pageStyle+joined("session.css"), pageScript+joined("session.js"))
 }
 
 func newSession(r *report.Report) *session {

@@ -3,7 +3,6 @@ package mapview
 import (
 	_ "embed"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +43,7 @@ func TestSessionInChromium(t *testing.T) {
 		record.Event{Peer: "late", Kind: "fault", Text: "it lacks", Start: 100_000, End: 100_000})
 	page := written(t, func(w io.Writer, m *netmap.Map) error { return Played(w, m, played) }, arenaMap(""))
 	seen := drivePage(t, page, driveSessionScript)
-	for name, want := range map[string][]string{
+	expectSeen(t, seen, map[string][]string{
 		"lanes":    {"host 2", "client1 1997", "late 1"},
 		"list":     {"As a list: 2000, and 4 more that only JSON has"},
 		"elements": {"script", "script", "script"},
@@ -57,9 +56,5 @@ func TestSessionInChromium(t *testing.T) {
 		"stops":    {"1", "1", "1"},
 		"overflow": {"false", "false"},
 		"zoomed":   {"8", "true"},
-	} {
-		if !slices.Equal(seen[name], want) {
-			t.Errorf("%s: got %q, want %q", name, seen[name], want)
-		}
-	}
+	})
 }

@@ -2,7 +2,6 @@
 package mapview
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -23,7 +22,7 @@ func Text(w io.Writer, m *netmap.Map) error {
 		if i > 0 {
 			t.row()
 		}
-		t.project(p, m.Players)
+		t.project(p, m)
 	}
 	if len(m.Findings) > 0 {
 		t.row()
@@ -41,8 +40,16 @@ func Text(w io.Writer, m *netmap.Map) error {
 	return t.Flush()
 }
 
+// terminal writes lines that nest by their indentation. A filter keeps a line that matches, those above it that place it, and those within it.
 type terminal struct{ *tabwriter.Writer }
 
+// label writes fixed wording, such as a title or a definition, which a filter does not search.
+func (t terminal) label(cells ...string) { t.row(cells...) }
+
+// columns writes the headings of the rows that follow at the same indentation.
+func (t terminal) columns(cells ...string) { t.row(cells...) }
+
+// row writes a line that a filter searches, or with no cells an empty one.
 func (t terminal) row(cells ...string) {
 	for i, cell := range cells {
 		cells[i] = strings.ReplaceAll(report.Visible(cell), "\t", `\t`)
@@ -50,7 +57,7 @@ func (t terminal) row(cells ...string) {
 	fmt.Fprintln(t, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
 }
 
-func (t terminal) project(p netmap.Project, players int) {
+func (t terminal) project(p netmap.Project, m *netmap.Map) {
 	t.row(fmt.Sprintf("Project %s (role: %s)", p.Name, p.Role))
 	for _, u := range p.Units {
 		t.unit(u)
@@ -61,38 +68,7 @@ func (t terminal) project(p netmap.Project, players int) {
 	t.row()
 	t.requests(p)
 	t.row()
-	fps := netmap.Unknown
-	if p.ServerFPS != nil {
-		fps = fmt.Sprintf("%g fps", *p.ServerFPS)
-	}
-	t.row(fmt.Sprintf("Server frame rate: %s (%s)", fps, p.FPSBasis))
-	t.row(fmt.Sprintf("Server upload at --players %d: %s", players, t.traffic(p.Upload.Traffic)))
-	for _, what := range p.Upload.LeftOut {
-		t.row("  not counted: " + what)
-	}
-}
-
-func (t terminal) requests(p netmap.Project) {
-	switch {
-	case len(p.Requests) > 0:
-		t.row("What a client can ask of the server")
-		t.row("  REQUEST", "SENDER", "AT")
-	case p.Partial:
-		t.row("What a client can ask of the server is unknown: this map leaves out part of the project.")
-		return
-	default:
-		t.row("Clients can call no RPC on the server.")
-	}
-	var shown []netmap.Request
-	for _, r := range p.Requests {
-		if !slices.ContainsFunc(shown, func(s netmap.Request) bool { return s.Named == r.Named && s.Sender == r.Sender }) {
-			shown = append(shown, r)
-			t.row("  "+r.Name+"("+strings.Join(r.Parameters, ", ")+")", r.Sender, t.place(r.At))
-		}
-	}
-	if p.Partial {
-		t.row("  " + mayBeMore)
-	}
+	t.cost(p, m)
 }
 
 func (t terminal) unit(u netmap.Unit) {
@@ -102,17 +78,10 @@ func (t terminal) unit(u netmap.Unit) {
 	for _, spawner := range u.Spawners {
 		t.row("  spawned by:", spawner.Name+", "+t.place(spawner.At))
 	}
-	instances := u.Instances.Basis
-	if u.Instances.Count != nil && instances != "one" {
-		instances = fmt.Sprintf("%d (%s)", *u.Instances.Count, instances)
-	}
-	t.row("  instances:", instances)
-	if len(u.Synchronizers)+len(u.AddonSynchronizers) > 0 {
-		t.row("  traffic:", t.traffic(u.Traffic)+" (one instance to one peer)")
-	}
+	t.costFacts(u)
 	if len(u.RPCs) > 0 {
 		t.row()
-		t.row("  RPC", "MODE", "TRANSFER", "CHANNEL", "CALLED FROM")
+		t.columns("  RPC", "MODE", "TRANSFER", "CHANNEL", "CALLED FROM")
 	}
 	nodes := map[netmap.Named]int{}
 	for _, rpc := range u.RPCs {
@@ -124,23 +93,8 @@ func (t terminal) unit(u netmap.Unit) {
 			delete(nodes, rpc.Named)
 		}
 	}
-	for _, sync := range u.Synchronizers {
-		t.synchronizer(sync)
-	}
-	for _, sync := range u.AddonSynchronizers {
-		t.addonSynchronizer(sync)
-	}
-}
-
-func (t terminal) addonSynchronizer(sync netmap.AddonSynchronizer) {
-	t.row()
-	t.row(fmt.Sprintf("  %s (%s)", sync.Name, describeAddonSynchronizer(sync)))
-	if len(sync.Properties) > 0 {
-		t.row("    PROPERTY", "TYPE", "ROLE", "AUTHORITY")
-	}
-	for _, p := range sync.Properties {
-		t.row("    "+p.Name, p.Type, p.Role, t.authority(p.Authority))
-	}
+	t.state(u)
+	t.costUnit(u)
 }
 
 // rpc writes one method for all the nodes that have it.
@@ -167,33 +121,6 @@ func (t terminal) rpc(rpc netmap.RPC, nodes int) {
 	}
 }
 
-func (t terminal) synchronizer(sync netmap.Synchronizer) {
-	t.row()
-	t.row(fmt.Sprintf("  %s (authority: %s)", sync.Name, t.authority(sync.Authority)))
-	if len(sync.Properties) > 0 {
-		t.row("    PROPERTY", "TYPE", "MODE", "INTERVAL", "ON SPAWN", "BYTES")
-	}
-	for _, p := range sync.Properties {
-		interval, spawn, bytes := netmap.Unknown, "no", ""
-		switch {
-		case p.Mode == "never":
-			interval = "-"
-		case p.Interval == nil:
-		case *p.Interval == 0:
-			interval = "every frame"
-		default:
-			interval = fmt.Sprintf("%g s", *p.Interval)
-		}
-		if p.Spawn {
-			spawn = "yes"
-		}
-		if p.Bytes != nil {
-			bytes = fmt.Sprint(*p.Bytes)
-		}
-		t.row("    "+p.Name, p.Type, p.Mode, interval, spawn, cmp.Or(bytes, netmap.Unknown))
-	}
-}
-
 func (terminal) place(at netmap.Place) string { return fmt.Sprintf("%s:%d", at.Path, at.Line) }
 
 func (t terminal) authority(a netmap.Authority) string {
@@ -201,15 +128,4 @@ func (t terminal) authority(a netmap.Authority) string {
 		return a.Owner
 	}
 	return a.Owner + ", " + t.place(*a.At)
-}
-
-func (terminal) traffic(traffic netmap.Traffic) string {
-	figures := fmt.Sprintf("%.1f KiB/s idle, %.1f KiB/s moving", traffic.Idle/1024, traffic.Moving/1024)
-	switch {
-	case len(traffic.LeftOut) == 0:
-		return figures
-	case traffic.Moving == 0:
-		return netmap.Unknown
-	}
-	return "at least " + figures
 }

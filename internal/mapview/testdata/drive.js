@@ -1,12 +1,5 @@
 // Uses the page as a person would, and leaves what it saw in the body as JSON.
 {
-  const visible = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
-  const texts = (selector) => visible(selector).map((e) => e.textContent);
-  const enter = (id, value) => {
-    const input = document.getElementById(id);
-    input.value = value;
-    input.dispatchEvent(new Event("input"));
-  };
   const seen = {
     units: visible(".unit h3").map((e) => e.firstChild.data.slice(0, -1)),
     arrows: [...document.querySelectorAll(".edge title")].map((e) => e.textContent),
@@ -14,14 +7,10 @@
     gaps: texts("#gaps p, .requests p"),
     findings: texts(".unit .finding code"),
     header: [getComputedStyle(document.querySelector("header")).position],
-    traffic: texts("#count, .total b, .share span"),
   };
-  enter("players", "2");
-  seen.moreTraffic = texts("#count, .total b, .share span");
-  seen.bars = visible(".bar i").map((e) => e.style.width);
   enter("filter", "JUMP");
   seen.filtered = visible(".unit, .requests, .edge, #no-match").map((e) => e.id || e.classList[0]);
   enter("filter", "no such thing");
   seen.unmatched = visible(".item, .edge, .share, #gaps, #no-match").map((e) => e.id);
-  document.body.textContent = `SEEN ${encodeURIComponent(JSON.stringify(seen))} `;
+  report(seen);
 }

@@ -29,5 +29,5 @@
   const view = document.getElementById("lanes-view");
   const left = document.activeElement.offsetLeft - view.scrollLeft;
   seen.zoomed = [String(Math.round(view.scrollWidth / view.clientWidth)), String(left >= 0 && left < view.clientWidth)];
-  document.body.textContent = `SEEN ${encodeURIComponent(JSON.stringify(seen))} `;
+  report(seen);
 }

@@ -1,0 +1,5 @@
+package mapview
+
+import "gdnetlint/internal/netmap"
+
+func (terminal) state(netmap.Unit) {}
