@@ -23,7 +23,7 @@ func rollbackStateUnlisted() *rule.Rule {
 		Harm: "When news arrives, netfox sets the `state_properties` back to an earlier tick and runs `_rollback_tick` again from there. " +
 			"Anything else keeps its latest value. So a timer or a `velocity` that is not listed advances once for each run, further on a client than on " +
 			"the server, and the player jitters or is pulled back. Add it to `state_properties`.",
-		Quiet: "The tick gives the value a new start before it uses it, or stops it with `move_toward(v, 0, SPEED)`; the change is under `is_fresh`, or only for some peers; the value has no influence " +
+		Quiet: "The tick gives the value a new start before it uses it, always leaves it at zero, or stops it with `move_toward(v, 0, SPEED)`; the change is under `is_fresh`, or only for some peers; the value has no influence " +
 			"on listed state or on a body; a listed whole holds it, as `global_transform` holds `position`; another synchronizer carries it; " +
 			"code or a hook may add entries that are not known.",
 		CSharp: notInCSharp,
@@ -164,6 +164,9 @@ func (p *pass) carriesOver(t *tick, at place, changed slot, ticks []*tick) bool 
 	if assigned && p.scaling(at) != 0 {
 		return false
 	}
+	if changed.member != nil && p.drained(changed.member, t) {
+		return false
+	}
 	resetter := p.resetterOf(changed)
 	if !assigned || changed.updatedBy(at.fn, assign) {
 		return resetter.leftFromLastTick(t, at, ticks)
@@ -173,6 +176,36 @@ func (p *pass) carriesOver(t *tick, at place, changed slot, ticks []*tick) bool 
 		use := place{read.Func, read.Syntax, route}
 		return replayed && !isTarget(read) && !p.followsChange(use, changed) && resetter.leftFromLastTick(t, use, ticks)
 	})
+}
+
+// drained reports whether every tick is done with a member after `if buffer > 0: ...; buffer = 0`, which leaves it at zero either way.
+func (p *pass) drained(member *resolve.Var, t *tick) bool {
+	writes, _ := member.Writes()
+	return slices.ContainsFunc(writes, func(write *resolve.Write) bool {
+		route, replayed := t.routes[write.Func]
+		if !replayed || !isZero(write.Assigned()) {
+			return false
+		}
+		graph := p.Flow.Graph(write.Func)
+		tests := graph.Tests(write.Syntax)
+		if len(tests) != 1 || !tests[0].Holds || slices.ContainsFunc(route.Entered, func(edge *flow.Edge) bool {
+			return edge.FromCode() && p.Flow.Graph(edge.From).Guard(edge.Site) != nil
+		}) {
+			return false
+		}
+		subject := tests[0].Cond
+		if comparison, ok := subject.(*parser.Binary); ok && (comparison.Op == ">" || comparison.Op == "!=") && isZero(write.Func.Eval(comparison.Y)) {
+			subject = comparison.X
+		}
+		return write.Func.Variable(subject) == member && !slices.ContainsFunc(writes, func(other *resolve.Write) bool {
+			return other.Func == write.Func && graph.Reaches(write.Syntax, other.Syntax)
+		})
+	})
+}
+
+func isZero(value *resolve.Value) bool {
+	number, known := value.Number()
+	return known && number == 0 || value.Const == false
 }
 
 // isMemory reports whether only a tick's own code sets a member, and not just once and for all.
