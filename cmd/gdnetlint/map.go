@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/mapview"
 	"gdnetlint/internal/netmap"
+	"gdnetlint/internal/report"
 	"gdnetlint/rules"
 )
 
@@ -30,6 +30,7 @@ const (
 
 // mapper holds the flags of map.
 type mapper struct {
+	filter    string
 	format    choice
 	options   netmap.Options
 	instances []string
@@ -49,6 +50,7 @@ func newMapCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.Var(&m.format, "format", "output format")
+	flags.StringVar(&m.filter, "filter", "", "show only the rows that contain `TEXT`, in text and markdown")
 	flags.IntVar(&m.options.Players, "players", 8, "estimate the upload for `N` connected clients")
 	flags.StringArrayVar(&m.instances, "instances", nil, "how many of a scene exist at once, as `SCENE=N`; can be repeated")
 	flags.Float64Var(&m.options.FPS, "fps", 0, "take `N` as the frame rate where the project fixes none")
@@ -81,6 +83,9 @@ func (m *mapper) readFlags(command *cobra.Command) error {
 }
 
 func (m *mapper) run(command *cobra.Command, paths []string) error {
+	if m.filter != "" && m.format.value != "text" && m.format.value != "markdown" {
+		return errors.New("--filter is for the formats text and markdown; the html page has a filter of its own")
+	}
 	if err := m.readFlags(command); err != nil {
 		return err
 	}
@@ -122,15 +127,13 @@ func (m *mapper) run(command *cobra.Command, paths []string) error {
 func (m *mapper) write(w io.Writer, built *netmap.Map) error {
 	switch m.format.value {
 	case "markdown":
-		return mapview.Markdown(w, built)
+		return mapview.Filter(m.filter).Markdown(w, built)
 	case "html":
 		return mapview.HTML(w, built)
 	case "json":
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(built)
+		return report.EncodeASCII(w, built)
 	}
-	return mapview.Text(w, built)
+	return mapview.Filter(m.filter).Text(w, built)
 }
 
 // judge holds each server's upload, with everything moving, against the budget.

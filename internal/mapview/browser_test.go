@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -21,6 +22,12 @@ var browserScript string
 // drivePage runs a script in the page, under the page's own policy, and returns what it gives to report. It has the helpers of testdata/browser.js.
 func drivePage(t *testing.T, page, script string) map[string][]string {
 	t.Helper()
+	return drivePageAt(t, 800, page, script)
+}
+
+// drivePageAt puts the page in a frame, since a window cannot be as narrow as a phone.
+func drivePageAt(t *testing.T, width int, page, script string) map[string][]string {
+	t.Helper()
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		if os.Getenv("GDNETLINT_REQUIRE_TOOLS") != "" {
@@ -28,16 +35,19 @@ func drivePage(t *testing.T, page, script string) map[string][]string {
 		}
 		t.Skip("chromium is not on PATH")
 	}
-	script = "{" + browserScript + script + "}"
+	script = "(async () => {" + browserScript + script + "})().catch((e) => parent.postMessage(e.stack, '*'))"
 	page = strings.Replace(page, "script-src ", "script-src "+policyHash(script)+" ", 1)
 	page = strings.Replace(page, "</body>", "<script>"+script+"</script></body>", 1)
-	file := filepath.Join(t.TempDir(), "map.html")
-	if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
-		t.Fatal(err)
+	dir := t.TempDir()
+	frame := fmt.Sprintf(`<body><script>onmessage = (e) => document.body.textContent = e.data</script><iframe src="map.html" width="%d" height="800"></iframe>`, width)
+	for name, content := range map[string]string{"map.html": page, "frame.html": frame} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "--virtual-time-budget=600000",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium does not start as root without it.
@@ -45,7 +55,7 @@ func drivePage(t *testing.T, page, script string) map[string][]string {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	var log strings.Builder
-	cmd := exec.CommandContext(ctx, chromium, append(args, file)...)
+	cmd := exec.CommandContext(ctx, chromium, append(args, filepath.Join(dir, "frame.html"))...)
 	cmd.Stderr = &log
 	dom, err := cmd.Output()
 	match := regexp.MustCompile(`<body>SEEN (\S+)`).FindSubmatch(dom)

@@ -9,7 +9,9 @@ import (
 	"gdnetlint/internal/netmap"
 )
 
-const awkwardName = "</script><img src=x onerror=\"document.title='ran'\"> | `a` *b* [c](d)\n```\n\"] --> x %%{init}%% #35; direction TB"
+const awkwardName = "</script><img src=x onerror=\"document.title='ran'\"> | `a` *b* [c](d) ``` \"] --> x %%{init}%% #35; direction TB"
+
+const controls = "\n\u202e\x1b"
 
 // arenaMap is a small game in which every name that a user chooses ends in suffix.
 func arenaMap(suffix string) *netmap.Map {
@@ -65,8 +67,9 @@ func TestMarkdown(t *testing.T) {
 	for _, want := range []string{
 		"\n\n> Not checked: 1 C\\# script.\n\n> Hidden: 2 findings.\n\n",
 		"game.gd:3 |\n\n" + mayBeMore + "\n\n",
-		`n1["hud.gd"]`,
-		`n1 -->|"to server:<br>shout"| n2`,
+		`n0["hud.gd"]`,
+		`n0 -->|"to the server:<br>shout"| n1`,
+		"\n\n- **Peers:** runs as the server and as a client; 2 networked scenes and scripts, 2 RPCs\n- **Findings:** 1 error, 1 note\n- **Requests:** ",
 		"- Server frame rate: unknown",
 		"at least 1.0 KiB/s idle, at least 2.0 KiB/s moving",
 		"unknown idle, at least 512 B/s moving",
@@ -85,7 +88,7 @@ func TestMarkdown(t *testing.T) {
 
 func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	// With escapes and words taken out, only the note's own markup may remain.
-	text := regexp.MustCompile(`\\.|#\d+;`)
+	text := regexp.MustCompile(`\\.|#\d+;|` + "`[^`|\n]+`")
 	markup := regexp.MustCompile("[\n|`<\\[*#]")
 	structure := func(m *netmap.Map) string {
 		note := written(t, Markdown, m)
@@ -96,8 +99,17 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 		}
 		return strings.Join(markup.FindAllString(text.ReplaceAllString(note, ""), -1), "") + strings.Repeat(`"`, strings.Count(diagram, `"`))
 	}
-	if got, want := structure(arenaMap(awkwardName)), structure(arenaMap("")); got != want {
-		t.Errorf("names changed the markup:\n%s", written(t, Markdown, arenaMap(awkwardName)))
+	if got, want := structure(arenaMap(awkwardName+controls)), structure(arenaMap("")); got != want {
+		t.Errorf("names changed the markup:\n%s", written(t, Markdown, arenaMap(awkwardName+controls)))
+	}
+}
+
+func TestMarkdownMarksCallsAndCode(t *testing.T) {
+	note := written(t, Markdown, crowdMap(""))
+	for _, want := range []string{"room #40;call_local#41;", `-.->|"perhaps to all clients:<br>wave_01`, ": `shout` is wrong"} {
+		if !strings.Contains(note, want) {
+			t.Errorf("missing %q in:\n%s", want, note)
+		}
 	}
 }
 

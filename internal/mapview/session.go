@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"gdnetlint/internal/finding"
 	"gdnetlint/internal/netmap"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/record"
@@ -21,26 +20,40 @@ type session struct {
 	*record.Summary
 	Heading, Verdict string
 	Figures          []string
-	Findings         []finding.Finding
+	Findings         []playedFinding
 	// Lanes names each peer that has joined or has an event. Dropped counts the events that are not among Events.
 	Lanes   []string
 	Events  []record.Event
 	Dropped int
+}
 
-	display func(path string) string
+type playedFinding struct {
+	netmap.Finding
+	Related []netmap.Named
+	Notes   []string
 }
 
 // Played writes the page of [HTML] below the findings, the figures and the timeline of a played session.
 func Played(w io.Writer, m *netmap.Map, r *report.Report) error {
 	d := newDocument(m)
-	d.Elsewhere = nil // The session lists them all.
-	return writePage(w, d, newSession(r), pageStyle+joined("session.css"), pageScript+joined("session.js"))
+	d.played = true
+	return writePage(w, d, visible(newSession(r)), pageStyle+joined("session.css"), pageScript+joined("session.js"))
 }
 
 func newSession(r *report.Report) *session {
 	s := &session{
 		Summary: r.Session, Heading: report.SessionHeading(r.Session), Verdict: r.Headline(), Figures: report.SessionFigures(r.Session),
-		Findings: r.Shown(), Events: slices.Clone(r.Session.Timeline), display: r.Display,
+		Events: slices.Clone(r.Session.Timeline),
+	}
+	place := func(at project.Location) netmap.Place {
+		return netmap.Place{Path: r.Display(at.File.Path), Line: at.Line()}
+	}
+	for _, f := range r.Shown() {
+		played := playedFinding{Finding: netmap.Finding{Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help, At: place(f.At)}, Notes: f.Notes}
+		for _, related := range f.Related {
+			played.Related = append(played.Related, netmap.Named{Name: related.Message, At: place(related.At)})
+		}
+		s.Findings = append(s.Findings, played)
 	}
 	// Faults are the last to be dropped, and steps the first.
 	rank := map[string]int{"fault": -2, "error": -1}
@@ -57,11 +70,6 @@ func newSession(r *report.Report) *session {
 		}
 	}
 	return s
-}
-
-// Place returns a location as the map has it.
-func (s *session) Place(at project.Location) netmap.Place {
-	return netmap.Place{Path: s.display(at.File.Path), Line: at.Line()}
 }
 
 // When words the time of an event.

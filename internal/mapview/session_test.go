@@ -48,7 +48,7 @@ func TestSessionInChromium(t *testing.T) {
 		"list":     {"As a list: 2000, and 4 more that only JSON has"},
 		"elements": {"script", "script", "script"},
 		"findings": {"play-node-missing", "play-leaver-stays"},
-		"notes":    {"note: " + long},
+		"notes":    {"note: " + strings.Replace(long, "`a`", "a", 1)},
 		"keys": {
 			"2.0–2.5 s host, step: play: " + awkwardName, "2.0–2.1 s client1, step: play", "200.5–200.6 s client1, step: play", "1.0–1.1 s client1, step: play",
 			"150.0–160.0 s client1, error: " + long, "100.0 s late, fault: it lacks",

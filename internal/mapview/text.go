@@ -4,6 +4,7 @@ package mapview
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -13,52 +14,88 @@ import (
 )
 
 // Text writes the map as tables for a terminal.
-func Text(w io.Writer, m *netmap.Map) error {
-	t := terminal{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
+func Text(w io.Writer, m *netmap.Map) error { return Filter("").Text(w, m) }
+
+// Text is [Text] for the rows that match.
+func (f Filter) Text(w io.Writer, m *netmap.Map) error {
+	t := terminal{new([]line)}
 	if m.SinglePlayer() {
-		t.row("No project here uses multiplayer.")
+		t.label("No project here uses multiplayer.")
 	}
-	for i, p := range m.Projects {
-		if i > 0 {
-			t.row()
+	for _, p := range newDocument(m).Points() {
+		if p.Project != "" {
+			p.Text = p.Project + ": " + p.Text
 		}
+		t.label(p.Label+":", p.Text)
+	}
+	for _, p := range m.Projects {
+		t.row()
 		t.project(p, m)
 	}
 	if len(m.Findings) > 0 {
 		t.row()
-		t.row("Findings")
+		t.add(line{depth: outermost}, "Findings")
 	}
 	for _, found := range m.Findings {
 		t.row(fmt.Sprintf("  %s: %s: %s [%s]", t.place(found.At), found.Severity, found.Message, found.Rule))
 	}
-	if len(m.Summary.Gaps) > 0 && len(m.Projects)+len(m.Findings) > 0 {
+	last := m.Summary.Lines()
+	if f != "" {
+		var matched bool
+		*t.lines, matched = f.keep(*t.lines)
+		last = append(last, f.notice(matched))
+	}
+	if len(last) > 0 && len(m.Projects)+len(m.Findings) > 0 && len(*t.lines) > 0 {
 		t.row()
 	}
-	for _, line := range m.Summary.Lines() {
-		t.row(line)
+	for _, text := range last {
+		t.label(text)
 	}
-	return t.Flush()
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, l := range *t.lines {
+		fmt.Fprintln(table, l.text)
+	}
+	return table.Flush()
 }
 
-// terminal writes lines that nest by their indentation. A filter keeps a line that matches, those above it that place it, and those within it.
-type terminal struct{ *tabwriter.Writer }
+// terminal collects lines that nest by their indentation. A filter keeps a line that matches, those above it that place it, and those within it.
+type terminal struct{ lines *[]line }
+
+// The depths of a project's line, and of a row that continues the one above it.
+const outermost, innermost = -1, math.MaxInt
 
 // label writes fixed wording, such as a title or a definition, which a filter does not search.
-func (t terminal) label(cells ...string) { t.row(cells...) }
+func (t terminal) label(cells ...string) { t.add(line{depth: depthOf(cells)}, cells...) }
 
 // columns writes the headings of the rows that follow at the same indentation.
-func (t terminal) columns(cells ...string) { t.row(cells...) }
+func (t terminal) columns(cells ...string) {
+	t.add(line{depth: depthOf(cells) - 1, columns: true}, cells...)
+}
 
-// row writes a line that a filter searches, or with no cells an empty one.
+// row writes a line that a filter searches, or with no cells an empty one. A first cell that ends in a colon is a label.
 func (t terminal) row(cells ...string) {
-	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(report.Visible(cell), "\t", `\t`)
+	searched := cells
+	if len(cells) > 1 && strings.HasSuffix(cells[0], ":") {
+		searched = cells[1:]
 	}
-	fmt.Fprintln(t, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+	t.add(line{depth: depthOf(cells), searched: strings.Join(searched, " ")}, cells...)
+}
+
+func (t terminal) add(l line, cells ...string) {
+	l.text, l.searched = strings.TrimRight(strings.Join(visible(cells), "\t"), "\t"), report.Visible(l.searched)
+	*t.lines = append(*t.lines, l)
+}
+
+// depthOf leaves room for a table's headings between two levels of indentation.
+func depthOf(cells []string) int {
+	if len(cells) == 0 || strings.TrimSpace(cells[0]) == "" {
+		return innermost
+	}
+	return 2*(len(cells[0])-len(strings.TrimLeft(cells[0], " "))) + 1
 }
 
 func (t terminal) project(p netmap.Project, m *netmap.Map) {
-	t.row(fmt.Sprintf("Project %s (role: %s)", p.Name, p.Role))
+	t.add(line{depth: outermost, searched: p.Name}, fmt.Sprintf("Project %s (role: %s)", p.Name, p.Role))
 	for _, u := range p.Units {
 		t.unit(u)
 	}
@@ -73,7 +110,7 @@ func (t terminal) project(p netmap.Project, m *netmap.Map) {
 
 func (t terminal) unit(u netmap.Unit) {
 	t.row()
-	t.row(fmt.Sprintf("%s (%s, %s)", u.Name, u.Kind, u.ID))
+	t.add(line{depth: 1, searched: u.Name + " " + u.ID}, fmt.Sprintf("%s (%s, %s)", u.Name, u.Kind, u.ID))
 	t.row("  authority:", t.authority(u.Authority))
 	for _, spawner := range u.Spawners {
 		t.row("  spawned by:", spawner.Name+", "+t.place(spawner.At))
@@ -83,15 +120,8 @@ func (t terminal) unit(u netmap.Unit) {
 		t.row()
 		t.columns("  RPC", "MODE", "TRANSFER", "CHANNEL", "CALLED FROM")
 	}
-	nodes := map[netmap.Named]int{}
-	for _, rpc := range u.RPCs {
-		nodes[rpc.Named]++
-	}
-	for _, rpc := range u.RPCs {
-		if nodes[rpc.Named] > 0 {
-			t.rpc(rpc, nodes[rpc.Named])
-			delete(nodes, rpc.Named)
-		}
+	for _, m := range methodsOf(u) {
+		t.rpc(m.RPC, len(m.Nodes))
 	}
 	t.state(u)
 	t.costUnit(u)

@@ -7,4 +7,9 @@ const enter = (id, value) => {
   input.dispatchEvent(new Event("input"));
 };
 // Takes lists of strings by name, and ends the test.
-const report = (seen) => (document.body.textContent = `SEEN ${encodeURIComponent(JSON.stringify(seen))} `);
+const report = (seen) => parent.postMessage(`SEEN ${encodeURIComponent(JSON.stringify(seen))} `, "*");
+const follow = async (link) => {
+  const moved = link.hash !== location.hash && new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+  link.click();
+  await moved;
+};

@@ -14,7 +14,7 @@
   const seen = {
     lanes: every(".lane").map((lane) => `${lane.firstChild.textContent} ${lane.querySelectorAll("button").length}`),
     elements: every("img, script").map((e) => e.localName),
-    findings: texts("#played .finding code"),
+    findings: texts("#played .finding > a"),
     notes: texts("#played .muted"),
     list: texts("#events summary"),
     overflow: [overflow()],

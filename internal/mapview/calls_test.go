@@ -23,11 +23,19 @@ func TestOneArrowForEachCall(t *testing.T) {
 	} {
 		g := newDocument(&netmap.Map{Projects: projects}).Graph
 		var got []string
-		for _, e := range g.Edges {
-			got = append(got, g.Nodes[e.From].Path+" to "+g.Nodes[e.To].Project+" "+g.Nodes[e.To].Path)
+		for _, e := range g {
+			got = append(got, e.From.Path+" to "+e.To.Project+" "+e.To.Path)
 		}
 		if !slices.Equal(got, []string{want}) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestCallersOfTheSameShareAnArrow(t *testing.T) {
+	callers := []netmap.Caller{{Unit: "a", To: "server"}, {Unit: "b", To: "server"}, {Unit: "c", To: "clients"}}
+	d := newDocument(&netmap.Map{Projects: []netmap.Project{{Units: []netmap.Unit{{ID: "gun", RPCs: []netmap.RPC{{Callers: callers}}}}}}})
+	if arrows := d.Graph.Arrows(); len(arrows) != 2 || len(arrows[0].Callers) != 2 || arrows[1].Callers[0].Name != "c" {
+		t.Errorf("got %+v", arrows)
 	}
 }

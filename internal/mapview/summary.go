@@ -1,0 +1,76 @@
+package mapview
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"gdnetlint/internal/lists"
+	"gdnetlint/internal/netmap"
+)
+
+// point is a line of the summary that opens a map.
+type point struct {
+	Label, Text string
+	// Project is empty if the point is about all of them, or the map has only one.
+	Project string
+	// Anchor is the id of the section that says more, if there is one.
+	Anchor string
+}
+
+// Points returns the summary.
+func (d *document) Points() []point {
+	if len(d.Projects) == 0 {
+		return nil
+	}
+	var peers, servers []point
+	for _, p := range d.Parts() {
+		name := ""
+		if len(d.Projects) > 1 {
+			name = p.Name
+		}
+		peers = append(peers, point{"Peers", describePeers(p.Project), name, p.Anchor("project")})
+		if p.Upload != nil {
+			servers = append(servers,
+				point{"Requests", requestsSummary(p.Project), name, p.Anchor("requests")},
+				point{"Server upload", costSummary(p.Project, d.Map), name, p.Anchor("cost")})
+		}
+	}
+	if !d.played {
+		peers = append(peers, d.findingsPoint())
+	}
+	return append(peers, servers...)
+}
+
+func describePeers(p netmap.Project) string {
+	role := cmp.Or(map[string]string{
+		"server and client": "runs as the server and as a client", "server": "runs as the server", "client": "runs as a client",
+	}[p.Role], "no code was found that hosts or joins")
+	rpcs := map[netmap.Named]bool{}
+	for _, u := range p.Units {
+		for _, rpc := range u.RPCs {
+			rpcs[rpc.Named] = true
+		}
+	}
+	return fmt.Sprintf("%s; %s, %s", role, howMany(len(p.Units), "networked scene or script", "networked scenes and scripts"), howMany(len(rpcs), "RPC", "RPCs"))
+}
+
+func (d *document) findingsPoint() point {
+	var counts []string
+	for _, severity := range severities {
+		if n := len(lists.Filter(d.Findings, func(f netmap.Finding) bool { return f.Severity == severity })); n > 0 {
+			counts = append(counts, howMany(n, severity, severity+"s"))
+		}
+	}
+	if len(counts) == 0 {
+		return point{Label: "Findings", Text: "no errors or warnings"}
+	}
+	return point{Label: "Findings", Text: strings.Join(counts, ", "), Anchor: "findings"}
+}
+
+func howMany(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
