@@ -35,6 +35,7 @@ type mapper struct {
 	options   netmap.Options
 	instances []string
 	budget    float64
+	played    string
 	config    string
 }
 
@@ -54,6 +55,7 @@ func newMapCommand() *cobra.Command {
 	flags.IntVar(&m.options.Players, "players", 8, "estimate the upload for `N` connected clients")
 	flags.StringArrayVar(&m.instances, "instances", nil, "how many of a scene exist at once, as `SCENE=N`; can be repeated")
 	flags.Float64Var(&m.options.FPS, "fps", 0, "take `N` as the frame rate where the project fixes none")
+	flags.StringVar(&m.played, "played", "", "show the traffic that play measured, from its JSON report in `FILE`")
 	flags.Float64Var(&m.budget, "budget", 0, "exit with 1 if the server's upload is above `KIB_PER_S`")
 	flags.BoolVar(&m.options.Addons, "addons", false, "show everything under addons/, and its findings")
 	flags.StringVar(&m.config, "config", "", "read the settings from `FILE`, not the nearest gdnetlint.toml")
@@ -105,6 +107,9 @@ func (m *mapper) run(command *cobra.Command, paths []string) error {
 	m.options.Display, m.options.ByPlayers = s.volume.Display, m.format.value == "html"
 	m.options.Gaps, m.options.GapsOf = result.Gaps, result.GapsOf
 	built, err := netmap.Build(result.Games, findings, m.options)
+	if err == nil && command.Flags().Changed("played") {
+		err = m.addPlayed(built, result.Games)
+	}
 	if err != nil {
 		return err
 	}
@@ -134,29 +139,4 @@ func (m *mapper) write(w io.Writer, built *netmap.Map) error {
 		return report.EncodeASCII(w, built)
 	}
 	return mapview.Filter(m.filter).Text(w, built)
-}
-
-// judge holds each server's upload, with everything moving, against the budget.
-func (m *mapper) judge(built *netmap.Map, stderr io.Writer) error {
-	if !slices.ContainsFunc(built.Projects, func(p netmap.Project) bool { return p.Upload != nil }) {
-		return errors.New("--budget needs a project that can be the server, and none was found")
-	}
-	var verdict error
-	for _, p := range built.Projects {
-		if p.Upload == nil {
-			continue
-		}
-		upload, partial := p.Upload.Moving/1024, len(p.Upload.LeftOut) > 0
-		switch {
-		case upload > m.budget && partial:
-			verdict = errFindings
-			tell(stderr, fmt.Sprintf("%s uploads at least %.1f KiB/s, above the budget of %g", quoted(p.Name), upload, m.budget))
-		case upload > m.budget:
-			verdict = errFindings
-			tell(stderr, fmt.Sprintf("%s uploads %.1f KiB/s, above the budget of %g", quoted(p.Name), upload, m.budget))
-		case partial:
-			tell(stderr, fmt.Sprintf("%.1f KiB/s is only a lower bound for %s, so it may still exceed the budget of %g", upload, quoted(p.Name), m.budget))
-		}
-	}
-	return verdict
 }

@@ -1,93 +1,96 @@
 package mapview
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gdnetlint/internal/netmap"
 )
 
-func costWords() map[string]any {
-	return map[string]any{
-		"addonSync": describeAddonSynchronizer,
-		"rate":      boundedRate,
-		"whole": func(n *int) string {
-			if n == nil {
-				return netmap.Unknown
-			}
-			return strconv.Itoa(*n)
-		},
-		"fps": func(n *float64) string {
-			if n == nil {
-				return netmap.Unknown
-			}
-			return fmt.Sprintf("%.4g fps", *n)
-		},
-		"interval": func(seconds *float64) string {
-			switch {
-			case seconds == nil:
-				return netmap.Unknown
-			case *seconds == 0:
-				return "every frame"
-			}
-			return fmt.Sprintf("%.4g s", *seconds)
-		},
-	}
+// costStep is what an upload's card shows at one number of clients.
+type costStep struct {
+	Players int `json:"players"`
+	// Totals holds the overall, idle and moving spans, and Units a bar for each of the [senders].
+	Totals [3]string `json:"totals"`
+	Units  []costBar `json:"units"`
 }
 
-// costSummary is what the opening summary says of a server's upload.
-func costSummary(p netmap.Project, m *netmap.Map) string {
-	return fmt.Sprintf("%s with %d players", boundedRate(p.Upload.Moving, p.Upload.LeftOut), m.Players)
+// costBar has its ends in percent of the longest bar.
+type costBar struct {
+	Text string  `json:"text"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // costData is data.cost in cost.js.
 func (d *document) costData() any {
-	uploads := make([]*netmap.Upload, len(d.Projects))
+	steps := make([][]costStep, len(d.Projects))
 	for i, p := range d.Projects {
-		uploads[i] = p.Upload
+		if p.Upload == nil || p.Upload.Range == nil {
+			continue
+		}
+		units := senders(p.Units)
+		for _, share := range p.Upload.ByPlayers {
+			steps[i] = append(steps[i], costStepOf(share, units))
+		}
 	}
-	return map[string]any{"players": d.Players, "uploads": uploads}
+	return map[string]any{"players": d.Players, "steps": steps}
 }
 
-// Undercounts reports whether the upload leaves out some of a unit's traffic.
-func (*document) Undercounts(upload *netmap.Upload, unitName string) bool {
-	return slices.ContainsFunc(upload.LeftOut, func(what string) bool { return strings.HasPrefix(what, unitName+": ") })
+func costStepOf(share netmap.Share, units []netmap.Unit) costStep {
+	step := costStep{Players: share.Players, Totals: [3]string{overall(share.Range), span(share.Range.Idle), span(share.Range.Moving)}}
+	widest := 1.0
+	for _, spans := range share.UnitRanges {
+		widest = max(widest, spans.Moving[1])
+	}
+	for _, u := range units {
+		bar := costBar{Text: "adds nothing"}
+		if spans, adds := share.UnitRanges[u.ID]; adds {
+			bar = costBar{overall(spans), 100 * spans.Idle[0] / widest, 100 * spans.Moving[1] / widest}
+		}
+		step.Units = append(step.Units, bar)
+	}
+	return step
 }
 
-func describeAddonSynchronizer(sync netmap.AddonSynchronizer) string {
-	text := fmt.Sprintf("%s's %s, %d ticks a second", sync.Addon, sync.Class, sync.TickRate)
-	if sync.Partial {
-		text += "; code may add properties"
-	}
-	return text
-}
-
-// boundedRate words bytes a second, as rate in cost.js does. With something left out, the figure is a lower bound.
-func boundedRate(bytes float64, leftOut []string) string {
-	text := fmt.Sprintf("%.0f B/s", bytes)
-	if bytes >= 1024 {
-		text = fmt.Sprintf("%.1f KiB/s", bytes/1024)
-	}
-	switch {
-	case len(leftOut) == 0:
-		return text
-	case bytes == 0:
-		return netmap.Unknown
-	}
-	return "at least " + text
+// PlayersMatter reports whether the number of clients changes any figure on the page.
+func (d *document) PlayersMatter() bool {
+	return slices.ContainsFunc(d.Projects, func(p netmap.Project) bool {
+		return p.Upload != nil && p.Upload.Range != nil &&
+			slices.ContainsFunc(p.Upload.ByPlayers, func(share netmap.Share) bool { return share.Range != p.Upload.Range.Spans })
+	})
 }
 
 func (t terminal) cost(p netmap.Project, m *netmap.Map) {
-	fps := netmap.Unknown
-	if p.ServerFPS != nil {
-		fps = fmt.Sprintf("%g fps", *p.ServerFPS)
+	upload := p.Upload
+	if measured := upload.Measured; measured != nil {
+		t.row(fmt.Sprintf("Server upload, measured: %s %s", rate(measured.Upload), conditions(measured)))
+		for _, note := range slices.Concat(measuredNotes(measured), sources(measured)) {
+			t.row("  " + note)
+		}
+		t.row()
 	}
-	t.row(fmt.Sprintf("Server frame rate: %s (%s)", fps, p.FPSBasis))
-	t.row(fmt.Sprintf("Server upload at --players %d: %s", m.Players, t.traffic(p.Upload.Traffic)))
-	for _, what := range p.Upload.LeftOut {
+	if p.ServerFPS != nil {
+		t.row(fmt.Sprintf("Server frame rate: %g fps (%s)", *p.ServerFPS, p.FPSBasis))
+	}
+	if r := upload.Range; r == nil {
+		t.row("Server upload: " + noEstimate(p))
+	} else {
+		t.row(fmt.Sprintf("Server upload at --players %d: %s", m.Players, overall(r.Spans)))
+		t.row(fmt.Sprintf("  idle: %s, %s", span(r.Idle), idleMeans))
+		t.row(fmt.Sprintf("  moving: %s, %s", span(r.Moving), movingMeans))
+		if r.Open {
+			t.row("  " + canBeMore)
+		}
+		if upload.Compressed != nil {
+			t.row("  " + compression(upload.Compressed))
+		}
+		t.row("  " + neverCounts)
+		for _, sentence := range r.Assumptions {
+			t.row("  assumed: " + sentence)
+		}
+	}
+	for _, what := range upload.OutsideRange {
 		t.row("  not counted: " + what)
 	}
 }
@@ -99,7 +102,7 @@ func (t terminal) costFacts(u netmap.Unit) {
 	}
 	t.row("  instances:", instances)
 	if len(u.Synchronizers)+len(u.AddonSynchronizers) > 0 {
-		t.row("  traffic:", t.traffic(u.Traffic)+" (one instance to one peer)")
+		t.row("  traffic:", instanceTraffic(u)+" (one instance to one peer)")
 	}
 }
 
@@ -124,39 +127,20 @@ func (t terminal) addonSynchronizer(sync netmap.AddonSynchronizer) {
 }
 
 func (t terminal) synchronizer(sync netmap.Synchronizer) {
+	hidden := ""
+	if sync.MayBeHidden {
+		hidden = "; can be hidden from peers"
+	}
 	t.row()
-	t.row(fmt.Sprintf("  %s (authority: %s)", sync.Name, t.authority(sync.Authority)))
+	t.row(fmt.Sprintf("  %s (authority: %s%s)", sync.Name, t.authority(sync.Authority), hidden))
 	if len(sync.Properties) > 0 {
 		t.columns("    PROPERTY", "TYPE", "MODE", "INTERVAL", "ON SPAWN", "BYTES")
 	}
 	for _, p := range sync.Properties {
-		interval, spawn, bytes := netmap.Unknown, "no", ""
-		switch {
-		case p.Mode == "never":
-			interval = "-"
-		case p.Interval == nil:
-		case *p.Interval == 0:
-			interval = "every frame"
-		default:
-			interval = fmt.Sprintf("%g s", *p.Interval)
-		}
+		spawn := "no"
 		if p.Spawn {
 			spawn = "yes"
 		}
-		if p.Bytes != nil {
-			bytes = fmt.Sprint(*p.Bytes)
-		}
-		t.row("    "+p.Name, p.Type, p.Mode, interval, spawn, cmp.Or(bytes, netmap.Unknown))
+		t.row("    "+p.Name, p.Type, p.Mode, interval(p), spawn, size(p))
 	}
-}
-
-func (terminal) traffic(traffic netmap.Traffic) string {
-	figures := fmt.Sprintf("%.1f KiB/s idle, %.1f KiB/s moving", traffic.Idle/1024, traffic.Moving/1024)
-	switch {
-	case len(traffic.LeftOut) == 0:
-		return figures
-	case traffic.Moving == 0:
-		return netmap.Unknown
-	}
-	return "at least " + figures
 }

@@ -70,13 +70,9 @@ func TestMarkdown(t *testing.T) {
 		`n0["hud.gd"]`,
 		`n0 -->|"to the server:<br>shout"| n1`,
 		"\n\n- **Peers:** runs as the server and as a client; 2 networked scenes and scripts, 2 RPCs\n- **Findings:** 1 error, 1 note\n- **Requests:** ",
-		"- Server frame rate: unknown",
-		"at least 1.0 KiB/s idle, at least 2.0 KiB/s moving",
-		"unknown idle, at least 512 B/s moving",
 		"| shout(text) | chat.gd | not checked | game.gd:3 |",
 		"| jump_high | Body | any_peer | reliable | 0 | send: client → server (game.gd:3) |",
 		"| position | Vector2 | always | 0.05 s | no | 12 |",
-		"| bag | unknown | on change | unknown | no | unknown |",
 		"Findings:\n\n- **error** in-unit",
 		"## Other findings\n\n- **note** in-none",
 	} {

@@ -109,9 +109,7 @@ func (b *builder) project(g *model.Game) Project {
 	}
 	if p.Role != "client" {
 		p.Requests, p.Upload = b.requests(g), game.upload(b.Players, b.ByPlayers)
-		if unread {
-			p.Upload.LeftOut = append(p.Upload.LeftOut, notRead)
-		}
+		b.qualifyUpload(g, p.Upload, unread)
 	}
 	return p
 }

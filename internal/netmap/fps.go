@@ -62,3 +62,13 @@ func isFPS(value float64) bool { return value >= 1 && value <= MostFPS }
 
 // MostFPS is the highest frame rate that the estimate accepts.
 const MostFPS = 10000
+
+// physicsTicks returns how often a second the game's physics runs.
+func physicsTicks(g *model.Game) float64 {
+	if setting := g.Settings.Section("physics").Property("common/physics_ticks_per_second"); setting != nil {
+		if value, _ := setting.Value.Float(); isFPS(value) {
+			return value
+		}
+	}
+	return 60
+}

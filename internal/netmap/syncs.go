@@ -1,138 +1,191 @@
 package netmap
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 )
 
+// sending is what a unit's synchronizers send.
+type sending struct {
+	// feeds is what can be counted with no assumption, and uncounted names the rest.
+	feeds     []feed
+	uncounted []string
+	// ends holds every feed at each end of the range, and assumed the names that each assumption concerns.
+	ends    [high + 1][]feed
+	assumed [assumptionCount][]string
+	// hasSpawner is set for the like of a level.
+	hasSpawner bool
+}
+
 // feed is what one synchronizer sends in one mode.
 type feed struct {
 	name, owner string
 	onChange    bool
 	interval    float64
+	// mostChanges is how often a second the values change, or 0 for on every frame.
+	mostChanges float64
 	// bytes is the size of the values and of the synchronizer's header.
 	bytes int
 	// filtered is set when not every peer need get it.
 	filtered bool
 }
 
+// listed is a synchronizer with its list of properties.
+type listed struct {
+	placedSync
+	entry      Synchronizer
+	properties []*netops.Replicated
+	// stops is set if it may send nothing while its unit exists, for another reason than its visibility.
+	stops bool
+}
+
 func (b *builder) addSynchronizers(g *model.Game, u *unit) {
+	u.hasSpawner = u.root != nil && slices.ContainsFunc(g.Ops.Spawners(), func(spawner *netops.Spawner) bool {
+		return spawner.Node != nil && spawner.Node.Scene == u.root.Scene
+	})
+	spawnHidden := u.spawnHidden()
 	for _, sync := range u.syncs {
-		entry := Synchronizer{Named: Named{"MultiplayerSynchronizer", b.place(sync.At())}, Authority: b.authority(g, sync.node), Properties: []Property{}}
+		l := listed{placedSync: sync, entry: Synchronizer{
+			Named: Named{"MultiplayerSynchronizer", b.place(sync.At())}, Authority: b.authority(g, sync.node), Properties: []Property{},
+			MayBeHidden: spawnHidden || sync.filtered(),
+		}}
 		if sync.node != nil {
-			entry.Name = u.pathOf(sync.node)
+			l.entry.Name = u.pathOf(sync.node)
 		}
-		var properties []*netops.Replicated
 		complete := false
 		for _, config := range sync.Configs() {
 			if config.Node == sync.node {
-				properties, complete = config.Properties, config.Complete
+				l.properties, complete = config.Properties, config.Complete
 			}
 		}
 		if !complete {
-			u.leftOut = append(u.leftOut, "what code may change in the list of "+entry.Name)
+			u.leftOut = append(u.leftOut, "what code may change in the list of "+l.entry.Name)
 		}
+		l.stops = !complete || sync.mayStop(g, u.root)
 		// The list keeps its order, which is the one on the wire.
-		for _, property := range properties {
-			described := Property{
-				Named: Named{property.Path, b.place(property.At)}, Type: typeOf(property), Spawn: property.Spawn, Interval: sync.interval(property.Mode),
-				Mode: [...]string{netops.Never: "never", netops.Always: "always", netops.OnChange: "on change"}[property.Mode],
-			}
-			if bytes, exact := sizeOf(g, property); exact {
-				described.Bytes = &bytes
-			}
-			entry.Properties = append(entry.Properties, described)
+		for _, property := range l.properties {
+			l.entry.Properties = append(l.entry.Properties, b.property(g, sync, property))
 		}
-		u.addFeed(g, sync, entry, properties, netops.Always)
-		u.addFeed(g, sync, entry, properties, netops.OnChange)
-		u.Synchronizers = append(u.Synchronizers, entry)
+		u.addFeed(g, l, netops.Always)
+		u.addFeed(g, l, netops.OnChange)
+		u.Synchronizers = append(u.Synchronizers, l.entry)
 	}
 	slices.SortStableFunc(u.Synchronizers, func(a, b Synchronizer) int { return compareNamed(a.Named, b.Named) })
 }
 
-func (u *unit) addFeed(g *model.Game, sync placedSync, entry Synchronizer, properties []*netops.Replicated, mode netops.Mode) {
-	f := feed{name: entry.Name, owner: entry.Authority.Owner, onChange: mode == netops.OnChange, bytes: alwaysHeader, filtered: sync.filtered()}
-	if f.onChange {
-		f.bytes = changeHeader
+func (b *builder) property(g *model.Game, sync placedSync, property *netops.Replicated) Property {
+	described := Property{
+		Named: Named{property.Path, b.place(property.At)}, Type: typeOf(property), Spawn: property.Spawn, Interval: sync.interval(property.Mode),
+		Mode: [...]string{netops.Never: "never", netops.Always: "always", netops.OnChange: "on change"}[property.Mode],
 	}
-	sends := false
-	for _, property := range properties {
+	least, most := sizeOf(g, property)
+	if described.LeastBytes = least; most > 0 {
+		described.MostBytes = &most
+	}
+	if least == most {
+		described.Bytes = &least
+	}
+	return described
+}
+
+func (u *unit) addFeed(g *model.Game, l listed, mode netops.Mode) {
+	least, most := 0, 0
+	for i, property := range l.properties {
 		if !property.HasMode(mode) {
 			continue
 		}
 		if property.Gap != nil {
-			u.leftOut = append(u.leftOut, entry.Name+", whose "+property.Path+" names nothing")
+			u.leftOut = append(u.leftOut, l.entry.Name+", whose "+property.Path+" names nothing")
 			return
 		}
-		bytes, exact := sizeOf(g, property)
-		if !exact {
-			u.leftOut = append(u.leftOut, "the size of "+property.Path+" above its smallest")
+		size := l.entry.Properties[i]
+		if size.Bytes == nil {
+			u.uncounted = append(u.uncounted, "the size of "+property.Path+" above its smallest")
 		}
-		f.bytes, sends = f.bytes+bytes, true
+		if least += size.LeastBytes; size.MostBytes == nil {
+			most += size.LeastBytes + assumedGrowth
+			u.assume(unboundedSize, property.Path)
+		} else if most += *size.MostBytes; size.Bytes == nil {
+			u.assume(boundedSize, "")
+		}
 	}
-	switch interval := sync.interval(mode); {
-	case !sends:
-	case interval == nil:
-		u.leftOut = append(u.leftOut, entry.Name+", whose interval is unknown")
-	default:
-		f.interval = *interval
+	if least == 0 {
+		return
+	}
+	f := feed{name: l.entry.Name, owner: l.entry.Authority.Owner, onChange: mode == netops.OnChange, bytes: alwaysHeader}
+	if f.onChange {
+		f.bytes = changeHeader
+	}
+	u.addEnds(g, l, f, mode, least, most)
+	if interval := l.interval(mode); interval == nil {
+		u.uncounted = append(u.uncounted, l.entry.Name+", whose interval is unknown")
+	} else {
+		f.interval, f.bytes, f.filtered = *interval, f.bytes+least, l.entry.MayBeHidden
 		u.feeds = append(u.feeds, f)
 	}
 }
 
+// addEnds adds a feed to the range, with the least and the most bytes that its values take.
+func (u *unit) addEnds(g *model.Game, l listed, f feed, mode netops.Mode, least, most int) {
+	slow, fast := f, f
+	if fast.interval, slow.interval = l.intervals(mode); fast.interval != slow.interval {
+		u.assume(intervalInCode, f.name)
+	}
+	limit := mostAlwaysState
+	if f.onChange {
+		limit, slow.mostChanges = mostChangeState, physicsTicks(g)
+		u.assume(changing, "")
+	}
+	slow.bytes, fast.bytes = f.bytes+least, f.bytes+max(least, min(most, limit))
+	u.ends[high] = append(u.ends[high], fast)
+	switch {
+	case l.entry.MayBeHidden:
+		u.assume(hidden, f.name)
+	case l.stops || least > limit:
+		u.assume(stopping, f.name)
+	case !math.IsInf(slow.interval, 1):
+		u.ends[low] = append(u.ends[low], slow)
+	}
+}
+
 func typeOf(property *netops.Replicated) string {
-	if property.Type.Name == "" {
-		return Unknown
+	if property.Type.Name != "" {
+		return property.Type.String()
 	}
-	return property.Type.String()
+	if types := property.HeldTypes(); len(types) > 0 {
+		return strings.Join(types, " or ")
+	}
+	return Unknown
 }
 
-// sizeOf returns the fewest bytes that a property takes, and whether it always takes so many.
-func sizeOf(g *model.Game, property *netops.Replicated) (bytes int, exact bool) {
-	bytes, _ = property.LeastSize(g.CallGraph)
-	size := engine.WireSizeOf(property.Type.Name)
+// sizeOf returns the fewest and the most bytes that a property takes. most is 0 if nothing limits it.
+func sizeOf(g *model.Game, property *netops.Replicated) (least, most int) {
+	types := property.HeldTypes()
+	if len(types) == 0 {
+		types = []string{""}
+	}
 	// An axis of a vector is a 32-bit float, which takes the short form.
-	axis := property.Type.Name == "float" && slices.Contains([]string{":x", ":y", ":z"}, property.Path[max(0, len(property.Path)-2):])
-	return bytes, axis || size.Sizing == engine.SizeBounded && size.Least == size.Most
-}
-
-// interval is nil if code may set it to anything but one constant.
-func (s placedSync) interval(mode netops.Mode) *float64 {
-	if mode == netops.Never {
-		return new(0.0)
-	}
-	name := "replication_interval"
-	if mode == netops.OnChange {
-		name = "delta_interval"
-	}
-	if writes := s.Writes(name); len(writes) > 0 {
-		if seconds, known := writes[0].Assigned().Number(); known && len(writes) == 1 && s.Is(writes[0].On()) && isInterval(seconds) {
-			return &seconds
+	axis := slices.Contains([]string{":x", ":y", ":z"}, property.Name[max(0, len(property.Name)-2):])
+	least, bounded := math.MaxInt, true
+	for _, typ := range types {
+		size := engine.WireSizeOf(typ)
+		switch {
+		case size.Sizing == engine.SizeUnknown:
+			size.Least = engine.WireSizeOf("bool").Least // No value is smaller.
+		case typ == "float" && axis:
+			size.Most = size.Least
+		case size.Sizing == engine.SizeVaries && typ == property.Type.Name:
+			size.Least, _ = property.LeastSize(g.CallGraph)
 		}
-		return nil
+		least, most, bounded = min(least, size.Least), max(most, size.Most), bounded && size.Sizing == engine.SizeBounded
 	}
-	if s.node != nil {
-		if setting, stored := s.node.Property(name); stored {
-			if seconds, ok := setting.Value.Float(); ok && isInterval(seconds) {
-				return &seconds
-			}
-			return nil
-		}
+	if !bounded {
+		return least, 0
 	}
-	return new(0.0)
-}
-
-// isInterval rules out the negative, infinite and NaN values that a file can hold.
-func isInterval(seconds float64) bool { return seconds >= 0 && seconds < 1e9 }
-
-func (s placedSync) filtered() bool {
-	if s.node != nil {
-		if setting, stored := s.node.Property("public_visibility"); stored && !setting.Value.IsTrue() {
-			return true
-		}
-	}
-	return len(s.Writes("public_visibility"))+len(s.Calls("set_visibility_public"))+len(s.Calls("add_visibility_filter")) > 0
+	return least, most
 }

@@ -14,6 +14,8 @@ const (
 	enetPacket                 = 10
 	enetFragment, enetPayload  = 28, 1364
 	relayHeader                = 6
+	// A packet that shares a datagram needs only its own header, and a datagram that carries the time is longer.
+	leastEnetPacket, mostEnetPacket = 6, 12
 )
 
 // estimate works out a game's traffic. A frame rate of 0 is unknown.
@@ -21,6 +23,7 @@ type estimate struct {
 	units                []*unit
 	serverFPS, clientFPS float64
 	hostPlays, relays    bool
+	end                  end
 }
 
 // lane is the feeds that share packets, since one peer sends them in the same frames.
@@ -30,25 +33,32 @@ type lane struct {
 }
 
 // laneOf rounds the interval up to whole frames.
-func laneOf(f feed, fps float64, relayed bool) lane {
-	const slack = 1e-6 // 0.1 s at 30 fps is 3 frames, whatever the rounding.
-	return lane{fps / max(1, math.Ceil(f.interval*fps-slack)), f.onChange, relayed}
+func (e estimate) laneOf(f feed, fps float64, relayed bool) lane {
+	slack := -1e-6 // 0.1 s at 30 fps is 3 frames, whatever the rounding.
+	if e.end == low {
+		slack = -slack // A third frame that comes a moment early makes it 4.
+	}
+	return lane{min(cmp.Or(f.mostChanges, fps), fps/max(1, math.Ceil(f.interval*fps+slack))), f.onChange, relayed}
 }
 
-// cost returns the bytes a second that it takes to send a payload in each of the lane's frames.
-func (l lane) cost(payload float64) float64 {
+// framing returns the bytes that it takes to send a payload in one of the lane's frames.
+func (l lane) framing(payload float64, end end) float64 {
+	header := [...]float64{counted: enetPacket, low: leastEnetPacket, high: mostEnetPacket}[end]
 	packets := math.Ceil(payload / alwaysPayload)
-	framing := packets * (alwaysPacket + enetPacket)
+	if end == high && packets > 1 {
+		packets = math.Ceil(2 * payload / alwaysPayload) // No synchronizer is split, so a packet may be half empty.
+	}
+	framing := packets * (alwaysPacket + header)
 	if l.onChange {
-		packets, framing = 1, changePacket+enetPacket
-		if payload > enetPayload {
+		packets, framing = 1, changePacket+header
+		if payload > enetPayload && end != low {
 			framing = changePacket + enetFragment*math.Ceil(payload/enetPayload)
 		}
 	}
 	if l.relayed {
 		framing += packets * relayHeader
 	}
-	return l.rate * (payload + framing)
+	return framing
 }
 
 // load is a unit's part of the payload in one lane, and how many copies of that go out.
@@ -59,17 +69,23 @@ type load struct {
 }
 
 // total shares out the framing by payload.
-func total(loads []load) Share {
-	payloads := map[lane]float64{}
+func (e estimate) total(loads []load) Share {
+	payloads, fastest := map[lane]float64{}, map[bool]float64{}
 	for _, l := range loads {
 		payloads[l.lane] += l.bytes
+		fastest[l.onChange] = max(fastest[l.onChange], l.rate)
 	}
 	share := Share{Units: map[string][2]float64{}}
 	for _, l := range loads {
 		if l.bytes == 0 {
 			continue
 		}
-		cost, figures := l.cost(payloads[l.lane])*l.bytes/payloads[l.lane]*l.copies, share.Units[l.unit]
+		payload := payloads[l.lane]
+		framing := l.framing(payload, e.end)
+		if e.end == low && l.rate < fastest[l.onChange] {
+			framing = 0 // It may ride in the packets of a faster lane.
+		}
+		cost, figures := l.rate*(payload+framing)*l.bytes/payload*l.copies, share.Units[l.unit]
 		if !l.onChange {
 			figures[0], share.Idle = figures[0]+cost, share.Idle+cost
 		}
@@ -95,19 +111,25 @@ func (e estimate) fpsOf(owner string) float64 {
 
 func (e estimate) ofInstance(u *unit) Traffic {
 	var loads []load
-	leftOut := slices.Clone(u.leftOut)
+	leftOut := slices.Concat(u.leftOut, u.uncounted)
 	for _, f := range u.feeds {
-		if fps := e.fpsOf(f.owner); fps > 0 {
-			loads = append(loads, load{laneOf(f, fps, false), u.ID, float64(f.bytes), 1})
-		} else {
+		switch fps := e.fpsOf(f.owner); {
+		case f.filtered:
+			leftOut = append(leftOut, f.name+onlySome)
+		case fps > 0:
+			loads = append(loads, load{e.laneOf(f, fps, false), u.ID, float64(f.bytes), 1})
+		default:
 			leftOut = append(leftOut, f.name+noFPS)
 		}
 	}
-	share := total(loads)
-	return Traffic{Idle: share.Idle, Moving: share.Moving, LeftOut: sortedSet(leftOut)}
+	share := e.total(loads)
+	return Traffic{Idle: share.Idle, Moving: share.Moving, LeftOut: sortedSet(leftOut), Range: e.instanceRange(u), OutsideRange: sortedSet(u.leftOut)}
 }
 
-const noFPS = ", whose sender's frame rate is unknown (--fps)"
+const (
+	noFPS    = ", whose sender's frame rate is unknown (--fps)"
+	onlySome = ", which only some peers may see"
+)
 
 func sortedSet(texts []string) []string {
 	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(texts)))...)
@@ -128,10 +150,10 @@ func (e estimate) loads(u *unit, players int) (loads []load, leftOut []string) {
 	if count == 0 {
 		return nil, nil
 	}
-	leftOut = slices.Clone(u.leftOut)
+	leftOut = slices.Concat(u.leftOut, u.uncounted)
 	add := func(f feed, fps float64, relayed bool, instances, copies float64) {
 		if fps > 0 {
-			loads = append(loads, load{laneOf(f, fps, relayed), u.ID, float64(f.bytes) * instances, copies})
+			loads = append(loads, load{e.laneOf(f, fps, relayed), u.ID, float64(f.bytes) * instances, copies})
 		} else if copies > 0 {
 			leftOut = append(leftOut, f.name+noFPS)
 		}
@@ -139,7 +161,7 @@ func (e estimate) loads(u *unit, players int) (loads []load, leftOut []string) {
 	for _, f := range u.feeds {
 		switch {
 		case f.filtered:
-			leftOut = append(leftOut, f.name+", which only some peers may see")
+			leftOut = append(leftOut, f.name+onlySome)
 		case f.owner == Unknown:
 			leftOut = append(leftOut, f.name+", whose owner is unknown")
 		case f.owner == "server":
@@ -174,8 +196,8 @@ func (e estimate) share(players int) (share Share, leftOut []string) {
 			together = append(together, loads...)
 		}
 	}
-	costliest := slices.MaxFunc(turns, func(a, b []load) int { return cmp.Compare(total(a).Moving, total(b).Moving) })
-	share = total(append(together, costliest...))
+	costliest := slices.MaxFunc(turns, func(a, b []load) int { return cmp.Compare(e.total(a).Moving, e.total(b).Moving) })
+	share = e.total(append(together, costliest...))
 	share.Players = players
 	return share, leftOut
 }
@@ -183,6 +205,7 @@ func (e estimate) share(players int) (share Share, leftOut []string) {
 func (e estimate) upload(players int, byPlayers bool) *Upload {
 	share, leftOut := e.share(players)
 	upload := &Upload{Traffic: Traffic{Idle: share.Idle, Moving: share.Moving, LeftOut: sortedSet(leftOut)}, ByPlayers: []Share{}}
+	upload.Range, upload.OutsideRange = e.uploadRange(players), e.outsideRange()
 	if !byPlayers {
 		return upload
 	}
@@ -190,6 +213,7 @@ func (e estimate) upload(players int, byPlayers bool) *Upload {
 	const dense = 64
 	for count := 1; ; {
 		share, _ := e.share(count)
+		share.Range, share.UnitRanges = e.spans(count)
 		upload.ByPlayers = append(upload.ByPlayers, share)
 		switch {
 		case count < dense:

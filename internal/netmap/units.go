@@ -28,7 +28,7 @@ type unit struct {
 	// current is set for a scene that takes turns with others as the current one.
 	current, perPlayer bool
 
-	feeds   []feed
+	sending
 	leftOut []string
 }
 

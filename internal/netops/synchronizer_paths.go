@@ -4,11 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"gdnetlint/internal/api"
 	"gdnetlint/internal/csharp"
 	"gdnetlint/internal/engine"
 	"gdnetlint/internal/flow"
-	"gdnetlint/internal/lists"
 	"gdnetlint/internal/project"
 	"gdnetlint/internal/resolve"
 )
@@ -45,7 +43,8 @@ type BrokenRoot struct {
 	Setting project.Setting
 }
 
-func rootPathOf(node *project.Node) string {
+// RootPathOf returns the root_path that scenes give one appearance of a synchronizer.
+func RootPathOf(node *project.Node) string {
 	if setting, ok := node.Property("root_path"); ok {
 		return setting.Value.Arg()
 	}
@@ -71,7 +70,7 @@ func (s *Synchronizer) rootGap(node *project.Node) (gap *Gap) {
 	appearances, _ := node.Appearances()
 	for _, appearance := range appearances {
 		found := step{gap: &Gap{Kind: NoPath}}
-		if path := rootPathOf(appearance); path != "" {
+		if path := RootPathOf(appearance); path != "" {
 			found = s.paths().walk(appearance, path)
 		}
 		if found.gap == nil && !found.elsewhere {
@@ -175,7 +174,7 @@ func (g *Game) refusesSubProperty(property *Replicated) bool {
 // resolveIn resolves an entry in one appearance of the synchronizer.
 func (s *Synchronizer) resolveIn(appearance *project.Node, property *Replicated) {
 	_, property.Name, _ = strings.Cut(property.Path, ":")
-	switch path := rootPathOf(appearance); {
+	switch path := RootPathOf(appearance); {
 	case property.lacksColon():
 		property.Gap = &Gap{Kind: NoColon}
 	case s.game.refusesSubProperty(property) && !s.mayLoseEntries():
@@ -287,29 +286,4 @@ func propertyNames(typ resolve.Type) []string {
 		}
 	}
 	return names
-}
-
-// LeastSize returns the fewest bytes that the property's value takes, and the resize that makes it so many, if any.
-func (r *Replicated) LeastSize(graph *flow.CallGraph) (bytes int, resize *resolve.Call) {
-	size := engine.WireSizeOf(r.Type.Name)
-	if size.Sizing != engine.SizeVaries || r.Var == nil || r.Var.Name != r.Name {
-		return size.Least, nil
-	}
-	g := r.Var.Func.Program()
-	calls := lists.Filter(g.Calls("resize", "clear", "assign", "erase", "remove_at", "pop_back", "pop_front", "pop_at"), func(call *resolve.Call) bool {
-		return flow.LastName(call.Receiver) == r.Name
-	})
-	if len(calls) != 1 || calls[0].Name != "resize" || calls[0].Func.Variable(calls[0].Receiver) != r.Var ||
-		slices.ContainsFunc(g.Writes(r.Name), func(write *resolve.Write) bool { return write.Key == nil }) {
-		return size.Least, nil
-	}
-	atStart := graph.Paths(flow.Search{From: api.Start, Avoid: flow.Unsure | flow.OtherObject | flow.Remote})
-	if !atStart.Reach(calls[0].Func, calls[0].Syntax) {
-		return size.Least, nil
-	}
-	const most = 1 << 24 // Keeps the product from overflowing.
-	if length, known := calls[0].Arg(0).Int(); known && length > 0 {
-		return size.Least + int(min(length, most))*size.Element, calls[0]
-	}
-	return size.Least, nil
 }

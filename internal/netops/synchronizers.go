@@ -132,7 +132,7 @@ func mergeEntries(configs []*Config) []*Replicated {
 // Spawned reports whether the synchronizer is rooted at a scene that a spawner lists, so that a spawn needs its state.
 func (s *Synchronizer) Spawned() bool {
 	return slices.ContainsFunc(s.Appearances(), func(node *project.Node) bool {
-		root := node.Find(rootPathOf(node))
+		root := node.Find(RootPathOf(node))
 		return root != nil && root.Parent == nil && slices.ContainsFunc(s.game.Spawners(), func(spawner *Spawner) bool {
 			return slices.Contains(spawner.Listed().Scenes, root.Scene)
 		})
