@@ -58,6 +58,14 @@ var lookRows = func() (rows []*LookRow) {
 	return rows
 }()
 
+// Looks returns every look.
+func Looks() (looks []Look) {
+	for _, row := range lookRows {
+		looks = append(looks, row.Look)
+	}
+	return looks
+}
+
 var lookOfProperty, lookOfMethod = func() (properties, methods map[string]*LookRow) {
 	properties, methods = map[string]*LookRow{}, map[string]*LookRow{}
 	for _, row := range lookRows {

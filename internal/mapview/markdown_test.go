@@ -42,7 +42,10 @@ func arenaMap(suffix string) *netmap.Map {
 			ID: chat, Name: "Chat" + suffix, Kind: "autoload", Authority: netmap.Authority{Owner: "server"},
 			Instances: netmap.Instances{Basis: "one"}, RPCs: rpc("shout", "res://hud.gd"+suffix),
 		}},
-		Requests: []netmap.Request{{Named: named("shout"), Unit: chat, Parameters: []string{"text" + suffix}, Sender: "not checked"}},
+		Requests: []netmap.Request{{
+			Named: named("shout"), Unit: chat, Parameters: []string{"text" + suffix}, Verdict: netmap.NotChecked, Mode: "any_peer", ForClients: true,
+			Nodes: []netmap.RequestNode{{Unit: "res://chat.gd", Node: "."}}, Effects: []netmap.Effect{{Does: "changes", Named: named("lines")}},
+		}},
 		Upload: &netmap.Upload{
 			Traffic:   netmap.Traffic{Idle: 1024, Moving: 2048, LeftOut: []string{"Hero" + suffix + ": bag"}},
 			ByPlayers: []netmap.Share{share(1, 256, 512), share(2, 1024, 2048), share(8, 4096, 16384)},
@@ -70,7 +73,7 @@ func TestMarkdown(t *testing.T) {
 		`n0["hud.gd"]`,
 		`n0 -->|"to the server:<br>shout"| n1`,
 		"\n\n- **Peers:** runs as the server and as a client; 2 networked scenes and scripts, 2 RPCs\n- **Findings:** 1 error, 1 note\n- **Requests:** ",
-		"| shout(text) | chat.gd | not checked | game.gd:3 |",
+		"| shout(text) | chat.gd | any_peer | not checked | changes lines | no known caller | game.gd:3 |",
 		"| jump_high | Body | any_peer | reliable | 0 | send: client → server (game.gd:3) |",
 		"| position | Vector2 | always | 0.05 s | no | 12 |",
 		"Findings:\n\n- **error** in-unit",

@@ -2,6 +2,7 @@
 package mapview
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -99,6 +100,7 @@ func (t terminal) project(p netmap.Project, m *netmap.Map) {
 	for _, u := range p.Units {
 		t.unit(u)
 	}
+	t.stateTerms(p)
 	if p.Upload == nil {
 		return
 	}
@@ -140,7 +142,7 @@ func (t terminal) rpc(rpc netmap.RPC, nodes int) {
 	}
 	cells := []string{"  " + rpc.Name, rpc.Mode, rpc.Transfer, fmt.Sprint(rpc.Channel)}
 	if len(rpc.Callers)+len(rpc.PossibleCallers) == 0 {
-		t.row(append(cells, "no known caller")...)
+		t.row(append(cells, cmp.Or(stubNote(rpc.StubFor), "no known caller"))...)
 	}
 	for i, caller := range slices.Concat(rpc.Callers, rpc.PossibleCallers) {
 		if i >= len(rpc.Callers) {

@@ -100,6 +100,7 @@ func (b *builder) project(g *model.Game) Project {
 	if game.serverFPS, p.FPSBasis = b.serverFPS(g); game.serverFPS > 0 {
 		p.ServerFPS = &game.serverFPS
 	}
+	b.addState(g)
 	for _, u := range game.units {
 		b.addRPCs(g, u)
 		b.addSynchronizers(g, u)

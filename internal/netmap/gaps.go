@@ -7,7 +7,6 @@ import (
 
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/model"
-	"gdnetlint/internal/resolve"
 )
 
 // gapAddonUnits is the map's own kind of gap.
@@ -75,6 +74,3 @@ func (b *builder) readInPart(g *model.Game) bool {
 		return gap.Kind != finding.GapNoServer && gap.Kind != finding.GapTie && gap.Kind != finding.GapBound
 	})
 }
-
-// isBroken reports whether a function has a syntax error.
-func isBroken(fn *resolve.Func) bool { return fn.Syntax != nil && fn.Syntax.Broken }

@@ -67,6 +67,8 @@ type Unit struct {
 	Synchronizers []Synchronizer `json:"synchronizers"`
 	// AddonSynchronizers is left out if there are none.
 	AddonSynchronizers []AddonSynchronizer `json:"addon_synchronizers,omitempty"`
+	// State is the values that bear on what other peers see.
+	State []State `json:"state"`
 	// Traffic is for one instance and one receiving peer.
 	Traffic Traffic `json:"traffic"`
 }

@@ -3,9 +3,7 @@ package netmap
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
@@ -35,10 +33,9 @@ func sortedCallers(callers []Caller) []Caller {
 
 func (b *builder) addCallers(g *model.Game) {
 	for _, send := range g.Ops.NamedSends() {
-		from := senderOf(g, send)
-		words := spelling.Of(send.Func)
+		from := runnerOf(g, send.Func, send.Syntax)
 		caller := Caller{
-			Named:   Named{cmp.Or(words.Code(send.Func.Outermost().Name), words.Text(send.Func.Describe())), b.place(send.At())},
+			Named:   Named{funcName(send.Func), b.place(send.At())},
 			Project: g.Name(), Unit: send.Func.Class.Script.Res, From: from, To: receiverOf(send, from),
 		}
 		if u := b.unitWith(g, caller.Unit); u != nil {
@@ -47,15 +44,10 @@ func (b *builder) addCallers(g *model.Game) {
 				u.leftOut = append(u.leftOut, "the RPC "+send.Method+", which a frame or a timer can repeat")
 			}
 		}
-		targets, sure := g.Wire.Receivers(send)
+		targets, sure := g.Wire.Handlers(send)
 		into := b.callers
-		if !sure {
-			if targets = g.Wire.PossibleReceivers(send); len(targets) > 1 {
-				into = b.possibleCallers
-			}
-		}
-		if own, sure := g.Ops.Declarations(send); sure {
-			targets = slices.Concat(targets, own)
+		if !sure && len(targets) > 1 {
+			into = b.possibleCallers
 		}
 		for _, rpc := range targets {
 			into[rpc.Func] = append(into[rpc.Func], caller)
@@ -63,8 +55,14 @@ func (b *builder) addCallers(g *model.Game) {
 	}
 }
 
-func senderOf(g *model.Game, send *netops.Send) string {
-	reach := g.Runs.ReachAt(send.Func, send.Syntax)
+func funcName(fn *resolve.Func) string {
+	words := spelling.Of(fn)
+	return cmp.Or(words.Code(fn.Outermost().Name), words.Text(fn.Describe()))
+}
+
+// runnerOf names the peers that get to a place.
+func runnerOf(g *model.Game, fn *resolve.Func, site parser.Node) string {
+	reach := g.Runs.ReachAt(fn, site)
 	switch {
 	case reach.May == 0:
 		return Unknown
@@ -94,103 +92,34 @@ func receiverOf(send *netops.Send, from string) string {
 	return Unknown
 }
 
+func modeOf(rpc *netops.RPC) string {
+	switch {
+	case !rpc.Certain:
+		return Unknown
+	case rpc.AnyPeer:
+		return "any_peer"
+	}
+	return "authority"
+}
+
 func (b *builder) addRPCs(g *model.Game, u *unit) {
 	for _, script := range u.scripts {
 		table := g.Ops.Table(script.class)
 		for _, name := range table.Names {
 			rpc := table.ByName[name]
 			entry := RPC{
-				Named: Named{name, b.place(rpc.Func.At())}, Node: u.pathOf(script.node), Mode: "authority",
+				Named: Named{name, b.place(rpc.Func.At())}, Node: u.pathOf(script.node), Mode: modeOf(rpc),
 				CallLocal: rpc.CallLocal, Transfer: rpc.Transfer, Channel: rpc.Channel,
 				Callers: sortedCallers(b.callers[rpc.Func]), PossibleCallers: sortedCallers(b.possibleCallers[rpc.Func]),
 			}
 			if !rpc.Certain {
-				entry.Mode, entry.Transfer = Unknown, Unknown
-			} else if rpc.AnyPeer {
-				entry.Mode = "any_peer"
+				entry.Transfer = Unknown
+			}
+			for _, handler := range g.Wire.StandsFor(rpc) {
+				entry.StubFor = append(entry.StubFor, b.place(handler.Func.At()))
 			}
 			u.RPCs = append(u.RPCs, entry)
 		}
 	}
 	slices.SortFunc(u.RPCs, func(a, b RPC) int { return cmp.Or(cmp.Compare(a.Node, b.Node), compareNamed(a.Named, b.Named)) })
-}
-
-func (b *builder) requests(g *model.Game) []Request {
-	requests := []Request{}
-	for _, u := range b.units[g] {
-		for _, script := range u.scripts {
-			table, owner := g.Ops.Table(script.class), b.authority(g, script.node).Owner
-			for _, name := range table.Names {
-				rpc := table.ByName[name]
-				request := Request{Named: Named{name, b.place(rpc.Func.At())}, Unit: u.ID, Parameters: []string{}, Sender: Unknown}
-				switch {
-				case rpc.Func.Flaw().Kind != 0:
-					continue // The engine cannot call it.
-				case !rpc.Certain:
-				case rpc.AnyPeer:
-					request.Sender = senderCheck(g, rpc.Func)
-				case owner == "player":
-					request.Sender = "owner only"
-				case owner == "server":
-					continue
-				}
-				for i := range rpc.Func.Params {
-					request.Parameters = append(request.Parameters, describeParam(rpc.Func, i))
-				}
-				requests = append(requests, request)
-			}
-		}
-	}
-	order := func(a, b Request) int { return cmp.Or(cmp.Compare(a.Unit, b.Unit), compareNamed(a.Named, b.Named)) }
-	slices.SortStableFunc(requests, order)
-	return slices.CompactFunc(requests, func(a, b Request) bool { return order(a, b) == 0 && a.Sender == b.Sender })
-}
-
-// describeParam gives a parameter of C# as it is written.
-func describeParam(fn *resolve.Func, index int) string {
-	if fn.Class.IsCSharp() {
-		return strings.Join(strings.Fields(fn.Text(fn.Syntax.Params[index])), " ")
-	}
-	param := fn.Params[index]
-	if typ := netops.ParamType(param); typ.Name != "" {
-		return param.Name + ": " + typ.String()
-	}
-	return param.Name
-}
-
-// senderCheck says "checked" only for a comparison of the sender's id. Other uses of the id may or may not restrict it.
-func senderCheck(g *model.Game, fn *resolve.Func) string {
-	switch {
-	case !g.Runs.ConsultsSender(fn):
-		if !slices.ContainsFunc(g.Flow.RunFrom(fn), isBroken) {
-			return "not checked"
-		}
-	case slices.ContainsFunc(g.Flow.RunFrom(fn), comparesSender):
-		return "checked"
-	}
-	return Unknown
-}
-
-func comparesSender(fn *resolve.Func) bool {
-	compared := func(id, other parser.Expr) bool {
-		source := flow.Source(fn, id)
-		syntax, isCall := source.Syntax.(*parser.Call)
-		if !isCall {
-			return false
-		}
-		// A comparison with 0 only asks whether the call is a local one.
-		call := source.Func.CallAt(syntax)
-		return call != nil && call.Name == "get_remote_sender_id" && fn.Eval(other).Const != int64(0)
-	}
-	found := false
-	if fn.Syntax != nil {
-		parser.Walk(fn.Syntax, func(node parser.Node) bool {
-			if test, ok := node.(*parser.Binary); ok && slices.Contains([]string{"==", "!=", "in", "not in"}, test.Op) {
-				found = found || compared(test.X, test.Y) || compared(test.Y, test.X)
-			}
-			_, isLambda := node.(*parser.Lambda)
-			return !isLambda
-		})
-	}
-	return found
 }

@@ -164,3 +164,8 @@ func (g *Game) afterStep(graph *flow.Graph, step *flow.Step, peers role.Set) rol
 	}
 	return cmp.Or(peers&side, side)
 }
+
+// StopsServer reports whether the server never has an outcome of a test.
+func (g *Game) StopsServer(fn *resolve.Func, test *flow.Test) bool {
+	return test.Case == nil && g.guards.split(fn, test.Cond).side(test.Holds)&role.Server == 0
+}

@@ -29,11 +29,16 @@ type Game struct {
 
 	changes lazy.Map[*resolve.Func, []*Change]
 	below   lazy.Map[*resolve.Func, []*Change]
+
+	firstAsk      lazy.Map[*resolve.Func, ask]
+	everyone      lazy.Map[*resolve.Var, bool]
+	unaskedChange func(*resolve.Func) *Change
 }
 
 // New returns the flow of a game's values.
 func New(contexts *runs.Game) *Game {
 	g := &Game{Code: contexts.Code, Ops: contexts.Ops, Tree: contexts.Tree, Runs: contexts}
 	g.ownID = g.Source(Computed|Sent, g.asksOwnID)
+	g.unaskedChange = g.FindUnasked(func(*Change) bool { return true })
 	return g
 }

@@ -3,6 +3,7 @@ package taint
 import (
 	"slices"
 
+	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -84,4 +85,43 @@ func (u *Use) Handovers() []*flow.Evidence {
 		}
 	}
 	return evidence
+}
+
+// Selects reports whether a use decides whose state is meant.
+func (u *Use) Selects() bool {
+	switch u.Kind {
+	case Argument:
+		return slices.Contains([]string{
+			"get", "get_or_add", "erase", "append", "push_back", "get_node", "get_node_or_null", "find_child", "set_name",
+			"set_multiplayer_authority", "spawn", "disconnect_peer",
+		}, u.Call.Name)
+	case Stored:
+		return !u.Shows()
+	case Tested:
+		return u.searches()
+	}
+	return u.Kind == Key
+}
+
+// searches reports whether an id is compared with a member of each item in turn, as in `players.Find(p => p.Id == id)`.
+func (u *Use) searches() bool {
+	comparison, ok := u.Func.Parent(u.Syntax).(*parser.Binary)
+	return ok && comparison.Op == "==" && flow.Contains(u.Func, comparison, func(part resolve.Expr) bool {
+		member, ok := part.Syntax.(*parser.Selector)
+		return ok && isItem(in(part.Func, member.X))
+	})
+}
+
+// isItem reports whether an expression is a loop's variable, or a lambda's parameter.
+func isItem(expr resolve.Expr) bool {
+	item := expr.Func.LocalIn(expr.Syntax)
+	return item != nil && (item.Loop != nil || item.Param != nil && item.Func.Kind == resolve.Lambda)
+}
+
+// Shows reports whether a use puts the value on the screen.
+func (u *Use) Shows() bool {
+	if u.Kind == Argument {
+		return api.ShowsText(u.Call.Name) && len(LikelyCallees(u.Call)) == 0
+	}
+	return u.Kind == Stored && u.Write != nil && (api.ShowsText(u.Write.Name) || Cosmetic(u.Write.On()) && flow.Written(u.Write) == nil)
 }

@@ -3,7 +3,6 @@ package trust
 import (
 	"slices"
 
-	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
@@ -36,16 +35,13 @@ func (p *pass) claims() *claims {
 	replies := func(use *taint.Use) bool { return p.addresses(use.Call, use.Syntax) }
 	return &claims{
 		pass:     p,
-		changeBy: p.Taint.FindChange(taint.ChangeSearch{Wants: anyChange, Relays: isClosed}),
+		changeBy: p.Taint.FindChange(taint.ChangeSearch{Wants: anyChange, Relays: taint.IsClosed}),
 		reply:    trace.Find(replies),
-		believe:  trace.Find(func(use *taint.Use) bool { return replies(use) || selects(use) }),
+		believe:  trace.Find(func(use *taint.Use) bool { return replies(use) || use.Selects() }),
 	}
 }
 
 func anyChange(*taint.Change) bool { return true }
-
-// isClosed reports whether only its authority may send an RPC. An open one answers for its own changes.
-func isClosed(rpc *netops.RPC) bool { return !rpc.AnyPeer }
 
 // traceOfID follows an id for as long as it is the subject of the call that brought it.
 func (p *pass) traceOfID() *taint.Trace {
@@ -89,43 +85,6 @@ func (p *pass) sentInSight(rpc *netops.RPC) bool {
 func (p *pass) addresses(call *resolve.Call, argument parser.Expr) bool {
 	send := p.Ops.SendAt(call)
 	return send != nil && send.Peer == argument
-}
-
-// selects reports whether a use decides whose state is meant.
-func selects(use *taint.Use) bool {
-	switch use.Kind {
-	case taint.Argument:
-		return slices.Contains([]string{
-			"get", "get_or_add", "erase", "append", "push_back", "get_node", "get_node_or_null", "find_child", "set_name",
-			"set_multiplayer_authority", "spawn", "disconnect_peer",
-		}, use.Call.Name)
-	case taint.Stored:
-		return !shows(use)
-	case taint.Tested:
-		return searchesFor(use)
-	}
-	return use.Kind == taint.Key
-}
-
-// searchesFor reports whether an id is compared with a member of each item in turn, as in `players.Find(p => p.Id == id)`.
-func searchesFor(use *taint.Use) bool {
-	comparison, ok := use.Func.Parent(use.Syntax).(*parser.Binary)
-	return ok && comparison.Op == "==" && flow.Contains(use.Func, comparison, func(part resolve.Expr) bool {
-		member, ok := part.Syntax.(*parser.Selector)
-		if !ok {
-			return false
-		}
-		item := part.Func.LocalIn(member.X)
-		return item != nil && (item.Loop != nil || item.Param != nil && item.Func.Kind == resolve.Lambda)
-	})
-}
-
-// shows reports whether a use puts the value on the screen.
-func shows(use *taint.Use) bool {
-	if use.Kind == taint.Argument {
-		return api.ShowsText(use.Call.Name) && len(taint.LikelyCallees(use.Call)) == 0
-	}
-	return use.Kind == taint.Stored && use.Write != nil && (api.ShowsText(use.Write.Name) || taint.Cosmetic(use.Write.On()) && flow.Written(use.Write) == nil)
 }
 
 // ownIDSent returns a place where a client passes its own id as an RPC's argument, in this project or a partner.

@@ -93,7 +93,7 @@ func (p *pass) actsForSender(rpc *netops.RPC) *taint.Use {
 		if slices.ContainsFunc(uses, func(use *taint.Use) bool { return use.Kind == taint.Tested && use.Func == fn && !inTable(use) }) {
 			continue
 		}
-		if index := slices.IndexFunc(uses, selects); index >= 0 {
+		if index := slices.IndexFunc(uses, (*taint.Use).Selects); index >= 0 {
 			return uses[index]
 		}
 	}

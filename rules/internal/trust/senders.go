@@ -5,7 +5,6 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
-	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/project"
@@ -29,19 +28,14 @@ type senderTests struct {
 	sender *taint.Source
 	// namesServer holds whether a function's result compares the sender with the server's id.
 	namesServer *flow.Solver[*resolve.Func, bool]
-	everyone    lazy.Map[*resolve.Var, bool]
 }
 
 func (p *pass) senderTests() *senderTests {
-	s := &senderTests{pass: p, sender: p.Taint.Source(taint.Computed|taint.Sent|taint.Contained, p.isSenderRead)}
+	s := &senderTests{pass: p, sender: p.Taint.Source(taint.Computed|taint.Sent|taint.Contained, p.Taint.IsSenderRead)}
 	s.namesServer = flow.NewBoolSolver(func(fn *resolve.Func, names func(*resolve.Func) bool) bool {
 		return slices.ContainsFunc(fn.Returns, func(stmt *parser.Return) bool { return s.comparesToServer(fn, stmt.Value, names) })
 	})
 	return s
-}
-
-func (p *pass) isSenderRead(origin taint.Origin) bool {
-	return p.API.Does(origin.Call(), api.ReadsSender)
 }
 
 func (s *senderTests) isSender(fn *resolve.Func, expr parser.Expr) bool {
@@ -70,7 +64,7 @@ func (s *senderTests) restricts(part resolve.Expr) bool {
 	case *parser.Binary:
 		other := s.comparedWith(fn, syntax)
 		if other != nil && (syntax.Op == "in" || syntax.Op == "not in") {
-			return !s.holdsEveryone(fn, other)
+			return !s.Taint.HoldsEveryone(fn, other)
 		}
 		return other != nil && s.trustedPeer(fn, other)
 	case *parser.Call:
@@ -81,27 +75,9 @@ func (s *senderTests) restricts(part resolve.Expr) bool {
 		}
 		asks := len(callees) > 0 || call.Name == "has" && call.Receiver != nil
 		given := asks && slices.ContainsFunc(call.Args, func(arg parser.Expr) bool { return s.isSender(fn, arg) })
-		return given && (len(callees) > 0 || !s.holdsEveryone(fn, call.Receiver))
+		return given && (len(callees) > 0 || !s.Taint.HoldsEveryone(fn, call.Receiver))
 	}
 	return false
-}
-
-// holdsEveryone reports whether a peer gets into a container just by joining or asking, so that being in it proves nothing.
-func (s *senderTests) holdsEveryone(fn *resolve.Func, container parser.Expr) bool {
-	search := func() bool {
-		origins := s.Taint.Elements(resolve.Expr{Func: fn, Syntax: container}, taint.Computed)
-		return slices.ContainsFunc(origins, func(origin taint.Origin) bool {
-			if call := origin.Call(); call != nil && call.Name == "get_peers" {
-				return true
-			}
-			announced := origin.Edge != nil && origin.Edge.Trigger == api.Join || s.isSenderRead(origin)
-			return announced && !s.Flow.Graph(origin.Func).Branches()
-		})
-	}
-	if v := fn.Variable(container); v != nil && v.Member {
-		return s.everyone.Get(v, search)
-	}
-	return search()
 }
 
 // serverOnly reports whether the sender is compared with the server's id before a use, on the spot or by a helper.
