@@ -127,9 +127,13 @@ func (g callGraph) filtered(f Filter) callGraph {
 
 // Audience words whom the calls are sent to.
 func (r route) Audience() string {
-	return "to " + cmp.Or(map[string]string{
+	text := "to " + cmp.Or(map[string]string{
 		"server": "the server", "clients": "all clients", "all others": "all other peers", netmap.Unknown: "unknown peers",
 	}[r.Sent], r.Sent)
+	if r.Possible {
+		text += ", perhaps this script"
+	}
+	return text
 }
 
 // Uncalled counts the RPCs that nothing is known to call.

@@ -4,8 +4,6 @@
 const filter = /** @type {HTMLInputElement} */ (one("#filter"));
 /** @type {Set<HTMLDetailsElement>} */
 const openedByFilter = new Set();
-// Marking every "e" of a large game would make the first letter slow to type.
-const mostMarks = 2000;
 
 /** @type {(element: Node) => Text[]} */
 function searchedTexts(element) {
@@ -60,7 +58,7 @@ function search(query) {
     const texts = searchedTexts(element);
     const matches = [...texts.map((text) => text.data).join("").matchAll(pattern)];
     if (matches.length === 0) continue;
-    if (found.size < mostMarks) mark(texts, matches);
+    mark(texts, matches);
     found.add(element.closest(".row, .group") ?? element);
   }
   return [...found];

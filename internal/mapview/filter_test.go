@@ -56,6 +56,7 @@ func TestWhatAFilterSearches(t *testing.T) {
 		{"spawned by", "Nothing in the map", "Arena"},
 		{"peers", "Nothing in the map", "Arena"},
 		{"hero", "jump_high", "wave_"},
+		{"sync", "position", "jump_high"},
 		{"position", "Sync", "jump_high"},
 		{"object-decoding", "is wrong", "odd"},
 	} {

@@ -54,7 +54,7 @@ func TestPageInChromium(t *testing.T) {
 	for i := 2; i < waves; i++ {
 		arrows = append(arrows, fmt.Sprintf("fan%02d.gd / wave_%02[1]d_to_everyone_in_the_room / to all clients / Crowd", i))
 	}
-	arrows = append(arrows, "HeroNAME / jump_highNAME / to the server / HeroNAME", "fan01.gd / wave_01_to_everyone_in_the_room / perhaps to all clients / Crowd")
+	arrows = append(arrows, "HeroNAME / jump_highNAME / to the server / HeroNAME", "fan01.gd / wave_01_to_everyone_in_the_room / to all clients, perhaps this script / Crowd")
 	m := crowdMap(name)
 	m.Projects[0].Units[1].RPCs[0].Callers[0].Unit = "res://hud.gd"
 	m.Summary.Gaps = []netmap.Gap{{Message: "1 script (`a" + controls + "`)"}}

@@ -46,9 +46,10 @@ func (f Filter) Markdown(w io.Writer, m *netmap.Map) error {
 
 var (
 	// markdownBlock is a diagram, the head of a table, or else a line.
-	markdownBlock = regexp.MustCompile("(?m)^```(?s:.*?)^```\n|^\\|.*\n\\|-.*\n|.*\n")
-	itemLabel     = regexp.MustCompile(`^ *- ([A-Z][a-z ,]*: )?`)
-	markup        = regexp.MustCompile(`\\(.)|<br>|\*\*`)
+	markdownBlock     = regexp.MustCompile("(?m)^```(?s:.*?)^```\n|^\\|.*\n\\|-.*\n|.*\n")
+	itemLabel         = regexp.MustCompile(`^ *- ([A-Z][a-z ,]*: )?`)
+	synchronizerTitle = regexp.MustCompile(`^Synchronizer (.*?)[,:] `)
+	markup            = regexp.MustCompile(`\\(.)|<br>|\*\*`)
 )
 
 // outline reads a note's structure, for the filter.
@@ -76,6 +77,8 @@ func (d *document) outline(note string) []line {
 			l.depth, l.columns = table, true
 		case block[0] == '|':
 			l.depth, l.searched = item, plain
+		case synchronizerTitle.MatchString(plain):
+			l.searched = synchronizerTitle.FindStringSubmatch(plain)[1]
 		case itemLabel.MatchString(block) && !inSummary:
 			l.depth, l.searched = item+strings.Index(block, "-"), itemLabel.ReplaceAllString(plain, "")
 		}
@@ -139,9 +142,6 @@ func mermaidText(s string) string {
 func mermaidLabel(e callEdge) string {
 	const shown = 3
 	lines := []string{mermaidText(e.Audience()) + ":"}
-	if e.Possible {
-		lines[0] = "perhaps " + lines[0]
-	}
 	for _, rpc := range e.RPCs[:min(shown, len(e.RPCs))] {
 		if rpc.CallLocal {
 			rpc.Name += " (call_local)"

@@ -72,7 +72,7 @@ func TestMarkdown(t *testing.T) {
 		"game.gd:3 |\n\n" + mayBeMore + "\n\n",
 		`n0["hud.gd"]`,
 		`n0 -->|"to the server:<br>shout"| n1`,
-		"\n\n- **Peers:** runs as the server and as a client; 2 networked scenes and scripts, 2 RPCs\n- **Findings:** 1 error, 1 note\n- **Requests:** ",
+		"\n\n- **Peers:** runs as the server and as a client; 2 RPCs in 2 networked scenes and scripts\n- **Findings:** 1 error, 1 note\n- **Requests:** ",
 		"| shout(text) | chat.gd | any_peer | not checked | changes lines | no known caller | game.gd:3 |",
 		"| jump_high | Body | any_peer | reliable | 0 | send: client → server (game.gd:3) |",
 		"| position | Vector2 | always | 0.05 s | no | 12 |",

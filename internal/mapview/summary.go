@@ -1,8 +1,9 @@
 package mapview
 
 import (
-	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/lists"
@@ -29,7 +30,7 @@ func (d *document) Points() []point {
 		if len(d.Projects) > 1 {
 			name = p.Name
 		}
-		peers = append(peers, point{"Peers", describePeers(p.Project), name, p.Anchor("project")})
+		peers = append(peers, point{"Peers", describePeers(p.Project) + "; " + describeSize(p.Project), name, p.Anchor("project")})
 		if p.Upload != nil {
 			servers = append(servers,
 				point{"Requests", requestsSummary(p.Project), name, p.Anchor("requests")},
@@ -43,16 +44,42 @@ func (d *document) Points() []point {
 }
 
 func describePeers(p netmap.Project) string {
-	role := cmp.Or(map[string]string{
-		"server and client": "runs as the server and as a client", "server": "runs as the server", "client": "runs as a client",
-	}[p.Role], "no code was found that hosts or joins")
+	var roles, transports []string
+	for _, role := range []struct{ starts, words string }{{"server", "as the server"}, {"client", "as a client"}} {
+		var places []string
+		for _, e := range p.Endpoints {
+			if e.Starts == role.starts {
+				places = lists.AppendNew(places, fmt.Sprintf("`%s:%d`", path.Base(e.At.Path), e.At.Line))
+				transports = lists.AppendNew(transports, e.Transport)
+			}
+		}
+		switch {
+		case len(places) > 1:
+			roles = append(roles, fmt.Sprintf("%s (%s and %d more)", role.words, places[0], len(places)-1))
+		case len(places) == 1:
+			roles = append(roles, fmt.Sprintf("%s (%s)", role.words, places[0]))
+		case strings.Contains(p.Role, role.starts):
+			roles = append(roles, role.words)
+		}
+	}
+	text := "no code was found that hosts or joins"
+	if len(roles) > 0 {
+		text = "runs " + strings.Join(roles, " and ")
+	}
+	if len(transports) > 0 && !slices.Contains(transports, netmap.Unknown) {
+		text += ", over " + strings.Join(transports, " or ")
+	}
+	return text
+}
+
+func describeSize(p netmap.Project) string {
 	rpcs := map[netmap.Named]bool{}
 	for _, u := range p.Units {
 		for _, rpc := range u.RPCs {
 			rpcs[rpc.Named] = true
 		}
 	}
-	return fmt.Sprintf("%s; %s, %s", role, howMany(len(p.Units), "networked scene or script", "networked scenes and scripts"), howMany(len(rpcs), "RPC", "RPCs"))
+	return howMany(len(rpcs), "RPC", "RPCs") + " in " + howMany(len(p.Units), "networked scene or script", "networked scenes and scripts")
 }
 
 func (d *document) findingsPoint() point {

@@ -95,7 +95,7 @@ func (b *builder) giveCounts(games []*model.Game) error {
 
 func (b *builder) project(g *model.Game) Project {
 	unread := b.readInPart(g)
-	p := Project{Name: g.Name(), Role: roleOf(g), Partial: unread || len(b.hiddenUnits[g]) > 0, Units: []Unit{}, Requests: []Request{}}
+	p := Project{Name: g.Name(), Role: roleOf(g), Endpoints: b.endpoints(g), Partial: unread || len(b.hiddenUnits[g]) > 0, Units: []Unit{}, Requests: []Request{}}
 	game := estimate{units: b.units[g], clientFPS: b.clientFPS(g), hostPlays: hostPlays(g), relays: g.Pairing.RelayOff() == nil}
 	if game.serverFPS, p.FPSBasis = b.serverFPS(g); game.serverFPS > 0 {
 		p.ServerFPS = &game.serverFPS
@@ -113,6 +113,18 @@ func (b *builder) project(g *model.Game) Project {
 		b.qualifyUpload(g, p.Upload, unread)
 	}
 	return p
+}
+
+func (b *builder) endpoints(g *model.Game) []Endpoint {
+	endpoints := []Endpoint{}
+	for _, e := range g.Ops.Endpoints() {
+		endpoint := Endpoint{Starts: "client", Transport: cmp.Or(e.Transport, Unknown), At: b.place(e.At())}
+		if e.Serves {
+			endpoint.Starts = "server"
+		}
+		endpoints = append(endpoints, endpoint)
+	}
+	return endpoints
 }
 
 func roleOf(g *model.Game) string {

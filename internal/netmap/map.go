@@ -39,6 +39,8 @@ type Project struct {
 	Name string `json:"name"`
 	// Role is "server", "client", "server and client" or unknown.
 	Role string `json:"role"`
+	// Endpoints holds the calls that start its peers.
+	Endpoints []Endpoint `json:"endpoints"`
 	// ServerFPS is the server's frame rate, and FPSBasis says where it comes from.
 	ServerFPS *float64 `json:"server_fps"`
 	FPSBasis  string   `json:"fps_basis"`
@@ -49,6 +51,15 @@ type Project struct {
 	Requests []Request `json:"requests"`
 	// Upload is the server's, over all clients. It is nil for a project that does not serve.
 	Upload *Upload `json:"upload"`
+}
+
+// Endpoint is a call that starts a server or a client.
+type Endpoint struct {
+	// Starts is "server" or "client".
+	Starts string `json:"starts"`
+	// Transport is "ENet", "WebSocket", "WebRTC", the name of a lobby service, or unknown.
+	Transport string `json:"transport"`
+	At        Place  `json:"at"`
 }
 
 // Unit is a networked scene, an autoload, or a script that code puts in the tree.
