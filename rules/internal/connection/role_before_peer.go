@@ -132,7 +132,9 @@ func (p *pass) settles(call *resolve.Call) bool {
 		case *parser.Assign:
 			member := fn.Variable(outer.Target)
 			return member == nil || len(p.Writes(member.Name)) <= 1
-		case *parser.If, *parser.Match, *parser.ExprStmt, *parser.Return:
+		case *parser.ExprStmt:
+			return outer.X != parser.Expr(call.Syntax)
+		case *parser.If, *parser.Match, *parser.Return:
 			return true
 		}
 	}

@@ -25,7 +25,20 @@ func (p *pass) replaces(fn *resolve.Func, site parser.Node, scene *project.Scene
 			return true
 		}
 	}
-	return slices.ContainsFunc(graph.Tests(site), func(test *flow.Test) bool { return testsPresence(fn, test) })
+	return slices.ContainsFunc(graph.Tests(site), func(test *flow.Test) bool { return testsPresence(fn, test) || findsNoChildren(fn, test) })
+}
+
+// findsNoChildren reports whether a test is passed only while some node has no child.
+func findsNoChildren(fn *resolve.Func, test *flow.Test) bool {
+	count, passedAtZero := test.Cond, !test.Holds
+	if comparison, ok := count.(*parser.Binary); ok && fn.Eval(comparison.Y).Const == int64(0) {
+		count, passedAtZero = comparison.X, test.Holds == (comparison.Op == "==")
+	}
+	call := flow.CallIn(fn, count)
+	if call != nil && (call.Name == "size" || call.Name == "is_empty") {
+		call, passedAtZero = flow.CallIn(call.Func, call.Receiver), passedAtZero != (call.Name == "is_empty")
+	}
+	return passedAtZero && call != nil && (call.Name == "get_child_count" || call.Name == "get_children")
 }
 
 func (p *pass) mayRemove(call *resolve.Call, scene *project.Scene) bool {
@@ -44,7 +57,7 @@ func (p *pass) mayRemove(call *resolve.Call, scene *project.Scene) bool {
 // testsPresence reports whether a test is of a member that the function itself sets, or of a node with a fixed name.
 func testsPresence(fn *resolve.Func, test *flow.Test) bool {
 	return flow.Contains(fn, test.Cond, func(part resolve.Expr) bool {
-		if call := flow.CallIn(part.Func, part.Syntax); call != nil && (call.Name == "has_node" || call.Name == "get_node_or_null") {
+		if call := flow.CallIn(part.Func, part.Syntax); call != nil && (call.Name == "has_node" || call.Name == "get_node_or_null" || call.Name == "get_node" && flow.Source(fn, test.Cond) == flow.Source(part.Func, part.Syntax)) {
 			_, fixed := call.Arg(0).Text()
 			return fixed
 		}

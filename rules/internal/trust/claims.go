@@ -92,15 +92,15 @@ func (p *pass) ownIDSent(rpc *netops.RPC, index int) *flow.Evidence {
 	if typ := rpc.Func.Params[index].Declared().Name; !slices.Contains([]string{"", "int", "String", "StringName"}, typ) {
 		return nil
 	}
-	_, most := rpc.Func.Arity()
+	least, most := rpc.Arity()
 	for _, game := range p.WithPartners() {
 		sends := game.Ops.SendsNamed(rpc.Name)
 		if game == p.Game {
 			sends = p.Ops.SendsOf(rpc.Func.Class, rpc.Name)
 		}
 		for _, send := range sends {
-			// A send with more arguments is meant for another side's declaration.
-			if index >= len(send.Args) || most >= 0 && len(send.Args) > most {
+			// A send with another count is meant for another side's declaration, or has its arguments out of place.
+			if index >= len(send.Args) || send.Counted && len(send.Args) < least || most >= 0 && len(send.Args) > most {
 				continue
 			}
 			if id := send.Args[index]; isOwnID(game.Taint, id) && game.Runs.PeersAt(send.Func, send.Syntax)&role.Client != 0 {
