@@ -74,6 +74,8 @@ properties/2/path = NodePath(".:share")
 properties/3/path = NodePath(".:title")
 [node name="Crate"`
 		low, high = 0, 1
+		// ENet's pings and their acknowledgements, in bytes a second, are no part of the range.
+		pings = 50
 	)
 	plain := fmt.Sprintf(crateScene, 1, 0.0)
 	varying := strings.Replace(plain, `[node name="Crate"`, values, 1)
@@ -92,7 +94,7 @@ properties/3/path = NodePath(".:title")
 			project := files{"project.godot": trafficSettings, "crate.tscn": setup.scene, "crate.gd": "extends Node3D\n" + setup.script}
 			ends, measured := estimateUpload(t, project).Range.Idle, measureUpload(t, engine, project)
 			t.Logf("estimated %.0f to %.0f B/s, measured %.0f B/s", ends[low], ends[high], measured)
-			if ratio := ends[setup.near] / measured; measured < ends[low] || measured > ends[high] || ratio < 0.9 || ratio > 1.1 {
+			if ratio := ends[setup.near] / measured; measured < ends[low] || measured > ends[high]+pings || ratio < 0.9 || ratio > 1.1 {
 				t.Errorf("the measured traffic is outside the range, or more than 10%% from %.0f B/s", ends[setup.near])
 			}
 		})

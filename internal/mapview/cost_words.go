@@ -13,7 +13,7 @@ const (
 	idleMeans   = "when no value changes. Properties set to Always are sent even then"
 	movingMeans = "when the properties set to On Change keep changing too"
 	neverCounts = "The estimate counts only what MultiplayerSynchronizer nodes send. It leaves out RPCs, spawns, " +
-		"acknowledgements, packets that are sent again, and 28 bytes of UDP and IP headers on each packet."
+		"pings, acknowledgements, packets that are sent again, and 28 bytes of UDP and IP headers on each packet."
 	canBeMore = "It can be more: the figures hold only under the assumptions, and for what is counted."
 	howToPlay = "To measure all traffic, save the report of `gdnetlint play --format json` and give it to `map --played`."
 )

@@ -31,10 +31,10 @@ const (
 
 // sentences are followed by the names that they concern, if they end in a colon.
 var sentences = [assumptionCount]string{
-	eachPlayers:    "Each player has one of these in play:",
+	eachPlayers:    "Every player has one instance in play of:",
 	takingTurns:    "Of the scenes that take turns as the current one, the costliest is being played:",
-	unknownNumber:  "From none to one for each player exist of these. Their real number is not known, so it has no upper end until you give it with --instances:",
-	unknownLevel:   "None or one exists of these, which hold a spawner as a level does:",
+	unknownNumber:  "Some scenes have no known number, and so no upper end until you give one with --instances. These count from none to one for each player:",
+	unknownLevel:   "These hold a spawner, as a level does, and count from none to one:",
 	unknownOwner:   "Either the server or a client sends these, whichever costs less at the low end and more at the high end:",
 	hidden:         "These can be hidden, so they reach nobody at the low end and everybody at the high end:",
 	stopping:       "These may stop sending, as when code frees them or changes their list, so they count only at the high end:",

@@ -45,11 +45,11 @@ func (s placedSync) storedInterval(mode netops.Mode) *float64 {
 // intervals returns the shortest and the longest that the interval ever is, which are 0 and infinity if it is unknown.
 func (s placedSync) intervals(mode netops.Mode) (shortest, longest float64) {
 	writes, stored := s.Writes(intervalNames[mode]), s.storedInterval(mode)
-	if stored == nil {
-		return 0, math.Inf(1)
-	}
 	var values []float64
 	if !slices.ContainsFunc(writes, s.setsUp) {
+		if stored == nil {
+			return 0, math.Inf(1)
+		}
 		values = append(values, *stored)
 	}
 	for _, write := range writes {

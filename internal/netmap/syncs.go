@@ -40,8 +40,8 @@ type listed struct {
 	placedSync
 	entry      Synchronizer
 	properties []*netops.Replicated
-	// stops is set if it may send nothing while its unit exists, for another reason than its visibility.
-	stops bool
+	// complete is set if no code changes the list, and stops if it may send nothing while its unit exists, though it is visible.
+	complete, stops bool
 }
 
 func (b *builder) addSynchronizers(g *model.Game, u *unit) {
@@ -57,16 +57,19 @@ func (b *builder) addSynchronizers(g *model.Game, u *unit) {
 		if sync.node != nil {
 			l.entry.Name = u.pathOf(sync.node)
 		}
-		complete := false
+		l.stops = sync.mayStop(g, u.root)
 		for _, config := range sync.Configs() {
-			if config.Node == sync.node {
-				l.properties, complete = config.Properties, config.Complete
+			switch {
+			case config.Node == sync.node:
+				l.properties, l.complete = config.Properties, config.Complete
+			case config.Node == nil && len(l.properties) == 0:
+				// Code fills the empty list, and may not have run yet.
+				l.properties, l.stops = config.Properties, true
 			}
 		}
-		if !complete {
+		if !l.complete {
 			u.leftOut = append(u.leftOut, "what code may change in the list of "+l.entry.Name)
 		}
-		l.stops = !complete || sync.mayStop(g, u.root)
 		// The list keeps its order, which is the one on the wire.
 		for _, property := range l.properties {
 			l.entry.Properties = append(l.entry.Properties, b.property(g, sync, property))
@@ -118,14 +121,22 @@ func (u *unit) addFeed(g *model.Game, l listed, mode netops.Mode) {
 		return
 	}
 	f := feed{name: l.entry.Name, owner: l.entry.Authority.Owner, onChange: mode == netops.OnChange, bytes: alwaysHeader}
+	limit := mostAlwaysState
 	if f.onChange {
-		f.bytes = changeHeader
+		f.bytes, limit = changeHeader, mostChangeState
 	}
-	u.addEnds(g, l, f, mode, least, most)
-	if interval := l.interval(mode); interval == nil {
-		u.uncounted = append(u.uncounted, l.entry.Name+", whose interval is unknown")
-	} else {
-		f.interval, f.bytes, f.filtered = *interval, f.bytes+least, l.entry.MayBeHidden
+	l.stops = l.stops || least > limit
+	u.addEnds(g, l, f, mode, least, max(least, min(most, limit)))
+	switch interval := l.interval(mode); {
+	case interval == nil:
+		u.uncounted = append(u.uncounted, f.name+", whose interval is unknown")
+	case l.stops:
+		u.uncounted = append(u.uncounted, f.name+", which may stop sending")
+	default:
+		if _, f.interval = l.intervals(mode); f.interval > *interval {
+			u.uncounted = append(u.uncounted, "what "+f.name+" sends once code shortens its interval")
+		}
+		f.bytes, f.filtered = f.bytes+least, l.entry.MayBeHidden
 		u.feeds = append(u.feeds, f)
 	}
 }
@@ -136,17 +147,16 @@ func (u *unit) addEnds(g *model.Game, l listed, f feed, mode netops.Mode, least,
 	if fast.interval, slow.interval = l.intervals(mode); fast.interval != slow.interval {
 		u.assume(intervalInCode, f.name)
 	}
-	limit := mostAlwaysState
 	if f.onChange {
-		limit, slow.mostChanges = mostChangeState, physicsTicks(g)
+		slow.mostChanges = physicsTicks(g)
 		u.assume(changing, "")
 	}
-	slow.bytes, fast.bytes = f.bytes+least, f.bytes+max(least, min(most, limit))
+	slow.bytes, fast.bytes = f.bytes+least, f.bytes+most
 	u.ends[high] = append(u.ends[high], fast)
 	switch {
 	case l.entry.MayBeHidden:
 		u.assume(hidden, f.name)
-	case l.stops || least > limit:
+	case l.stops || !l.complete:
 		u.assume(stopping, f.name)
 	case !math.IsInf(slow.interval, 1):
 		u.ends[low] = append(u.ends[low], slow)

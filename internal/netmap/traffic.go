@@ -144,7 +144,7 @@ func (e estimate) loads(u *unit, players int) (loads []load, leftOut []string) {
 	case u.Instances.Basis == "per player":
 	case u.Instances.Count != nil:
 		count = float64(*u.Instances.Count)
-	case len(u.feeds) > 0:
+	case len(u.ends[high]) > 0:
 		return nil, []string{"its instances, whose number is unknown (--instances)"}
 	}
 	if count == 0 {
