@@ -53,12 +53,9 @@ func costStepOf(share netmap.Share, units []netmap.Unit) costStep {
 	return step
 }
 
-// PlayersMatter reports whether the number of clients changes any figure on the page.
-func (d *document) PlayersMatter() bool {
-	return slices.ContainsFunc(d.Projects, func(p netmap.Project) bool {
-		return p.Upload != nil && p.Upload.Range != nil &&
-			slices.ContainsFunc(p.Upload.ByPlayers, func(share netmap.Share) bool { return share.Range != p.Upload.Range.Spans })
-	})
+// playersMatter reports whether the number of clients changes an upload's range.
+func playersMatter(upload *netmap.Upload) bool {
+	return slices.ContainsFunc(upload.ByPlayers, func(share netmap.Share) bool { return share.Range != upload.Range.Spans })
 }
 
 func (t terminal) cost(p netmap.Project, m *netmap.Map) {

@@ -37,8 +37,8 @@ func costMap(suffix string) *netmap.Map {
 
 func TestCostInChromium(t *testing.T) {
 	expectSeen(t, drivePage(t, written(t, HTML, costMap(awkwardName)), driveCostScript), map[string][]string{
-		"traffic":     {"2", "2.0 to 8.0 KiB/s", "2 clients", "2.0 to 4.0 KiB/s", "6.0 to 8.0 KiB/s", "2.0 to 8.0 KiB/s"},
-		"moreTraffic": {"8", "8.0 to 32.0 KiB/s", "8 clients", "8.0 to 16.0 KiB/s", "24.0 to 32.0 KiB/s", "8.0 to 32.0 KiB/s"},
+		"traffic":     {"2.0 to 8.0 KiB/s", "2 clients", "2.0 to 4.0 KiB/s", "6.0 to 8.0 KiB/s", "2.0 to 8.0 KiB/s"},
+		"moreTraffic": {"8.0 to 32.0 KiB/s", "8 clients", "8.0 to 16.0 KiB/s", "24.0 to 32.0 KiB/s", "8.0 to 32.0 KiB/s"},
 		"bars":        {"100%", "25%"},
 		"measured":    {"5.0 KiB/s"},
 		"explained":   {canBeMore, idleMeans + ".", movingMeans + ".", neverCounts},
@@ -62,7 +62,7 @@ func TestPlayersMatterOnlyIfAFigureChanges(t *testing.T) {
 	for i := range upload.ByPlayers {
 		upload.ByPlayers[i].Range = upload.Range.Spans
 	}
-	if strings.Contains(written(t, HTML, m), `<input id="players"`) {
+	if strings.Contains(written(t, HTML, m), `type="range"`) {
 		t.Error("the page has a slider, and the upload is the same for any number of clients")
 	}
 }

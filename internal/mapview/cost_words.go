@@ -21,7 +21,7 @@ const (
 func costWords() map[string]any {
 	return map[string]any{
 		"addonSync": describeAddonSynchronizer, "rate": rate, "span": span, "overall": overall, "noEstimate": noEstimate,
-		"instanceTraffic": instanceTraffic, "instances": instances, "size": size, "interval": interval,
+		"instanceTraffic": instanceTraffic, "instances": instances, "size": size, "interval": interval, "playersMatter": playersMatter,
 		"conditions": conditions, "measuredNotes": measuredNotes, "sources": sources, "compression": compression, "senders": senders,
 		"costTerms": func() map[string]string {
 			return map[string]string{"Idle": idleMeans, "Moving": movingMeans, "Never": neverCounts, "More": canBeMore, "Play": howToPlay}
@@ -54,7 +54,7 @@ func noEstimate(p netmap.Project) string {
 	case has(func(u netmap.Unit) bool { return len(u.AddonSynchronizers) > 0 }):
 		return "not estimated, since an addon's synchronizers send the state"
 	case has(func(u netmap.Unit) bool { return len(u.Synchronizers) > 0 }):
-		return "no synchronizer is known to send anything after a spawn"
+		return "not estimated, since no property that its synchronizers keep sending was found"
 	case p.Partial:
 		return "no synchronizer in the part that this map shows; RPCs are not estimated"
 	}

@@ -64,14 +64,15 @@ func (s *sending) sentences() (all []string) {
 	return all
 }
 
+func frameRate(who string, fps float64) string {
+	if fps == 0 {
+		return fmt.Sprintf("%s runs at %d frames a second. The project fixes no rate, so a faster display sends more; give yours with --fps.", who, assumedFPS)
+	}
+	return fmt.Sprintf("%s keeps up %g frames a second.", who, fps)
+}
+
 // frameRates words the rates of the peers that send some units.
 func (e estimate) frameRates(units ...*unit) []string {
-	rate := func(who string, fps float64) string {
-		if fps == 0 {
-			return fmt.Sprintf("%s runs at %d frames a second. The project fixes no rate, so a faster display sends more; give yours with --fps.", who, assumedFPS)
-		}
-		return fmt.Sprintf("%s keeps up %g frames a second.", who, fps)
-	}
 	var server, clients bool
 	for _, u := range units {
 		for _, f := range u.ends[high] {
@@ -81,13 +82,13 @@ func (e estimate) frameRates(units ...*unit) []string {
 	}
 	switch {
 	case !clients:
-		return []string{rate("The server", e.serverFPS)}
+		return []string{frameRate("The server", e.serverFPS)}
 	case !server:
-		return []string{rate("Each client", e.clientFPS)}
+		return []string{frameRate("Each client", e.clientFPS)}
 	case e.serverFPS == e.clientFPS:
-		return []string{rate("Every peer", e.serverFPS)}
+		return []string{frameRate("Every peer", e.serverFPS)}
 	}
-	return []string{rate("The server", e.serverFPS), rate("Each client", e.clientFPS)}
+	return []string{frameRate("The server", e.serverFPS), frameRate("Each client", e.clientFPS)}
 }
 
 func (e estimate) instanceAssumptions(u *unit) []string {
@@ -118,14 +119,15 @@ func (e estimate) uploadAssumptions() (all []string, open bool) {
 			game.assume(unknownOwner, f.name+" in "+u.Name)
 		}
 	}
-	server := "The server has no player of its own."
+	rates, server := e.frameRates(units...), "The server has no player of its own."
 	if e.hostPlays {
 		server = "The host plays too, besides the clients."
 	}
 	if !e.relays {
+		rates = []string{frameRate("The server", e.serverFPS)}
 		server += " It does not pass on what one client sends to another."
 	}
-	all = slices.Concat(e.frameRates(units...), []string{server}, game.sentences())
+	all = slices.Concat(rates, []string{server}, game.sentences())
 	return all, len(game.assumed[unknownNumber])+len(game.assumed[unboundedSize]) > 0
 }
 

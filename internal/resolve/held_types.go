@@ -13,7 +13,10 @@ import (
 // Unlike [Var.Value], it keeps null and alternatives apart, and sees that `v = v.lerp(w, t)` and `n -= 1` keep a type.
 func (v *Var) HeldTypes() []string {
 	value := v.Value()
-	if v.Declared().Name != "" || v.Syntax.Inferred || v.Getter != nil || v.Syntax.GetterName != nil {
+	if v.Syntax.Inferred && v.Syntax.Value != nil {
+		return appendKnown(nil, v.Func.Eval(v.Syntax.Value).Name)
+	}
+	if v.Declared().Name != "" || v.Getter != nil || v.Syntax.GetterName != nil {
 		return appendKnown(nil, value.Name)
 	}
 	types := []string{"Nil"}

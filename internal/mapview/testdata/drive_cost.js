@@ -1,6 +1,7 @@
 {
-  const figures = "#count, .upload .figure, .upload .clients, .share .label";
+  const figures = ".upload .figure, .upload .clients, .share .label";
   const seen = { traffic: texts(figures) };
+  visible(".slider input")[0].id = "players";
   enter("players", "2");
   seen.moreTraffic = texts(figures);
   seen.bars = visible(".bar i").map((e) => e.style.width);
