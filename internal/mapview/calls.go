@@ -136,13 +136,13 @@ func (r route) Audience() string {
 	return text
 }
 
-// Uncalled counts the RPCs that nothing is known to call.
+// Uncalled counts the RPCs that nothing is known to call. A stub's calls have their arrow at its handler.
 func (d *document) Uncalled() int {
 	uncalled := map[netmap.Named]bool{}
 	for _, p := range d.Projects {
 		for _, u := range p.Units {
 			for _, rpc := range u.RPCs {
-				if len(rpc.Callers)+len(rpc.PossibleCallers) == 0 {
+				if len(rpc.Callers)+len(rpc.PossibleCallers)+len(rpc.StubFor) == 0 {
 					uncalled[rpc.Named] = true
 				}
 			}

@@ -39,3 +39,17 @@ func TestCallersOfTheSameShareAnArrow(t *testing.T) {
 		t.Errorf("got %+v", arrows)
 	}
 }
+
+func TestAStubIsNeitherAReceiverNorUncalled(t *testing.T) {
+	handler, stub := netmap.Place{Path: "world.gd"}, netmap.Place{Path: "master.gd"}
+	d := newDocument(&netmap.Map{Projects: []netmap.Project{{Units: []netmap.Unit{
+		{ID: "master", RPCs: []netmap.RPC{{Named: netmap.Named{Name: "mute", At: stub}, StubFor: []netmap.Place{handler}}}},
+		{ID: "world", RPCs: []netmap.RPC{
+			{Named: netmap.Named{Name: "mute", At: handler}, Callers: []netmap.Caller{{Named: netmap.Named{At: stub}, Unit: "master"}}},
+			{Named: netmap.Named{Name: "unused", At: handler}},
+		}},
+	}}}})
+	if len(d.Graph) != 1 || d.Graph[0].From.Path != "master" || d.Graph[0].To.Path != "world" || d.Uncalled() != 1 {
+		t.Errorf("got %+v, and %d uncalled", d.Graph, d.Uncalled())
+	}
+}

@@ -95,6 +95,9 @@ func TestPageOnAPhone(t *testing.T) {
 	m := crowdMap("")
 	m.Projects[0].Units[0].Name = strings.Repeat("VeryLong", 12)
 	m.Projects[0].Units[0].RPCs[0].Name = strings.Repeat("very_long_", 12)
+	m.Projects[0].Units[0].Spawners[0].Name = strings.Repeat("Wide", 30)
+	m.Projects[0].Units[0].Synchronizers[0].Name = "Components/AttributeSynchronizer/MultiplayerSynchronizer"
+	m.Projects[0].Requests = nil
 	expectSeen(t, drivePageAt(t, 390, written(t, HTML, m), drivePhoneScript), map[string][]string{
 		"width": {"390"}, "arrows": {"47", "47 arrows"}, "labels": {"Mode", "Transfer", "Channel", "Called by"},
 		"outside": {}, "clipped": {}, "smallText": {}, "broken": {}, "covered": {},

@@ -105,7 +105,7 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 
 func TestMarkdownMarksCallsAndCode(t *testing.T) {
 	note := written(t, Markdown, crowdMap(""))
-	for _, want := range []string{"room #40;call_local#41;", `-.->|"perhaps to all clients:<br>wave_01`, ": `shout` is wrong"} {
+	for _, want := range []string{"room #40;call_local#41;", `-.->|"to all clients#44; perhaps this script:<br>wave_01`, ": `shout` is wrong"} {
 		if !strings.Contains(note, want) {
 			t.Errorf("missing %q in:\n%s", want, note)
 		}

@@ -14,6 +14,15 @@ for (const table of all("table.stack")) {
   for (const cell of table.querySelectorAll("td")) cell.dataset.label = headings[cell.cellIndex];
 }
 
+// A browser finds no place to wrap a long path, and would cut one of its names in two.
+const walker = document.createTreeWalker(one("main"), NodeFilter.SHOW_TEXT);
+while (walker.nextNode()) {
+  const text = /** @type {Text} */ (walker.currentNode);
+  const paths = [...text.data.matchAll(/\S{28,}/g)];
+  const joints = paths.flatMap((path) => [...path[0].matchAll(/[/:(](?=[a-z_])/gi)].map((joint) => path.index + joint.index + 1));
+  for (const joint of joints.toReversed()) text.splitText(joint).before(document.createElement("wbr"));
+}
+
 // The header's height depends on the width, and a link must land below it.
 const clearHeader = () => (document.documentElement.style.scrollPaddingTop = `${one("header").offsetHeight + 12}px`);
 new ResizeObserver(clearHeader).observe(one("header"));

@@ -32,9 +32,11 @@ func (d *document) Points() []point {
 		}
 		peers = append(peers, point{"Peers", describePeers(p.Project) + "; " + describeSize(p.Project), name, p.Anchor("project")})
 		if p.Upload != nil {
-			servers = append(servers,
-				point{"Requests", requestsSummary(p.Project), name, p.Anchor("requests")},
-				point{"Server upload", costSummary(p.Project, d.Map), name, p.Anchor("cost")})
+			requests := point{Label: "Requests", Text: requestsSummary(p.Project), Project: name}
+			if len(p.Requests) > 0 {
+				requests.Anchor = p.Anchor("requests")
+			}
+			servers = append(servers, requests, point{"Server upload", costSummary(p.Project, d.Map), name, p.Anchor("cost")})
 		}
 	}
 	if !d.played {

@@ -19,7 +19,7 @@ const seen = {
 };
 for (const element of visible("code, .at, .name")) {
   for (const text of [...element.childNodes].filter((node) => node instanceof Text)) {
-    for (const word of text.data.matchAll(/\S+/g)) {
+    for (const word of text.data.matchAll(/[^\s/]+/g)) {
       if (word[0].length < 40 && linesOf(text, word.index, word.index + word[0].length) > 1) seen.broken.push(word[0]);
     }
   }
@@ -27,7 +27,7 @@ for (const element of visible("code, .at, .name")) {
 seen.broken.push(...visible(".at").filter((e) => e.offsetHeight > 24).map((e) => e.textContent));
 for (const link of visible("#summary a, #findings a, .edge:nth-child(-n + 3) a")) {
   await follow(link);
-  const { top } = document.getElementById(link.hash.slice(1)).getBoundingClientRect();
-  if (top < document.querySelector("header").getBoundingClientRect().bottom || top > innerHeight) seen.covered.push(link.hash);
+  const { top, height } = document.getElementById(link.hash.slice(1)).getBoundingClientRect();
+  if (height === 0 || top < document.querySelector("header").getBoundingClientRect().bottom || top > innerHeight) seen.covered.push(link.hash);
 }
 report(seen);
