@@ -89,7 +89,11 @@ func few(items []string) string {
 func requestNodes(r netmap.Request) string {
 	var names []string
 	for _, on := range r.Nodes {
-		names = append(names, path.Join(path.Base(on.Unit), on.Node))
+		name := path.Base(on.Unit)
+		if on.Node != "." {
+			name = on.Node + " in " + name
+		}
+		names = append(names, name)
 	}
 	return few(names)
 }
@@ -133,7 +137,13 @@ func effects(r netmap.Request) string {
 // requestsSummary is what the opening summary says of a server's requests.
 func requestsSummary(p netmap.Project) string {
 	unchecked := lists.Filter(p.Requests, func(r netmap.Request) bool { return r.Verdict == netmap.NotChecked })
-	return fmt.Sprintf("%d of %d do not check their sender", len(unchecked), len(p.Requests))
+	switch {
+	case len(p.Requests) > 0:
+		return fmt.Sprintf("%d that a client can send, %d with no check of the sender", len(p.Requests), len(unchecked))
+	case p.Partial:
+		return "none in the part that this map shows"
+	}
+	return "none"
 }
 
 func (t terminal) requests(p netmap.Project) {

@@ -43,7 +43,7 @@ func TestRequestsAndStateInChromium(t *testing.T) {
 		"requests":  {"give", "buy"},
 		"verdicts":  {"not checked", "for the sender"},
 		"terms":     {"not checked", "for the sender"},
-		"first":     {"player.tscn/Bag any_peer", "not checked", "changes gold, <b>; frees a node"},
+		"first":     {"Bag in player.tscn any_peer", "not checked", "changes gold, <b>; frees a node"},
 		"apart":     {notForClients + ": 1"},
 		"state":     {"Bag:gold shop.gd:7", "server (pay); receivers (paid)", "RPC", "no"},
 		"stub":      {"an empty stub; calls go to shop.gd:7"},
@@ -56,9 +56,10 @@ func TestRequestsAndStateInMarkdown(t *testing.T) {
 	note := written(t, Markdown, shopMap())
 	for _, want := range []string{
 		"\n- **for the sender**: It looks",
-		"\n| give() | player.tscn/Bag | any_peer | not checked | changes gold, \\<b\\>; frees a node |",
+		"\n| give() | Bag in player.tscn | any_peer | not checked | changes gold, \\<b\\>; frees a node |",
 		"\n\n#### " + notForClients + "\n\n",
 		"\n| Bag:gold | server (pay); receivers (paid) | RPC | no |",
+		"**Requests:** 3 that a client can send, 2 with no check of the sender",
 		"\n- **receivers**: ",
 		"| an empty stub; calls go to shop.gd:7 |",
 	} {

@@ -58,7 +58,7 @@ func stateWriters(value netmap.State) string {
 	for i, side := range sides {
 		sides[i] = side + " (" + few(funcs[side]) + ")"
 	}
-	return cmp.Or(strings.Join(sides, "; "), "no change found after the start")
+	return cmp.Or(strings.Join(sides, "; "), "no script after the start")
 }
 
 func (t terminal) state(u netmap.Unit) {

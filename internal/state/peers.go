@@ -36,6 +36,9 @@ func (p *Piece) ReachesLateJoiner() Answer {
 		}
 		return No
 	case RPC:
+		if p.Listing().Carrier == SpawnData {
+			return Yes
+		}
 		return p.sentToNewcomers()
 	}
 	return Unsure

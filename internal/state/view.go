@@ -70,6 +70,10 @@ func (v *View) NotableMembers(class *resolve.Class) (pieces []*Piece) {
 func (v *View) NotableLooks(node *project.Node) (pieces []*Piece) {
 	g, class := v.game, resolve.Type{Name: node.Class()}
 	private := slices.ContainsFunc([]string{"Control", "CanvasLayer", "Camera2D", "Camera3D"}, class.Is) || api.IsEffect(class)
+	// An instance that code makes is not the one that a scene holds.
+	mayBeOfIt := func(change *Change) bool {
+		return node.Parent == nil || node.Instanced() == nil || change.On().Self || len(change.On().Origins) == 0
+	}
 	for _, look := range api.Looks() {
 		piece := g.Look(node, look)
 		if piece == nil {
@@ -77,7 +81,7 @@ func (v *View) NotableLooks(node *project.Node) (pieces []*Piece) {
 		}
 		// A listed transform has the row for a position that changes too.
 		_, listed := g.allEntries().byKey[piece.key()]
-		if listed || !private && piece.Listing().Carrier == Nothing && len(g.changesOf(look).byNode[declOf(node)]) > 0 && v.notable(piece) {
+		if listed || !private && piece.Listing().Carrier == Nothing && slices.ContainsFunc(g.changesOf(look).byNode[declOf(node)], mayBeOfIt) && v.notable(piece) {
 			pieces = append(pieces, piece)
 		}
 	}
