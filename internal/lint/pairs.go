@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gdnetlint/internal/config"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/pairing"
 	"gdnetlint/internal/tree"
@@ -51,9 +52,9 @@ func connect(server, client *model.Game) (links []*pairing.Link) {
 	return links
 }
 
-// networksThat falls back to the default network, since native code or C# may make the peer.
+// networksThat falls back to the default network, since native code may make the peer.
 func networksThat(game *model.Game, fits func(*tree.Network) bool) []*tree.Network {
-	found := slices.DeleteFunc(slices.Clone(game.Tree.Networks()), func(network *tree.Network) bool { return !fits(network) })
+	found := lists.Filter(game.Tree.Networks(), fits)
 	if len(found) == 0 {
 		return game.Tree.Networks()[:1]
 	}

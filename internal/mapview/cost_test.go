@@ -68,7 +68,7 @@ func TestPlayersMatterOnlyIfAFigureChanges(t *testing.T) {
 }
 
 func TestCostInMarkdown(t *testing.T) {
-	note := written(t, Markdown, costMap(""))
+	note := written(t, Filter("").Markdown, costMap(""))
 	for _, want := range []string{
 		"- Server upload, measured: 5.0 KiB/s with a playing host and 1 client, in a session of 20 s on Godot 4.7, at a round trip of up to 31 ms, with seed 3\n",
 		"not in it: kick.\n  - Each client received 2.0 KiB/s of values from the RPC shout.\n",

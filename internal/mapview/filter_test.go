@@ -70,7 +70,7 @@ func TestWhatAFilterSearches(t *testing.T) {
 
 func TestControlCharactersStayVisible(t *testing.T) {
 	m := arenaMap(controls)
-	for _, write := range []func(io.Writer, *netmap.Map) error{Text, Markdown, HTML, Filter("\u202e").Text} {
+	for _, write := range []func(io.Writer, *netmap.Map) error{Filter("").Text, Filter("").Markdown, HTML, Filter("\u202e").Text} {
 		if got := written(t, write, m); strings.ContainsAny(got, "\u202e\x1b") || !strings.Contains(got, "202E") || !strings.Contains(got, "jump_high") {
 			t.Errorf("got:\n%s", got)
 		}

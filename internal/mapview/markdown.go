@@ -12,10 +12,7 @@ import (
 	"gdnetlint/internal/netmap"
 )
 
-// Markdown writes the map as a design note, with a Mermaid diagram of who calls whom.
-func Markdown(w io.Writer, m *netmap.Map) error { return Filter("").Markdown(w, m) }
-
-// Markdown is [Markdown] for the rows that match.
+// Markdown writes the rows that match as a design note, with a Mermaid diagram of who calls whom.
 func (f Filter) Markdown(w io.Writer, m *netmap.Map) error {
 	d := newDocument(m)
 	d.Graph = d.Graph.filtered(f)

@@ -66,7 +66,7 @@ func written(t *testing.T, write func(io.Writer, *netmap.Map) error, m *netmap.M
 }
 
 func TestMarkdown(t *testing.T) {
-	note := written(t, Markdown, arenaMap(""))
+	note := written(t, Filter("").Markdown, arenaMap(""))
 	for _, want := range []string{
 		"\n\n> Not checked: 1 C\\# script.\n\n> Hidden: 2 findings.\n\n",
 		"game.gd:3 |\n\n" + mayBeMore + "\n\n",
@@ -90,7 +90,7 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	text := regexp.MustCompile(`\\.|#\d+;|` + "`[^`|\n]+`")
 	markup := regexp.MustCompile("[\n|`<\\[*#]")
 	structure := func(m *netmap.Map) string {
-		note := written(t, Markdown, m)
+		note := written(t, Filter("").Markdown, m)
 		_, diagram, _ := strings.Cut(note, "```mermaid")
 		diagram, _, _ = strings.Cut(diagram, "```")
 		if strings.ContainsAny(diagram, `\%{'`) || strings.Contains(diagram, "direction TB") {
@@ -99,12 +99,12 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 		return strings.Join(markup.FindAllString(text.ReplaceAllString(note, ""), -1), "") + strings.Repeat(`"`, strings.Count(diagram, `"`))
 	}
 	if got, want := structure(arenaMap(awkwardName+controls)), structure(arenaMap("")); got != want {
-		t.Errorf("names changed the markup:\n%s", written(t, Markdown, arenaMap(awkwardName+controls)))
+		t.Errorf("names changed the markup:\n%s", written(t, Filter("").Markdown, arenaMap(awkwardName+controls)))
 	}
 }
 
 func TestMarkdownMarksCallsAndCode(t *testing.T) {
-	note := written(t, Markdown, crowdMap(""))
+	note := written(t, Filter("").Markdown, crowdMap(""))
 	for _, want := range []string{"room #40;call_local#41;", `-.->|"to all clients#44; perhaps this script:<br>wave_01`, ": `shout` is wrong"} {
 		if !strings.Contains(note, want) {
 			t.Errorf("missing %q in:\n%s", want, note)
@@ -113,7 +113,7 @@ func TestMarkdownMarksCallsAndCode(t *testing.T) {
 }
 
 func TestDocumentsOfAnEmptyMap(t *testing.T) {
-	for _, text := range []string{written(t, Markdown, &netmap.Map{}), written(t, HTML, &netmap.Map{})} {
+	for _, text := range []string{written(t, Filter("").Markdown, &netmap.Map{}), written(t, HTML, &netmap.Map{})} {
 		if !strings.Contains(text, "No multiplayer code was found.") {
 			t.Errorf("no notice in:\n%s", text)
 		}

@@ -53,7 +53,7 @@ func TestRequestsAndStateInChromium(t *testing.T) {
 }
 
 func TestRequestsAndStateInMarkdown(t *testing.T) {
-	note := written(t, Markdown, shopMap())
+	note := written(t, Filter("").Markdown, shopMap())
 	for _, want := range []string{
 		"\n- **for the sender**: It looks",
 		"\n| give() | Bag in player.tscn | any_peer | not checked | changes gold, \\<b\\>; frees a node |",

@@ -14,10 +14,7 @@ import (
 	"gdnetlint/internal/report"
 )
 
-// Text writes the map as tables for a terminal.
-func Text(w io.Writer, m *netmap.Map) error { return Filter("").Text(w, m) }
-
-// Text is [Text] for the rows that match.
+// Text writes the rows that match as tables for a terminal.
 func (f Filter) Text(w io.Writer, m *netmap.Map) error {
 	t := terminal{new([]line)}
 	if m.SinglePlayer() {

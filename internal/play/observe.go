@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/record"
 )
 
@@ -53,7 +54,7 @@ func each(peers []*peer, do func(int, *peer)) {
 }
 
 func (s *session) those(matches func(*peer) bool) []*peer {
-	return slices.DeleteFunc(slices.Clone(s.peers), func(p *peer) bool { return !matches(p) })
+	return lists.Filter(s.peers, matches)
 }
 
 // begin starts a step, and returns the function that puts it on the timeline of the peers who took it.

@@ -32,9 +32,6 @@ func At(program *resolve.Program, at project.Location) Speller {
 // Of returns the speller of a function.
 func Of(fn *resolve.Func) Speller { return Speller{fn.Program(), fn.At(), fn.Class.IsCSharp()} }
 
-// CSharp reports whether the place is worded for C#.
-func (s Speller) CSharp() bool { return s.csharp }
-
 func inCSharp(program *resolve.Program, file *project.File) bool {
 	if file != nil && project.IsScript(file.Path) {
 		return project.Ext(file.Path) == ".cs"

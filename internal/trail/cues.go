@@ -6,6 +6,7 @@ import (
 
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/parser"
@@ -24,9 +25,6 @@ type Cues struct {
 	// ByControl is set if a button or a field leads to the goal.
 	ByControl bool
 }
-
-// Launched reports whether the way in which the program is started bears on the goal.
-func (c Cues) Launched() bool { return len(c.Arguments)+len(c.Features) > 0 || c.Headless }
 
 func (c *Cues) read(game *model.Game, at site) {
 	cueReader{c, game, map[parser.Node]bool{}}.guards(at, 0)
@@ -202,8 +200,6 @@ func mentionsArguments(game *model.Game, fn *resolve.Func) bool {
 
 func add(list *[]string, items ...string) {
 	for _, item := range items {
-		if !slices.Contains(*list, item) {
-			*list = append(*list, item)
-		}
+		*list = lists.AppendNew(*list, item)
 	}
 }

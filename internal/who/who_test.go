@@ -109,7 +109,7 @@ func TestGameWithoutMultiplayer(t *testing.T) {
 	}
 }
 
-// TestCorpus gives the figures of docs/who.md, for a folder of repositories.
+// TestCorpus gives the figures of docs/performance.md, for a folder of repositories.
 func TestCorpus(t *testing.T) {
 	root := os.Getenv("GDNETLINT_CORPUS")
 	if root == "" {
