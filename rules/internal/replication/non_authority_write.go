@@ -29,7 +29,8 @@ func nonAuthorityWrite() *rule.Rule {
 			"Ask the authority to make the change, with an RPC.",
 		Quiet: "An RPC makes the same change on the authority; the authority runs the same code, so that the others only predict or interpolate; " +
 			"the value is set as the node starts, or before it is spawned; it is not known who owns the synchronizer. " +
-			"If authority over a whole player takes the server's synchronizer with it, `spawn-state-lost` reports that instead.",
+			"If authority over a whole player takes the server's synchronizer with it, `spawn-state-lost` reports that instead. " +
+			"It is a note if the server fills in a member by a deferred call, and the owner sets its own as it starts.",
 		Example: rule.Example{
 			Shared: playerGame,
 			Bad: ownedPlayer + `
@@ -206,9 +207,21 @@ func (in *intrusions) checkServerWrite(piece *state.Piece, change *state.Change)
 	if in.State.TakenFromServer(piece.Listing().Sync) != nil {
 		return false
 	}
-	in.report(piece, change, "the server changes `%s`, which the owning client replicates").
+	found := in.report(piece, change, "the server changes `%s`, which the owning client replicates").
 		Help("send the owner an RPC that makes the change, or move the property to a synchronizer that the server keeps")
+	if in.bothSetUp(piece, change) {
+		found.Severity(finding.Note)
+	}
 	return true
+}
+
+// bothSetUp reports whether the server only fills in a member by a deferred call, while the owner works out its own value as it starts.
+func (in *intrusions) bothSetUp(piece *state.Piece, change *state.Change) bool {
+	atOnce := func(edge *flow.Edge) bool { return edge.Kind != flow.Deferred }
+	return piece.Member != nil && change.Replaces && !slices.ContainsFunc(in.CallGraph.Into(change.Func), atOnce) &&
+		slices.ContainsFunc(piece.Writers(), func(other *state.Change) bool {
+			return other.Constant() == nil && in.State.OnlyAtStart(other.Place) && in.State.BehindOwnerTest(other.Place)
+		})
 }
 
 // ownerRepeats reports whether a change only copies or repeats what the owner does itself.

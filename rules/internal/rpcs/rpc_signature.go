@@ -2,11 +2,13 @@ package rpcs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gdnetlint/internal/csharp"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
 	"gdnetlint/internal/resolve"
 	"gdnetlint/rules/internal/rule"
@@ -38,7 +40,8 @@ public partial class Door : Node
 		Harm: "Godot can only call a C# method that is not generic and whose parameters and result are Variant types, which `Task`, `List<T>`, " +
 			"`object` and your own structs are not. Nor may a parameter be `ref`, `out` or `in`. Of overloads with as many parameters it calls the first, " +
 			"and it does not look for `[Rpc]` on a static method. Each of these compiles without a warning, and the method never runs for another peer.",
-		Quiet:    "The method is `async void`, private, or returns a Variant type; its overloads differ in their number of parameters; a type is unknown.",
+		Quiet: "The method is `async void`, private, or returns a Variant type; its overloads differ in their number of parameters; a type is unknown. " +
+			"It is a note if nothing calls the functions that send it.",
 		Unproved: "It needs a .NET build of the engine, and rests on reading Godot's source.",
 		AlsoPrints: []string{
 			methodNotFound,
@@ -46,7 +49,7 @@ public partial class Door : Node
 		},
 		CSharp:  rule.CSharp{Only: true},
 		Example: rule.Example{Bad: fmt.Sprintf(door, "Task"), Good: fmt.Sprintf(door, "void")},
-	}, checkRPCSignature)
+	}, checkRPCSignature, model.Ops)
 }
 
 func checkRPCSignature(p *pass) {
@@ -56,13 +59,23 @@ func checkRPCSignature(p *pass) {
 		}
 		for _, fn := range class.Methods {
 			if fn.Flaw().Kind != 0 && netops.Marked(fn) && !flow.IsTestOrEditorCode(fn) {
-				reportSignature(p, fn)
+				if found := reportSignature(p, fn); p.sentOnlyByUncalled(fn) {
+					found.Severity(finding.Note)
+				}
 			}
 		}
 	}
 }
 
-func reportSignature(p *pass, fn *resolve.Func) {
+// sentOnlyByUncalled reports whether a method has senders, and nothing runs any of them.
+func (p *pass) sentOnlyByUncalled(fn *resolve.Func) bool {
+	sends := p.Ops.SendsNamed(fn.Name)
+	return len(sends) > 0 && !p.Ops.SendsAnyMethod() && !slices.ContainsFunc(sends, func(send *netops.Send) bool {
+		return p.CallGraph.Into(send.Func)[0].Kind != flow.Uncalled
+	})
+}
+
+func reportSignature(p *pass, fn *resolve.Func) rule.Report {
 	const variants = "use a type that Godot knows, such as a number, a string, `int[]` or a collection from `Godot.Collections`"
 	flaw := fn.Flaw()
 	at, written := fn.Locate(flaw.At), fn.Text(flaw.At)
@@ -71,21 +84,21 @@ func reportSignature(p *pass, fn *resolve.Func) {
 	}
 	switch flaw.Kind {
 	case csharp.Static:
-		p.Report(at, "`%s` is static, so its `[Rpc]` is ignored and it cannot be sent", fn.Name).Help("remove `static`")
+		return p.Report(at, "`%s` is static, so its `[Rpc]` is ignored and it cannot be sent", fn.Name).Help("remove `static`")
 	case csharp.Hidden:
-		p.Report(fn.At(), "the RPC `%s` comes after an overload with as many parameters, so the engine calls that one instead", fn.Name).
+		return p.Report(fn.At(), "the RPC `%s` comes after an overload with as many parameters, so the engine calls that one instead", fn.Name).
 			Related(at, "this one runs").Help("give the two different names")
 	case csharp.Generic:
-		uncallable("is generic").Help("remove the type parameters; a `Variant` parameter takes any value that can be sent")
+		return uncallable("is generic").Help("remove the type parameters; a `Variant` parameter takes any value that can be sent")
 	case csharp.ByReference:
-		uncallable("takes " + rule.Code(written) + " by reference").Help("take it by value; to give something back, answer with a second RPC")
+		return uncallable("takes " + rule.Code(written) + " by reference").Help("take it by value; to give something back, answer with a second RPC")
 	case csharp.ResultType:
 		help := "return `void`: the sender never gets an RPC's result"
 		if strings.Contains(written, "Task") {
 			help = "return `void`; an `async void` method can still await"
 		}
-		uncallable("returns "+rule.Code(written)+", which is no Variant type").Help("%s", help)
+		return uncallable("returns "+rule.Code(written)+", which is no Variant type").Help("%s", help)
 	default:
-		uncallable("takes " + rule.Code(written) + ", which is no Variant type").Help(variants)
+		return uncallable("takes " + rule.Code(written) + ", which is no Variant type").Help(variants)
 	}
 }

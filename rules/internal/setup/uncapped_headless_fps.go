@@ -22,8 +22,7 @@ func uncappedHeadlessFPS() *rule.Rule {
 		Harm: "With no display there is no vsync, and a headless Godot runs at about 145 frames a second. Properties that are replicated **Always**, and RPCs " +
 			"sent from `_process`, go out on each one: 2.4 times the traffic that you saw at 60 fps. " +
 			"Set `Engine.max_fps` on the server, or give the synchronizers a `replication_interval`. If nothing is sent on every frame, the finding is a note.",
-		Quiet: "There is a cap from 1 to 144: `max_fps` in the project settings or on the server's path in code, or `--max-fps`; intervals are set; only clients own the synchronizers. " +
-			"It is a note if an addon's ticks carry the game, and Godot's own synchronizers only scenery.",
+		Quiet: "There is a cap from 1 to 144: `max_fps` in the project settings or on the server's path in code, or `--max-fps`; intervals are set; only clients own the synchronizers.",
 		Example: rule.Example{
 			Shared: `-- main.tscn --
 [gd_scene format=3]
@@ -94,10 +93,6 @@ func (p *pass) sentEveryFrame() (traffic *flow.Evidence, paced bool) {
 	for _, sync := range p.Ops.Synchronizers() {
 		for _, property := range sync.Properties() {
 			if property.Mode != netops.Always {
-				continue
-			}
-			// Where an addon sends the players at its own rate, what is left in the level is little.
-			if len(p.Ops.AddonSynchronizers()) > 0 && !sync.Spawned() {
 				continue
 			}
 			if sync.Node != nil && !sync.Throttled("replication_interval") && p.Tree.OwnerOf(sync.Node) == tree.ServerOwned {
