@@ -6,6 +6,7 @@ import (
 	"gdnetlint/internal/api"
 	"gdnetlint/internal/finding"
 	"gdnetlint/internal/flow"
+	"gdnetlint/internal/lazy"
 	"gdnetlint/internal/lists"
 	"gdnetlint/internal/model"
 	"gdnetlint/internal/netops"
@@ -52,6 +53,12 @@ func checkAppliedTwice(p *pass) {
 		}
 		return lists.AppendNew(lists.Filter(p.Taint.OwnChanges(fn), func(own *taint.Change) bool { return stepOf(own) != "" && always(fn, own.Site) }), first)
 	}
+	type sending struct {
+		from, rpc *resolve.Func
+		step      *taint.Change
+	}
+	// A function is searched once for each step, however many sends it has.
+	var known lazy.Map[sending, repeats]
 	for _, send := range p.Ops.NamedSends() {
 		if id, known := send.PeerID(); !known || id != 0 || send.Call == nil {
 			continue
@@ -61,7 +68,8 @@ func checkAppliedTwice(p *pass) {
 			continue
 		}
 		for _, step := range stepsIn(rpc.Func) {
-			if site := p.alsoMade(send, rpc, step, stepsIn); site != nil {
+			candidates := known.Get(sending{send.Func, rpc.Func, step}, func() repeats { return p.repeatsIn(send.Func, rpc.Func, step, stepsIn) })
+			if site := p.alsoMade(send, rpc, candidates); site != nil {
 				p.Report(send.At(), "`%s` also runs on its sender, which therefore %s twice", rpc.Name, step.Describe()).
 					Related(send.Func.Locate(site), "the sender does it here").
 					Related(step.At(), "the RPC does it here").
@@ -105,32 +113,43 @@ func stepOf(change *taint.Change) string {
 	return ""
 }
 
-// alsoMade returns the place at which a send's function makes a step of the RPC's by itself, whenever it sends; or nil.
-func (p *pass) alsoMade(send *netops.Send, rpc *netops.RPC, step *taint.Change, stepsIn func(*resolve.Func) []*taint.Change) parser.Node {
-	fn := send.Func
-	graph := p.Flow.Graph(fn)
+// repeats holds the places in a function that make a step of an RPC's: its own changes, and its calls of the RPC or of a helper.
+type repeats struct {
+	changes []*taint.Change
+	calls   []*resolve.Call
+}
+
+func (p *pass) repeatsIn(fn, rpc *resolve.Func, step *taint.Change, stepsIn func(*resolve.Func) []*taint.Change) (found repeats) {
+	same := func(own *taint.Change) bool {
+		return own == step || own.Member != nil && own.Member == step.Member && stepOf(own) == stepOf(step) && onSelf(own) && onSelf(step)
+	}
+	if fn != rpc {
+		found.changes = lists.Filter(p.Taint.OwnChanges(fn), same)
+	}
+	found.calls = lists.Filter(fn.Calls, func(call *resolve.Call) bool {
+		callees, sure := call.Callees()
+		return sure && len(callees) == 1 && (callees[0] == rpc || slices.ContainsFunc(stepsIn(callees[0]), same))
+	})
+	return found
+}
+
+// alsoMade returns the one of the places that a send's function gets to whenever it sends, or nil.
+func (p *pass) alsoMade(send *netops.Send, rpc *netops.RPC, candidates repeats) parser.Node {
+	graph := p.Flow.Graph(send.Func)
 	together := func(site parser.Node) bool {
 		return graph.Guard(site) == graph.Guard(send.Syntax) && graph.At(site).Loop == graph.At(send.Syntax).Loop ||
 			graph.Unavoidable(send.Syntax, func(before *flow.Step) bool { return before == graph.At(site) })
 	}
-	repeats := func(own *taint.Change) bool {
-		return own == step || own.Member != nil && own.Member == step.Member && stepOf(own) == stepOf(step) && onSelf(own) && onSelf(step)
-	}
-	if send.On.Self && fn != rpc.Func {
-		for _, own := range p.Taint.OwnChanges(fn) {
-			if repeats(own) && together(own.Site) {
-				return own.Site
-			}
+	for _, own := range candidates.changes {
+		if send.On.Self && together(own.Site) {
+			return own.Site
 		}
 	}
-	for _, call := range fn.Calls {
-		callees, sure := call.Callees()
-		if !sure || len(callees) != 1 || call == send.Call || !sameObject(call, send) {
-			continue
-		}
+	for _, call := range candidates.calls {
 		// A helper that both call may be given different work: `add_item(sword)` here and `add_item(shield)` there.
-		made := callees[0] == rpc.Func || (len(call.Args) == 0 || sameArguments(call, send)) && slices.ContainsFunc(stepsIn(callees[0]), repeats)
-		if made && together(call.Syntax) && (callees[0] != rpc.Func || sameArguments(call, send)) {
+		callees, _ := call.Callees()
+		sameWork := callees[0] != rpc.Func && len(call.Args) == 0 || sameArguments(call, send)
+		if sameWork && call != send.Call && sameObject(call, send) && together(call.Syntax) {
 			return call.Syntax
 		}
 	}
