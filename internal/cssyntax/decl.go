@@ -109,7 +109,7 @@ func (p *reader) modifierAt(pos int) Modifiers {
 	next := p.token(pos + 1)
 	// The words that can also be names are modifiers only before a declaration.
 	beforeWord := next.kind == tKeyword && next.text != "in" && next.text != "is" && next.text != "as" && next.text != "switch" ||
-		next.kind == tName && (p.token(pos+2).kind != tSymbol || strings.Contains("<.?[", p.token(pos+2).text))
+		next.kind == tName && (p.token(pos+2).kind != tSymbol || strings.ContainsAny(p.token(pos+2).text, "<.?["))
 	switch word := p.token(pos).text; {
 	case word == "static":
 		return Static

@@ -125,16 +125,8 @@ func (p *reader) params() (params []*Member) {
 // param reads one whose type may be left out, as in a lambda.
 func (p *reader) param() *Member {
 	param := p.members.New(Member{Kind: Parameter, Head: Head{Attributes: p.attributes()}})
-	for param.Start = p.offset(); ; p.advance() {
-		if p.is("ref") || p.is("out") || p.is("in") {
-			param.Modifiers |= ByReference
-		} else if p.is("this") {
-			param.Modifiers |= This
-		} else if p.is("params") {
-			param.Modifiers |= Params
-		} else if !p.is("readonly") && (!p.is("scoped") || p.ahead(1).kind == tSymbol) {
-			break
-		}
+	for param.Start = p.offset(); p.paramModifier() != 0; p.advance() {
+		param.Modifiers |= p.paramModifier()
 	}
 	if next := p.ahead(1).text; next != "," && next != ")" {
 		param.Type = p.typ()
@@ -144,6 +136,20 @@ func (p *reader) param() *Member {
 	}
 	param.Span = p.from(param.Start)
 	return param
+}
+
+func (p *reader) paramModifier() Modifiers {
+	switch word := p.tok.text; {
+	case word == "ref", word == "out", word == "in":
+		return ByReference
+	case word == "this":
+		return This
+	case word == "params":
+		return Params
+	case word == "readonly", word == "scoped" && p.ahead(1).kind != tSymbol:
+		return otherModifier
+	}
+	return 0
 }
 
 func (p *reader) property(m *Member) {

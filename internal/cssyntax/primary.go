@@ -114,9 +114,10 @@ func (p *reader) creation() *Node {
 	if p.tok.kind == tName || p.is("(") && afterParentheses == "[" && p.typeEnd(p.pos) > 0 {
 		created.Type = p.typeUpTo(p.typeEnd(p.pos))
 	}
-	if p.is("(") {
+	switch {
+	case p.is("("):
 		created.List = p.list(")", p.argument)
-	} else if p.is("[") {
+	case p.is("["):
 		created.Type = &Type{Element: created.Type, Span: p.from(start)}
 		if created.Type.Element == nil {
 			created.Type.Element = &Type{Name: "var"}
@@ -128,7 +129,7 @@ func (p *reader) creation() *Node {
 				created.List = append(created.List, p.list("]", p.expr)...)
 			}
 		}
-	} else if !p.is("{") {
+	case !p.is("{"):
 		p.expected(`"(" or "{"`)
 	}
 	if p.is("{") {

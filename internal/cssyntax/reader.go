@@ -151,7 +151,7 @@ func (p *reader) skipBrackets() {
 
 func (p *reader) report(span parser.Span, message string) {
 	if errors := p.file.Errors; len(errors) == 0 || errors[len(errors)-1].Start < span.Start {
-		p.file.Errors = append(errors, parser.Error{Span: span, Message: message})
+		p.file.Errors = append(p.file.Errors, parser.Error{Span: span, Message: message})
 	}
 }
 
