@@ -19,6 +19,13 @@ import (
 // invalid marks a fixture file that is not valid Godot on purpose: by a finding that says so, or by a comment that gives the reason.
 var invalid = regexp.MustCompile(`(?m)[#;] (want(-next)? (syntax-error|rpc-annotation|godot3-name)|does not load: \w)`)
 
+// needsOtherBuild reports whether a file is C#, or uses the native classes of Steam.
+func needsOtherBuild(name, text string) bool {
+	return path.Ext(name) == ".cs" || path.Ext(name) == ".gd" && steamClass.MatchString(text)
+}
+
+var steamClass = regexp.MustCompile(`\bSteam\.\w|\bSteamMultiplayerPeer\b`)
+
 // TestFixturesLoad keeps the fixtures real Godot, and not only what our parser accepts.
 func TestFixturesLoad(t *testing.T) {
 	engine := engineFor(t, false)
@@ -113,14 +120,14 @@ func loadAll(t *testing.T, engine string, project files) {
 // loadFault leaves out what an autoload's own code prints as it is constructed, which can be the very mistake on show.
 var loadFault = regexp.MustCompile(`Parse Error|Compile Error|Failed (to load|loading)|did not load|not found|Cannot get class`)
 
-// unloadable returns the files that are invalid on purpose, and those that refer to one.
+// unloadable returns the files that are invalid on purpose or need another build of the engine, and those that refer to one.
 func unloadable(project files) []string {
 	var names []string
 	for grown := true; grown; {
 		grown = false
 		for name, text := range project {
 			refers := func(other string) bool { return strings.Contains(text, "res://"+other) }
-			if !slices.Contains(names, name) && (invalid.MatchString(text) || slices.ContainsFunc(names, refers)) {
+			if !slices.Contains(names, name) && (invalid.MatchString(text) || needsOtherBuild(name, text) || slices.ContainsFunc(names, refers)) {
 				names, grown = append(names, name), true
 			}
 		}
