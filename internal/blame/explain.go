@@ -104,8 +104,11 @@ func (s *Source) causeOf(t *thread) Cause {
 		}
 	}
 	cause.relate(sites)
+	if cause.At.File == nil || static != nil {
+		return cause
+	}
 	for _, game := range s.Games {
-		if cause.At.File != nil && project.Within(cause.At.File.Path, game.Root) && static == nil {
+		if project.Within(cause.At.File.Path, game.Root) {
 			speller := spelling.At(game.Program, cause.At)
 			cause.Message, cause.Help = speller.Text(cause.Message), speller.Text(cause.Help)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gdnetlint/internal/lists"
 	"gdnetlint/internal/netmap"
 )
 
@@ -102,7 +103,7 @@ func instanceTraffic(u netmap.Unit) string {
 
 // senders returns the units that have a part in the range of a project's upload.
 func senders(units []netmap.Unit) []netmap.Unit {
-	return slices.DeleteFunc(slices.Clone(units), func(u netmap.Unit) bool { return u.Traffic.Range == nil })
+	return lists.Filter(units, func(u netmap.Unit) bool { return u.Traffic.Range != nil })
 }
 
 func instances(i netmap.Instances) string {

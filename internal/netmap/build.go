@@ -153,8 +153,10 @@ func (b *builder) finding(found finding.Finding, games []*model.Game) Finding {
 	for _, g := range slices.Backward(games) {
 		if project.Within(found.At.File.Path, g.Root) {
 			res := g.Res(found.At.File.Path)
-			if file := g.CSharpFile(found.At.File.Path); file != nil && file.ClassAt(found.At.Start) != nil {
-				res = file.ClassAt(found.At.Start).Res
+			if file := g.CSharpFile(found.At.File.Path); file != nil {
+				if class := file.ClassAt(found.At.Start); class != nil {
+					res = class.Res
+				}
 			}
 			if u := b.unitWith(g, res); u != nil {
 				placed.Project, placed.Unit = g.Name(), u.ID

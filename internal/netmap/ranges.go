@@ -3,6 +3,8 @@ package netmap
 import (
 	"cmp"
 	"slices"
+
+	"gdnetlint/internal/lists"
 )
 
 // end says how an estimate treats what it does not know.
@@ -110,7 +112,7 @@ func (s Spans) ordered() Spans {
 }
 
 func (e estimate) sendingUnits() []*unit {
-	return slices.DeleteFunc(slices.Clone(e.units), func(u *unit) bool { return len(u.ends[high]) == 0 })
+	return lists.Filter(e.units, func(u *unit) bool { return len(u.ends[high]) > 0 })
 }
 
 func (e estimate) uploadRange(players int) *Range {

@@ -124,7 +124,7 @@ func (b *builder) effects(g *model.Game, rpc *resolve.Func) []Effect {
 		for _, call := range lists.Filter(fn.Calls, func(call *resolve.Call) bool { return g.Taint.OnServer(fn, call.Syntax) }) {
 			if send := g.Ops.SendAt(call); send != nil {
 				add("sends", cmp.Or(send.Method, Unknown), send.At())
-			} else if g.API.Does(call, api.ChangesScene) || g.API.Does(call, api.ReloadsScene) {
+			} else if g.API.Does(call, api.ChangesScene, api.ReloadsScene) {
 				add("changes the scene", "", call.At())
 			}
 		}
