@@ -93,7 +93,7 @@ func (g *Game) doubtOn(edge *flow.Edge, seen map[flow.Vertex]bool) *flow.Evidenc
 		if sends := g.unnamedSends(fn); len(sends) > 0 {
 			return &flow.Evidence{At: sends[0].At(), Says: "this may send " + fn.Describe() + ", by a name that is built at run time"}
 		}
-		return because("another project or branch of the tree, may send " + fn.Describe())
+		return because("another project or branch of the tree may send " + fn.Describe())
 	case !g.meant(edge):
 		return because("this may mean " + fn.Describe() + ", but the object's class is not known")
 	case edge.Kind == flow.Sent:
